@@ -1,0 +1,30 @@
+/** What every command shares: argument parsing, and one line in place of a stack trace. */
+import { Command, InvalidArgumentError } from "commander";
+import { UserError } from "../base/errors.ts";
+
+export function defineCommand(name: string, description: string): Command {
+  return new Command(`deno task ${name}`).description(description).configureOutput({
+    outputError: (message, write) => write(`${message.trim().replaceAll("\n", " ")}\n`),
+  });
+}
+
+/** An option parser for whole numbers from `least` to `most`. */
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && +text >= least && +text <= most) return +text;
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
+  };
+}
+
+/** Runs a command's action. Anything but a `UserError` is our bug, and keeps its stack trace. */
+export async function runCommand(command: Command, args: string[] = Deno.args): Promise<void> {
+  // `deno task` starts in the checkout, but the user's paths are relative to where they stand.
+  Deno.chdir(Deno.env.get("INIT_CWD") ?? ".");
+  try {
+    await command.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    console.error(`error: ${error.message}`);
+    Deno.exit(1);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Labels, Path } from "./labels.ts";
+
+/** An annotation: [tokens × labels], 1 where the token may carry the label. */
+export type LabelMask = Uint8Array;
+
+export function buildMask(
+  labels: Labels,
+  length: number,
+  allows: (t: number, label: number) => boolean,
+): LabelMask {
+  const L = labels.names.length;
+  const mask = new Uint8Array(length * L);
+  for (let t = 0; t < length; t++) {
+    for (let label = 0; label < L; label++) mask[t * L + label] = allows(t, label) ? 1 : 0;
+  }
+  return mask;
+}
+
+/** No mask allows everything. */
+export function isAllowed(
+  labels: Labels,
+  allowed: LabelMask | undefined,
+  t: number,
+  label: number,
+): boolean {
+  return allowed === undefined || allowed[t * labels.names.length + label] === 1;
+}
+
+/** Allows `path` and nothing else. */
+export function pathMask(labels: Labels, path: Path): LabelMask {
+  return buildMask(labels, path.length, (t, label) => label === path[t]);
+}
+
+/**
+ * The paper's Y_𝒯(X, y): the paths that look like `path` once every type outside `annotated` is
+ * replaced by `O`. It is the same whether `path` is fully typed or has only the annotated types.
+ */
+export function partialMask(labels: Labels, path: Path, annotated: readonly string[]): LabelMask {
+  const visible = labels.typeOf.map((type) => type !== undefined && annotated.includes(type));
+  return buildMask(
+    labels,
+    path.length,
+    (t, label) => visible[path[t]] ? label === path[t] : !visible[label],
+  );
+}
