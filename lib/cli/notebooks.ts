@@ -1,0 +1,30 @@
+/** `deno task notebooks`: runs the course's notebooks without Jupyter. */
+import { Option } from "commander";
+import { CELL_SECONDS, executeNotebook, forEachNotebook, writeCopy } from "../course/execute.ts";
+import { lessonPaths, readNotebook, solutionPaths } from "../course/notebook.ts";
+import { saveNotebook } from "../course/save.ts";
+import { defineCommand, runCommand, wholeNumber } from "./command.ts";
+
+interface Options {
+  save?: boolean;
+  out?: string;
+  jobs?: number;
+  timeout: number;
+}
+
+await runCommand(
+  defineCommand("notebooks", "Run notebooks from top to bottom on the Deno kernel.")
+    .argument("[FILE...]", "the notebooks (default: every lesson and solution)")
+    .addOption(new Option("--save", "rewrite each file, ready to commit").conflicts("out"))
+    .option("--out <DIR>", "write executed copies to this folder")
+    .option("--jobs <N>", "notebooks at a time (default: one a core)", wholeNumber(1, 256))
+    .option("--timeout <SECONDS>", "the limit for one cell", wholeNumber(1, 1e6), CELL_SECONDS)
+    .action(async (files: string[], { save, out, jobs, timeout: cellSeconds }: Options) => {
+      const paths = files.length ? files : [...lessonPaths(), ...solutionPaths()];
+      await forEachNotebook(paths, async (path) => {
+        if (save) return await saveNotebook(path, { cellSeconds });
+        const notebook = await executeNotebook(await readNotebook(path), path, { cellSeconds });
+        if (out) await writeCopy(notebook, path, out);
+      }, { jobs, onDone: ({ name, seconds }) => console.log(`${name}: ${seconds.toFixed(1)} s`) });
+    }),
+);

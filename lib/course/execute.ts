@@ -1,0 +1,114 @@
+/** Runs notebooks from top to bottom on the real kernel, without Python. */
+import { availableParallelism } from "node:os";
+import { basename, dirname, relative, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { UserError } from "../base/errors.ts";
+import { projectPath, writeAtomically } from "../base/files.ts";
+import { startKernel } from "./kernel.ts";
+import { codeCells, formatNotebook, lessonPaths, type Notebook, readNotebook } from "./notebook.ts";
+import { OutputRecorder } from "./outputs.ts";
+
+export const CELL_SECONDS = 600;
+
+export interface RunOptions {
+  /** Changes to the kernel's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  /** How long one cell may take. */
+  cellSeconds?: number;
+}
+
+export interface Timing {
+  name: string;
+  seconds: number;
+}
+
+/** Gives a copy with fresh outputs. As in Jupyter, the kernel starts in the folder of `path`. */
+export async function executeNotebook(
+  source: Notebook,
+  path: string,
+  { env = {}, cellSeconds = CELL_SECONDS }: RunOptions = {},
+): Promise<Notebook> {
+  const notebook = structuredClone(source), recorder = new OutputRecorder();
+  const variables = Object.entries({ ...Deno.env.toObject(), ...env })
+    .filter((entry): entry is [string, string] => entry[1] !== undefined);
+  let where = basename(path);
+  try {
+    await using kernel = await startKernel(dirname(resolve(path)), Object.fromEntries(variables));
+    for (const [i, { cell, place }] of codeCells(notebook).entries()) {
+      where = `${basename(path)}, cell ${place}`;
+      cell.outputs = [];
+      cell.execution_count = i + 1;
+      const { content } = await within(
+        cellSeconds,
+        kernel.execute(cell.source, (message) => recorder.record(cell, message)),
+      );
+      if (content.status !== "ok") throw new Error(`${content.ename}: ${content.evalue}`);
+    }
+  } catch (error) {
+    const cause = stripVTControlCharacters((error as Error).message).replace(/\s+/g, " ").trim();
+    throw new UserError(`${where}: ${cause}`);
+  }
+  return notebook;
+}
+
+function within<T>(seconds: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const late = () => reject(new Error(`still running after ${seconds} s`));
+    const timer = setTimeout(late, seconds * 1000);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+/** Does `work` on each path, `jobs` at a time. After a failure it starts no more, and rethrows. */
+export async function forEachNotebook(
+  paths: string[],
+  work: (path: string) => Promise<void>,
+  { jobs = availableParallelism(), onDone }: { jobs?: number; onDone?: (done: Timing) => void },
+): Promise<Timing[]> {
+  const timings: Timing[] = [], failures: unknown[] = [], queue = paths.entries();
+  await Promise.all(Array.from({ length: jobs }, async () => {
+    for (const [i, path] of queue) {
+      if (failures.length) return;
+      const start = performance.now();
+      try {
+        await work(path);
+        timings[i] = { name: basename(path), seconds: (performance.now() - start) / 1000 };
+        onDone?.(timings[i]);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+  }));
+  if (failures.length) throw failures[0];
+  return timings;
+}
+
+/** A copy's relative imports lead nowhere, so its first cell points back to the original. */
+export async function writeCopy(notebook: Notebook, path: string, folder: string): Promise<void> {
+  const original = relative(projectPath(), path).replaceAll("\\", "/");
+  const target = resolve(folder, original.replace(/^notebooks\/(solutions\/)|^.*\//, "$1"));
+  if (target === resolve(path)) {
+    throw new UserError(`The copy would replace ${path}: choose another folder`);
+  }
+  const source = `> This is an executed copy, for reading. The one that runs is \`${original}\` ` +
+    "in the repository: open it with `deno task lab`.";
+  const note = { cell_type: "markdown" as const, id: "executed-copy", metadata: {}, source };
+  await writeAtomically(target, formatNotebook({ ...notebook, cells: [note, ...notebook.cells] }));
+}
+
+/** Runs every lesson and writes executed copies to `outFolder`, leaving the originals alone. */
+export function executeCourse(
+  { outFolder, ...options }: RunOptions & {
+    outFolder: string;
+    jobs?: number;
+    onDone?: (done: Timing) => void;
+  },
+): Promise<Timing[]> {
+  return forEachNotebook(lessonPaths(), async (path) => {
+    await writeCopy(
+      await executeNotebook(await readNotebook(path), path, options),
+      path,
+      outFolder,
+    );
+  }, options);
+}

@@ -1,0 +1,123 @@
+/** The notebook file, nbformat 4.5, and where the course keeps its notebooks. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { UserError } from "../base/errors.ts";
+import { projectPath, readBytes } from "../base/files.ts";
+
+/** The tag of cells that show sentences of a corpus, whose outputs are never committed. */
+export const CORPUS_TEXT = "corpus-text";
+export const PLOTLY = "application/vnd.plotly.v1+json";
+
+const isJsonType = (mimeType: string) => /^application\/(.*\+)?json$/.test(mimeType);
+const text = z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(""))]);
+const dictionary = z.record(z.string(), z.unknown());
+const bundle = dictionary.transform((data) =>
+  Object.fromEntries(
+    Object.entries(data).map(([type, value]) => [
+      type,
+      Array.isArray(value) && !isJsonType(type) ? value.join("") : value,
+    ]),
+  )
+);
+const count = z.int().nullable();
+
+export const outputSchema = z.discriminatedUnion("output_type", [
+  z.object({ output_type: z.literal("stream"), name: z.string(), text }),
+  z.object({ output_type: z.literal("display_data"), data: bundle, metadata: dictionary }),
+  z.object({
+    output_type: z.literal("execute_result"),
+    data: bundle,
+    metadata: dictionary,
+    execution_count: count,
+  }),
+  z.object({
+    output_type: z.literal("error"),
+    ename: z.string(),
+    evalue: z.string(),
+    traceback: z.array(z.string()),
+  }),
+]);
+
+const anyCell = z.looseObject({
+  id: z.string().regex(/^[\w-]{1,64}$/),
+  metadata: z.looseObject({ tags: z.array(z.string()).optional() }),
+  source: text,
+});
+const notebookSchema = z.object({
+  nbformat: z.literal(4),
+  nbformat_minor: z.literal(5),
+  metadata: dictionary,
+  cells: z.array(z.discriminatedUnion("cell_type", [
+    anyCell.extend({ cell_type: z.enum(["markdown", "raw"]) }),
+    anyCell.extend({
+      cell_type: z.literal("code"),
+      execution_count: count,
+      outputs: z.array(outputSchema),
+    }),
+  ])),
+});
+
+/** In memory, every text is one string, where the file may have a list of lines. */
+export type Notebook = z.output<typeof notebookSchema>;
+export type Cell = Notebook["cells"][number];
+export type CodeCell = Extract<Cell, { cell_type: "code" }>;
+export type Output = z.output<typeof outputSchema>;
+
+/** `name` is for messages. */
+export function parseNotebook(json: string, name: string): Notebook {
+  try {
+    return notebookSchema.parse(JSON.parse(json));
+  } catch (error) {
+    const cause = error instanceof z.ZodError
+      ? `${z.core.toDotPath(error.issues[0].path)}: ${error.issues[0].message}`
+      : (error as Error).message.replace(/\s+/g, " ");
+    throw new UserError(`Cannot read ${name} as a notebook of format 4.5: ${cause}`);
+  }
+}
+
+export async function readNotebook(path: string): Promise<Notebook> {
+  return parseNotebook(new TextDecoder().decode(await readBytes(path)), path);
+}
+
+/** Laid out as Jupyter does, except that a figure takes one line rather than one a number. */
+export function formatNotebook(notebook: Notebook): string {
+  const write = (value: unknown, key: string, indent: string): string => {
+    if (typeof value === "string" && /^(source|text|text\/.*)$/.test(key)) {
+      value = value.match(/[^\n]*\n|[^\n]+/g) ?? [];
+    }
+    if (typeof value !== "object" || !value || isJsonType(key) || !Object.keys(value).length) {
+      return JSON.stringify(value);
+    }
+    const inner = `${indent} `;
+    if (Array.isArray(value)) {
+      return `[${value.map((item) => inner + write(item, "", inner))}${indent}]`;
+    }
+    const entries = Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1);
+    return `{${
+      entries.map(([key, item]) => `${inner}${JSON.stringify(key)}: ${write(item, key, inner)}`)
+    }${indent}}`;
+  };
+  return `${write(notebook, "", "\n")}\n`;
+}
+
+/** Code cells with their places among all cells, from 1, as JupyterLab's status bar counts. */
+export function codeCells({ cells }: Notebook): { cell: CodeCell; place: number }[] {
+  return cells.flatMap((cell, i) => cell.cell_type === "code" ? [{ cell, place: i + 1 }] : []);
+}
+
+export const showsCorpusText = (cell: Cell): boolean => !!cell.metadata.tags?.includes(CORPUS_TEXT);
+
+function notebooksIn(folder: string, pattern: RegExp): string[] {
+  if (!existsSync(folder)) return [];
+  return Array.from(Deno.readDirSync(folder), ({ name }) => name)
+    .filter((name) => pattern.test(name)).sort().map((name) => join(folder, name));
+}
+
+export function lessonPaths(root: string = projectPath()): string[] {
+  return notebooksIn(join(root, "notebooks"), /^\d\d-.*\.ipynb$/);
+}
+
+export function solutionPaths(root: string = projectPath()): string[] {
+  return notebooksIn(join(root, "notebooks", "solutions"), /\.ipynb$/);
+}

@@ -1,0 +1,82 @@
+/** What a notebook must be like to be committed, and how it gets that way. */
+import { homedir } from "node:os";
+import { basename, dirname, join, sep } from "node:path";
+import { spawnSync } from "node:child_process";
+import { UserError } from "../base/errors.ts";
+import { projectPath, writeAtomically } from "../base/files.ts";
+import { executeNotebook, type RunOptions } from "./execute.ts";
+import {
+  codeCells,
+  CORPUS_TEXT,
+  formatNotebook,
+  type Notebook,
+  parseNotebook,
+  PLOTLY,
+  readNotebook,
+  showsCorpusText,
+} from "./notebook.ts";
+
+const MOST_BYTES = 1_500_000;
+
+const METADATA = {
+  kernelspec: { display_name: "Deno (partial-ner)", language: "typescript", name: "deno" },
+  language_info: { file_extension: ".ts", mimetype: "text/x.typescript", name: "typescript" },
+};
+
+/** Every reason not to commit a notebook, one line each. */
+export function faultsOfSaved(notebook: Notebook, name: string): string[] {
+  const localFolders = [projectPath(), dirname(projectPath()), homedir()]
+    .filter((folder) => folder !== dirname(folder))
+    .map((folder) => JSON.stringify(join(folder, sep)).slice(1, -1));
+  const faults = codeCells(notebook).flatMap(({ cell, place }, i) => {
+    const { outputs } = cell, json = JSON.stringify(outputs);
+    return Object.entries({
+      "is not from one clean run, top to bottom": cell.execution_count !== i + 1,
+      "shows an error": outputs.some(({ output_type }) => output_type === "error"),
+      [`is tagged ${CORPUS_TEXT} but has output`]: showsCorpusText(cell) && outputs.length > 0,
+      "has a Plotly figure without its SVG": outputs.some((output) =>
+        "data" in output && PLOTLY in output.data && !output.data["image/svg+xml"]
+      ),
+      "shows a path of this machine": localFolders.some((folder) =>
+        json.split(folder).slice(0, -1).some((before) => !/(?<!\\)[\w.]$/.test(before))
+      ),
+    }).filter(([, found]) => found).map(([fault]) => `${name}, cell ${place}: ${fault}`);
+  });
+  const bytes = new TextEncoder().encode(formatNotebook(notebook)).length;
+  if (bytes >= MOST_BYTES) {
+    faults.push(`${name}: has ${bytes} bytes, and the limit is ${MOST_BYTES}`);
+  }
+  return faults;
+}
+
+function formatCells(notebook: Notebook, path: string): Notebook {
+  const { status, stdout, stderr } = spawnSync(Deno.execPath(), ["fmt", "--ext=ipynb", "-"], {
+    cwd: projectPath(),
+    input: formatNotebook(notebook),
+    encoding: "utf8",
+    maxBuffer: Infinity,
+  });
+  if (status !== 0) throw new UserError(`Cannot format ${path}: ${stderr.split("\n")[0]}`);
+  const formatted = parseNotebook(stdout, path);
+  // `deno fmt` trims a cell's last newline, yet `deno fmt --check` rejects a cell without one.
+  const cells = formatted.cells.filter(({ source }) => source.trim())
+    .map((cell) => ({ ...cell, source: `${cell.source.trimEnd()}\n` }));
+  return { ...formatted, cells };
+}
+
+/** Formats and runs a notebook, then rewrites it for committing. A fault leaves it as it was. */
+export async function saveNotebook(path: string, options: RunOptions = {}): Promise<void> {
+  const source = formatCells(await readNotebook(path), path);
+  const env = { ...options.env, PARTIAL_NER_OUT: undefined, NO_COLOR: "1" };
+  const notebook = await executeNotebook(source, path, { ...options, env });
+  notebook.metadata = METADATA;
+  for (const cell of notebook.cells) {
+    // Front ends add timings and trust marks of their own.
+    const { tags, jupyter } = cell.metadata;
+    cell.metadata = { ...(tags?.length ? { tags } : {}), ...(jupyter ? { jupyter } : {}) };
+    if (cell.cell_type === "code" && showsCorpusText(cell)) cell.outputs = [];
+  }
+  const faults = faultsOfSaved(notebook, basename(path));
+  if (faults.length) throw new UserError(`Not saved: ${faults.join("; ")}`);
+  await writeAtomically(path, formatNotebook(notebook));
+}
