@@ -1,0 +1,4 @@
+/** What a reader refuses. Each limit is several times the most that the manifest's corpora need. */
+export const MAX_SENTENCE_TOKENS = 5000;
+export const MAX_TOKEN_LENGTH = 2000;
+export const MAX_TYPES = 100;

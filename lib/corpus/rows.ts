@@ -1,0 +1,169 @@
+/** From the lines of a CoNLL file to its sentences' tokens and tags, one line at a time. */
+import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH, MAX_TYPES } from "./limits.ts";
+import { LINE_BREAK, lineError, quoted } from "./text.ts";
+
+/** A sentence as its file spells it. Each tag is sound, but their sequence may not be. */
+export interface SentenceRows {
+  readonly tokens: readonly string[];
+  /** Empty if the reader was told to ignore tags. */
+  readonly tags: readonly string[];
+  /** The line of each token, counted from 1. */
+  readonly lines: readonly number[];
+}
+
+/** Where a file keeps its tokens and tags, as its first sentence shows. */
+interface Layout {
+  line: number;
+  width: number;
+  tokenColumn: number;
+  tagColumn: number;
+}
+
+const TAG = /^(O|[BIESLU]-[^\s\p{C}](\P{C}*[^\s\p{C}])?)$/u;
+const NEARLY_TAG = /^(O|[BIESLUM][-_:.‐-―].+)$/i;
+const NUMBER = /^\d+$/;
+
+/** A line with a tab is split at tabs alone, so its token may hold spaces. U+00A0 never splits. */
+function cellsOf(line: string): string[] {
+  const content = line.includes(" ") || line.includes("\t\t") ? tidy(line) : line;
+  return content.split(content.includes("\t") ? "\t" : " ").filter((cell) => cell !== "");
+}
+
+/** Drops the padding at both ends and around tabs, and shortens other runs of spaces to one. */
+function tidy(line: string): string {
+  return line.replace(
+    /[ \t]+/g,
+    (gap, at) => at === 0 || at + gap.length === line.length ? "" : gap.includes("\t") ? "\t" : " ",
+  );
+}
+
+/** The likely meaning of a misspelt tag. */
+function respelt(tag: string): string | undefined {
+  const guess = tag.replace(/\p{C}/gu, "").trim().replace(/^"(.*)"$/, "$1")
+    .replace(/^[o0]$/, "O")
+    .replace(/^(.+)[-_]([BIESLU])$/, (all, type, p) => NEARLY_TAG.test(all) ? all : `${p}-${type}`)
+    .replace(/^([BIESLUM])[-_:.‐-―]\s*/i, (_, p) => `${p.toUpperCase().replace("M", "I")}-`);
+  return TAG.test(guess) ? guess : undefined;
+}
+
+function tagFault(tag: string): string {
+  if (/^[BIESLU]-?$/.test(tag)) {
+    return `the tag ${quoted(tag)} names no entity type; write it like "${tag[0]}-gene"`;
+  }
+  const guess = respelt(tag);
+  return `unknown tag ${quoted(tag)}; ` +
+    (guess ? `did you mean ${quoted(guess)}?` : 'expected "O" or a tag like "B-gene"');
+}
+
+/** Holds one sentence at a time, so it serves a stream as well as a string. */
+export class RowReader {
+  readonly #source: string;
+  readonly #readTags: boolean;
+  /** Each distinct tag is checked once, and one copy of it is shared. */
+  readonly #tags = new Map<string, string>();
+  readonly #types = new Set<string>();
+  #layout?: Layout;
+  #line = 0;
+  #rows: string[][] = [];
+  #lines: number[] = [];
+
+  /** `source` names the file in messages. With `tags: false`, tokens alone will do. */
+  constructor(source: string, { tags = true } = {}) {
+    this.#source = source;
+    this.#readTags = tags;
+  }
+
+  /** Takes the next line, without its line break. Returns the sentence that it ends, if any. */
+  push(line: string): SentenceRows | undefined {
+    this.#line++;
+    // Joining files leaves byte-order marks in the middle too.
+    if (line[0] === "\uFEFF" && !/^.[ \t]+\S+$/.test(line)) line = line.slice(1);
+    const cells = cellsOf(line);
+    if (cells.length === 0 || cells[0].startsWith("-DOCSTART-")) return this.end();
+    if (this.#rows.length === 0 && this.#isRemark(line, cells)) return;
+    if (this.#rows.length === MAX_SENTENCE_TOKENS) {
+      const cause = `the sentence that starts here has over ${MAX_SENTENCE_TOKENS} tokens`;
+      this.#refuse(this.#lines[0], `${cause}; put a blank line after each sentence`);
+    }
+    this.#rows.push(cells);
+    this.#lines.push(this.#line);
+  }
+
+  /** Ends the sentence in hand, if any. Call it after the last line. */
+  end(): SentenceRows | undefined {
+    const rows = this.#rows, lines = this.#lines;
+    if (rows.length === 0) return;
+    this.#rows = [], this.#lines = [];
+    const layout = this.#layout ??= findLayout(rows, lines[0]);
+    const tokens: string[] = [], tags: string[] = [];
+    rows.forEach((cells, i) => {
+      tokens.push(this.#token(cells, lines[i], layout));
+      if (this.#readTags) tags.push(this.#tag(cells, lines[i], layout));
+    });
+    return { tokens, tags, lines };
+  }
+
+  /** A comment before a sentence, or the file's column names. `#` alone is an ordinary token. */
+  #isRemark(line: string, cells: string[]): boolean {
+    if (/^# ?[\w.]+( id)? = /.test(line)) return true;
+    const comment = line.startsWith("# ") && line.split(" ").length > 2 &&
+      cells.length !== this.#layout?.width;
+    const header = !this.#layout && cells.some((cell) => /^(token|word|text)s?$/i.test(cell)) &&
+      cells.some((cell) => /^(ner_?)?(tag|label|ner)s?$/i.test(cell));
+    return (comment || header) && !cells.some((cell) => NEARLY_TAG.test(cell));
+  }
+
+  #token(cells: string[], line: number, { tokenColumn, line: firstLine }: Layout): string {
+    if (tokenColumn === 1 && !(NUMBER.test(cells[0]) && cells.length > 1)) {
+      this.#refuse(line, `expected a number and then a token, as on line ${firstLine}`);
+    }
+    const token = cells[tokenColumn];
+    if (token.length > MAX_TOKEN_LENGTH) {
+      this.#refuse(line, `the token ${quoted(token)} has over ${MAX_TOKEN_LENGTH} characters`);
+    }
+    return token;
+  }
+
+  #tag(cells: string[], line: number, { width, tagColumn, line: firstLine }: Layout): string {
+    if (cells.length === 1) {
+      const cause = `expected a token and a tag with a tab or space between them`;
+      this.#refuse(line, `${cause}, but found only ${quoted(cells[0])}`);
+    }
+    if (cells.length !== width) {
+      this.#refuse(line, `found ${cells.length} columns, but line ${firstLine} has ${width}`);
+    }
+    const tag = cells[tagColumn], known = this.#tags.get(tag);
+    if (known) return known;
+    if (!TAG.test(tag)) this.#refuse(line, tagFault(tag));
+    if (tag !== "O" && this.#types.add(tag.slice(2)).size > MAX_TYPES) {
+      this.#refuse(line, `${quoted(tag)} brings the file to over ${MAX_TYPES} entity types`);
+    }
+    this.#tags.set(tag, tag);
+    return tag;
+  }
+
+  #refuse(line: number, cause: string): never {
+    throw lineError(this.#source, line, cause);
+  }
+}
+
+/** Tokens come first, unless that column counts the rows. Tags are the last column to hold any. */
+function findLayout(rows: string[][], line: number): Layout {
+  const width = rows[0].length, firstNumber = +rows[0][0];
+  const numbered = width > 2 && firstNumber <= 1 &&
+    rows.every(([cell], i) => cell === String(firstNumber + i));
+  const tokenColumn = numbered ? 1 : 0;
+  const last = rows[0].findLastIndex((_, c) => rows.some((row) => NEARLY_TAG.test(row[c] ?? "")));
+  return { line, width, tokenColumn, tagColumn: last > tokenColumn ? last : width - 1 };
+}
+
+/** Every sentence of a whole text. */
+export function parseRows(text: string, source: string): SentenceRows[] {
+  const reader = new RowReader(source);
+  const sentences: SentenceRows[] = [];
+  for (const line of (text + "\n\n").split(LINE_BREAK)) {
+    const sentence = reader.push(line);
+    if (sentence) sentences.push(sentence);
+  }
+  return sentences;
+}

@@ -1,0 +1,92 @@
+/** Between spans and tags. A tag is `O`, or a prefix letter, a hyphen and an entity type. */
+import type { Span } from "./sentence.ts";
+
+export type Scheme = "iob1" | "iob2" | "iobes" | "bilou";
+
+/** The prefixes of a one-token entity, and of a longer one's first and last; `I` goes between. */
+const PREFIXES: Record<Scheme, { only: string; first: string; last: string }> = {
+  iob1: { only: "I", first: "I", last: "I" },
+  iob2: { only: "B", first: "B", last: "I" },
+  iobes: { only: "S", first: "B", last: "E" },
+  bilou: { only: "U", first: "B", last: "L" },
+};
+
+/** Whether a tag says that its entity starts here. */
+export const opens = (tag: string): boolean => "BSU".includes(tag[0]);
+
+/** Whether a tag says that its entity ends here. */
+export const closes = (tag: string): boolean => "ELSU".includes(tag[0]);
+
+/** Empty for `O`, and beyond either end of the sentence. */
+const typeOf = (tag = "O") => tag.slice(2);
+
+export function spansToTags(spans: readonly Span[], length: number, scheme: Scheme): string[] {
+  const { only, first, last } = PREFIXES[scheme];
+  const tags = new Array<string>(length).fill("O");
+  for (const { start, end, type } of spans) {
+    tags.fill(`I-${type}`, start, end);
+    tags[end - 1] = `${last}-${type}`;
+    // IOB1 spends a `B` only to part two neighbours of one type.
+    const parts = scheme === "iob1" && typeOf(tags[start - 1]) === type;
+    tags[start] = `${parts ? "B" : end - start === 1 ? only : first}-${type}`;
+  }
+  return tags;
+}
+
+/**
+ * The lenient reading of conlleval, for any scheme: every tag but `O` is part of an entity, and a
+ * new one starts wherever the type changes or a prefix says so.
+ */
+export function tagsToSpans(tags: readonly string[]): Span[] {
+  const spans: Span[] = [];
+  for (let start = 0, end = 1; start < tags.length; start = end++) {
+    if (tags[start] === "O") continue;
+    const type = typeOf(tags[start]);
+    while (end < tags.length && continues(tags[end - 1], tags[end])) end++;
+    spans.push({ start, end, type });
+  }
+  return spans;
+}
+
+/** Whether `tag` carries on the entity of the tag before it. */
+export function continues(before: string, tag: string): boolean {
+  return tag !== "O" && before !== "O" && !opens(tag) && !closes(before) &&
+    typeOf(before) === typeOf(tag);
+}
+
+/**
+ * The strict reading of seqeval: only entities that are spelt as the scheme demands. A prefix from
+ * another scheme, which seqeval refuses, spoils its entity.
+ */
+export function strictSpans(tags: readonly string[], scheme: Scheme): Span[] {
+  const { only, first, last } = PREFIXES[scheme];
+  return tagsToSpans(tags).flatMap((span) => {
+    const { start, end, type } = span;
+    const head = tags[start][0], tail = tags[end - 1][0], single = end - start === 1;
+    if (scheme !== "iob1" || head !== "B") {
+      return (single ? head === only : head === first && tail === last) ? span : [];
+    }
+    // seqeval skips an IOB1 `B` that parts nothing, and a lone one before another type's `B`.
+    if (!single && tail !== last) return [];
+    if (typeOf(tags[start - 1]) !== type) return single ? [] : { ...span, start: start + 1 };
+    return single && tags[end]?.[0] === "B" && typeOf(tags[end]) !== type ? [] : span;
+  });
+}
+
+/**
+ * The scheme of a file, from each sentence's tags. With only `B` and `I`, it is IOB1 when more
+ * entities start with `I` than with a `B` that IOB1 would not have written.
+ */
+export function detectScheme(sentences: Iterable<readonly string[]>): Scheme {
+  let leadOfIob1 = 0;
+  for (const tags of sentences) {
+    for (let t = 0; t < tags.length; t++) {
+      const prefix = tags[t][0];
+      if (prefix === "O") continue;
+      if ("ES".includes(prefix)) return "iobes";
+      if ("LU".includes(prefix)) return "bilou";
+      if (typeOf(tags[t - 1]) !== typeOf(tags[t])) leadOfIob1 += prefix === "I" ? 1 : -1;
+    }
+  }
+  return leadOfIob1 > 0 ? "iob1" : "iob2";
+}

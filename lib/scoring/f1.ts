@@ -1,0 +1,64 @@
+/** Entity-level scores: a prediction is correct only if its start, end and type all are. */
+import type { Span, TypeSet } from "../corpus/sentence.ts";
+
+export interface Counts {
+  correct: number;
+  predicted: number;
+  gold: number;
+}
+
+/** From 0 to 100, and 0 where there is nothing to divide by. */
+export interface Score extends Counts {
+  precision: number;
+  recall: number;
+  f1: number;
+}
+
+const percent = (part: number, whole: number) => whole === 0 ? 0 : 100 * part / whole;
+
+export function scoreCounts({ correct, predicted, gold }: Counts): Score {
+  return {
+    precision: percent(correct, predicted),
+    recall: percent(correct, gold),
+    f1: percent(2 * correct, predicted + gold),
+    gold,
+    predicted,
+    correct,
+  };
+}
+
+export function sumCounts(counts: readonly Counts[]): Counts {
+  const sum = (key: keyof Counts) => counts.reduce((total, each) => total + each[key], 0);
+  return { correct: sum("correct"), predicted: sum("predicted"), gold: sum("gold") };
+}
+
+/** One sentence's counts, for one type or for all. Spans may come in any order. */
+export function countMatches(
+  gold: readonly Span[],
+  predicted: readonly Span[],
+  type?: string,
+): Counts {
+  const keys = (spans: readonly Span[]) =>
+    spans.filter((span) => type === undefined || span.type === type)
+      .map((span) => `${span.start} ${span.end} ${span.type}`);
+  const wanted = keys(gold), found = keys(predicted), unmatched = new Set(wanted);
+  const correct = found.filter((key) => unmatched.delete(key)).length;
+  return { correct, predicted: found.length, gold: wanted.length };
+}
+
+/** Scores a corpus, given each sentence's spans. Other types are ignored on both sides. */
+export function scoreEntities(
+  gold: readonly (readonly Span[])[],
+  predicted: readonly (readonly Span[])[],
+  types: TypeSet,
+): { micro: Score; types: Record<string, Score> } {
+  if (gold.length !== predicted.length) {
+    throw new RangeError(`Cannot score ${predicted.length} sentences against ${gold.length} gold`);
+  }
+  // `fromEntries` defines its keys, so even `__proto__` is an ordinary one.
+  const scores = Object.fromEntries(types.map((type) => [
+    type,
+    scoreCounts(sumCounts(gold.map((spans, i) => countMatches(spans, predicted[i], type)))),
+  ]));
+  return { micro: scoreCounts(sumCounts(Object.values(scores))), types: scores };
+}
