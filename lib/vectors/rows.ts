@@ -1,0 +1,84 @@
+/** One row of a word2vec or GloVe file: a word, then its numbers. */
+import { type Buffer, isUtf8 } from "node:buffer";
+import { quoted } from "../corpus/text.ts";
+
+/** What is wrong with a row. The reader adds the file and the place. */
+export class RowFault extends Error {}
+
+const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
+const NOT_FINITE = /^[-+]?(nan|inf|infinity)$/i;
+/** The word2vec program cuts words at about this many bytes, even inside a character. */
+const CUT_WORD_BYTES = 98;
+
+const isNumeric = (field: string) => NUMBER.test(field) || NOT_FINITE.test(field);
+
+/** Only spaces and tabs separate fields: U+00A0 and its kind are words in real files. */
+const isGap = (byte: number) => byte === 0x20 || byte === 0x09;
+const fieldsOf = (bytes: Buffer) => bytes.toString().match(/[^ \t]+/g) ?? [];
+
+/** Drops gaps and line ends from both sides. */
+export function trimmed(bytes: Buffer): Buffer {
+  const isBlank = (byte: number) => isGap(byte) || byte === 0x0a || byte === 0x0d;
+  let start = 0;
+  let end = bytes.length;
+  while (start < end && isBlank(bytes[start])) start++;
+  while (start < end && isBlank(bytes[end - 1])) end--;
+  return bytes.subarray(start, end);
+}
+
+export function decodeWord(bytes: Buffer): string {
+  const word = bytes.toString();
+  const wasCut = bytes.length >= CUT_WORD_BYTES && word.indexOf("\ufffd") === word.length - 1;
+  if (word.includes("\ufffd") && !isUtf8(bytes) && !wasCut) {
+    throw new RowFault(`the word ${quoted(word)} is not UTF-8`);
+  }
+  return word;
+}
+
+/** How many numbers end a line. Its first field is a word, whatever it looks like. */
+export function countNumbers(line: Buffer): number {
+  const fields = fieldsOf(line).slice(1);
+  return fields.length - 1 - fields.findLastIndex((field) => !isNumeric(field));
+}
+
+/**
+ * Parts a line into its word and its last `dimensions` fields. Words may hold spaces, so the fields
+ * are counted from the right. A line that starts with a gap may have the empty word.
+ */
+export function splitLine(line: Buffer, dimensions: number): { word: string; numbers: Buffer } {
+  const row = trimmed(line);
+  let wordEnd = row.length;
+  let found = 0;
+  for (; found < dimensions && wordEnd > 0; found++) {
+    while (wordEnd > 0 && !isGap(row[wordEnd - 1])) wordEnd--;
+    while (wordEnd > 0 && isGap(row[wordEnd - 1])) wordEnd--;
+  }
+  const mismatch = () =>
+    `expected a word and ${dimensions} numbers, but found ${countNumbers(row)}`;
+  if (found < dimensions || (wordEnd === 0 && !isGap(line[0]))) throw new RowFault(mismatch());
+  const spelling = row.subarray(0, wordEnd);
+  const word = decodeWord(spelling);
+  // "IL 2 0.5 1" could be a phrase, or a word with a number too many. A tab can settle it.
+  const tabEndsWord = row[wordEnd] === 0x09 && !word.includes("\t");
+  if (/[ \t]/.test(word) && !tabEndsWord && countNumbers(spelling) > 0) {
+    throw new RowFault(`${mismatch()}; if ${quoted(word)} is one word, put a tab after it`);
+  }
+  return { word, numbers: row.subarray(wordEnd) };
+}
+
+export function parseNumbers(bytes: Buffer): number[] {
+  return fieldsOf(bytes).map((field) => {
+    if (!isNumeric(field)) throw new RowFault(`expected a number, but found ${quoted(field)}`);
+    const value = Math.fround(Number(field));
+    if (!Number.isFinite(value)) throw new RowFault(`${quoted(field)} is not a finite float32`);
+    return value;
+  });
+}
+
+/** Little-endian float32s. */
+export function unpackNumbers(bytes: Buffer): Float32Array {
+  const values = new Float32Array(new Uint8Array(bytes).buffer);
+  const bad = values.find((value) => !Number.isFinite(value));
+  if (bad !== undefined) throw new RowFault(`${bad} is not a finite float32`);
+  return values;
+}
