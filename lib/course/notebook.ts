@@ -41,7 +41,7 @@ export const outputSchema = z.discriminatedUnion("output_type", [
 
 const anyCell = z.looseObject({
   id: z.string().regex(/^[\w-]{1,64}$/),
-  metadata: z.looseObject({ tags: z.array(z.string()).optional() }),
+  metadata: z.looseObject({ tags: z.array(z.string()).optional(), jupyter: dictionary.optional() }),
   source: text,
 });
 const notebookSchema = z.object({
@@ -108,16 +108,16 @@ export function codeCells({ cells }: Notebook): { cell: CodeCell; place: number 
 
 export const showsCorpusText = (cell: Cell): boolean => !!cell.metadata.tags?.includes(CORPUS_TEXT);
 
-function notebooksIn(folder: string, pattern: RegExp): string[] {
+export function filesIn(folder: string, pattern: RegExp): string[] {
   if (!existsSync(folder)) return [];
   return Array.from(Deno.readDirSync(folder), ({ name }) => name)
     .filter((name) => pattern.test(name)).sort().map((name) => join(folder, name));
 }
 
 export function lessonPaths(root: string = projectPath()): string[] {
-  return notebooksIn(join(root, "notebooks"), /^\d\d-.*\.ipynb$/);
+  return filesIn(join(root, "notebooks"), /^\d\d-.*\.ipynb$/);
 }
 
 export function solutionPaths(root: string = projectPath()): string[] {
-  return notebooksIn(join(root, "notebooks", "solutions"), /\.ipynb$/);
+  return filesIn(join(root, "notebooks", "solutions"), /\.ipynb$/);
 }

@@ -1,0 +1,14 @@
+/** `deno task site`: the saved course as HTML, for those who only read. */
+import { resolve } from "node:path";
+import { projectPath } from "../base/files.ts";
+import { buildSite } from "../course/site/build.ts";
+import { defineCommand, runCommand } from "./command.ts";
+
+await runCommand(
+  defineCommand("site", "Export the saved notebooks and the manual as HTML that works offline.")
+    .option("--out <DIR>", "where to write it (default: outputs/site)")
+    .action(async ({ out = projectPath("outputs", "site") }: { out?: string }) => {
+      for (const link of await buildSite(out)) console.error(`warning: ${link}`);
+      console.log(resolve(out, "index.html"));
+    }),
+);

@@ -1,0 +1,93 @@
+/**
+ * The saved course as static HTML. The site has the repository's folders, so that a relative link
+ * needs only a new ending; whatever a page links to in the repository is exported too.
+ */
+import { statSync } from "node:fs";
+import { basename, dirname, extname, isAbsolute, join, relative, sep } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { projectPath, readBytes, writeAtomically } from "../../base/files.ts";
+import { filesIn, lessonPaths, readNotebook, solutionPaths } from "../notebook.ts";
+import { anchor, definePage, href, indexPage, layOut, type Page } from "./layout.ts";
+import { escapeHtml, renderCode, renderMarkdown, renderNotebook } from "./render.ts";
+
+const isFolder = (file: string) => statSync(file).isDirectory();
+
+export async function copyAssets(out: string): Promise<void> {
+  const located = (specifier: string) => fileURLToPath(import.meta.resolve(specifier));
+  const katex = located("katex/dist/katex.min.css");
+  const fonts = filesIn(join(dirname(katex), "fonts"), /\.woff2$/);
+  const files = [katex, ...["plotly.js-dist-min", "./site.css", "./site.js"].map(located)];
+  for (const [folder, sources] of [["assets", files], ["assets/fonts", fonts]] as const) {
+    for (const file of sources) {
+      await writeAtomically(join(out, folder, basename(file)), await readBytes(file));
+    }
+  }
+}
+
+/** A file's HTML, or nothing if it is to be copied as it is. */
+async function render(file: string, name: string): Promise<string | undefined> {
+  const text = async () => new TextDecoder().decode(await readBytes(file));
+  const heading = `<h1><code>${escapeHtml(name)}</code></h1>`;
+  if (isFolder(file)) {
+    const items = filesIn(file, /\.(ts|md|ipynb)$/).map((entry) => basename(entry)).map((entry) =>
+      `<li><a href="${encodeURIComponent(entry)}">${escapeHtml(entry)}</a></li>`
+    );
+    return `${heading}<ul class="links">${items.join("")}</ul>`;
+  }
+  if (extname(file) === ".ipynb") return renderNotebook(await readNotebook(file));
+  if (extname(file) === ".md") return renderMarkdown(await text());
+  if (extname(file) === ".ts") return heading + renderCode(await text());
+}
+
+/** Writes the site, and gives a line for each link that leads nowhere. */
+export async function buildSite(out: string, root: string = projectPath()): Promise<string[]> {
+  const nameOf = (file: string) => relative(root, file).replaceAll(sep, "/");
+  const exported = new Map<string, Page | string>(), broken: string[] = [];
+  const add = async (file: string): Promise<Page | string> => {
+    const name = nameOf(file);
+    if (exported.has(name)) return exported.get(name)!;
+    const html = await render(file, name);
+    if (html === undefined) await writeAtomically(join(out, name), await readBytes(file));
+    const stem = isFolder(file) ? `${name || "."}/files` : name.replace(/\.(md|ipynb)$/, "");
+    exported.set(name, html === undefined ? name : definePage(`${stem}.html`, html));
+    return exported.get(name)!;
+  };
+  const pages = async (files: string[]) => await Array.fromAsync(files, add) as Page[];
+  const contents = {
+    lessons: await pages(lessonPaths(root)),
+    solutions: await pages(solutionPaths(root)),
+    manual: await pages([
+      ...filesIn(root, /^README\.md$/),
+      ...filesIn(join(root, "docs"), /\.md$/),
+    ]),
+  };
+
+  const follow = async (link: string, name: string, page: Page): Promise<string | undefined> => {
+    if (/^([a-z][\w+.-]*:|\/\/)/i.test(link)) return link;
+    const source = join(root, name);
+    const url = new URL(link, pathToFileURL(isFolder(source) ? source + sep : source));
+    const file = fileURLToPath(url), inside = relative(root, file);
+    if (inside.startsWith("..") || isAbsolute(inside)) return;
+    if (!statSync(file, { throwIfNoEntry: false })) return;
+    const target = await add(file), id = anchor(decodeURIComponent(url.hash));
+    if (typeof target === "string") return href(page.path, target);
+    if (!id || /^l\d+(-l\d+)?$/.test(id)) return href(page.path, target.path);
+    if (target.body.includes(` id="${id}"`)) return `${href(page.path, target.path)}#${id}`;
+  };
+
+  // A Map's iterator also reaches the entries that following links adds.
+  for (const [name, page] of exported) {
+    if (typeof page === "string") continue;
+    const parts = page.body.split(/(<a\b[^<>]*?\shref|<img\b[^<>]*?\ssrc)="([^"]*)"/);
+    for (let i = 2; i < parts.length; i += 3) {
+      const target = await follow(parts[i], name, page);
+      if (target === undefined) broken.push(`${name}: nothing at ${parts[i]}`);
+      parts[i] = `="${target ?? "#"}"`;
+    }
+    page.body = parts.join("");
+    await writeAtomically(join(out, page.path), layOut(page, contents));
+  }
+  await writeAtomically(join(out, "index.html"), layOut(indexPage(contents), contents));
+  await copyAssets(out);
+  return broken;
+}

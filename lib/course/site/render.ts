@@ -1,0 +1,80 @@
+/** Markdown, code and notebook cells as HTML. */
+import { Buffer } from "node:buffer";
+import { stripVTControlCharacters } from "node:util";
+import katexPlugin from "@vscode/markdown-it-katex";
+import hljs from "highlight.js";
+import katex from "katex";
+import MarkdownIt from "markdown-it";
+import { type Cell, type Notebook, type Output, PLOTLY, showsCorpusText } from "../notebook.ts";
+
+const markdown = new MarkdownIt({ html: true, highlight }).use(katexPlugin.default, { katex });
+markdown.renderer.rules.table_open = () => '<div class="scroll"><table>';
+markdown.renderer.rules.table_close = () => "</table></div>";
+
+export const escapeHtml: (text: string) => string = markdown.utils.escapeHtml;
+
+function highlight(code: string, language: string): string {
+  return hljs.getLanguage(language) ? hljs.highlight(code, { language }).value : escapeHtml(code);
+}
+
+export function renderMarkdown(text: string): string {
+  return `<div class="prose">${markdown.render(text)}</div>`;
+}
+
+export function renderCode(code: string): string {
+  return `<pre class="source"><code>${highlight(code.trimEnd(), "typescript")}</code></pre>`;
+}
+
+function renderText(text: string, kind = ""): string {
+  return `<pre class="${kind}">\n${escapeHtml(stripVTControlCharacters(text).trimEnd())}</pre>`;
+}
+
+function renderImage(type: string, base64: string): string {
+  return `<img alt="Figure" src="data:${type};base64,${escapeHtml(base64)}">`;
+}
+
+const renderSvg = (svg: string) =>
+  renderImage("image/svg+xml", Buffer.from(svg).toString("base64"));
+
+/** The richest form that an output offers, in JupyterLab's order of preference. */
+function renderOutput(output: Output): string {
+  if (output.output_type === "stream") {
+    return renderText(output.text, output.name === "stderr" ? "problem" : "");
+  }
+  if (output.output_type === "error") {
+    return renderText(`${output.ename}: ${output.evalue}`, "problem");
+  }
+  const data = output.data as Record<string, string | undefined>;
+  if (data[PLOTLY]) {
+    // The picture stands in until site.js has drawn the figure.
+    const figure = JSON.stringify(data[PLOTLY]).replaceAll("<", "\\u003c");
+    return `<figure class="plot"><script type="application/json">${figure}</script>` +
+      `${renderSvg(data["image/svg+xml"] ?? "")}</figure>`;
+  }
+  if (data["text/html"]) return `<div class="rich">${data["text/html"]}</div>`;
+  const prose = data["text/markdown"] ?? data["text/latex"];
+  if (prose) return renderMarkdown(prose);
+  if (data["image/svg+xml"]) return renderSvg(data["image/svg+xml"]);
+  const picture = ["image/png", "image/jpeg"].find((type) => data[type]);
+  if (picture) return renderImage(picture, data[picture]!);
+  return data["text/plain"] ? renderText(data["text/plain"]) : "";
+}
+
+function renderCell(cell: Cell): string {
+  if (cell.cell_type !== "code") {
+    return cell.cell_type === "markdown" ? renderMarkdown(cell.source) : renderText(cell.source);
+  }
+  const code = cell.metadata.jupyter?.source_hidden
+    ? `<details><summary>Show the code</summary>${renderCode(cell.source)}</details>`
+    : renderCode(cell.source);
+  const outputs = showsCorpusText(cell) && !cell.outputs.length
+    ? ['<p class="withheld">This cell shows text from a corpus. Run the notebook to see it.</p>']
+    : cell.outputs.map(renderOutput).filter(Boolean);
+  return `<div class="cell">${code}${
+    outputs.map((html) => `<div class="output">${html}</div>`).join("")
+  }</div>`;
+}
+
+export function renderNotebook({ cells }: Notebook): string {
+  return cells.map(renderCell).join("\n");
+}
