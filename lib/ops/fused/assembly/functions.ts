@@ -1,0 +1,54 @@
+// tanh, sigmoid and exp of four floats at once, to about float32 precision. Coefficients are read
+// from memory, because V8 spends several instructions on building each vector constant.
+
+/** A minimax rational approximation (Eigen's coefficients): clamps, odd numerator, denominator. */
+const TANH = memory.data<f32>([
+  -7.99881172180175781, 7.99881172180175781,
+  -2.76076847742355e-16, 2.00018790482477e-13, -8.60467152213735e-11, 5.12229709037114e-8,
+  1.48572235717979e-5, 6.37261928875436e-4, 4.89352455891786e-3,
+  1.19825839466702e-6, 1.18534705686654e-4, 2.26843463243900e-3, 4.89352518554385e-3,
+  0.5,
+]);
+
+@inline
+export function tanh(input: v128): v128 {
+  const x = f32x4.pmin(f32x4.pmax(input, v128.load32_splat(TANH)), v128.load32_splat(TANH, 4));
+  const square = f32x4.mul(x, x);
+  let p = f32x4.relaxed_madd(square, v128.load32_splat(TANH, 8), v128.load32_splat(TANH, 12));
+  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 16));
+  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 20));
+  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 24));
+  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 28));
+  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 32));
+  let q = f32x4.relaxed_madd(square, v128.load32_splat(TANH, 36), v128.load32_splat(TANH, 40));
+  q = f32x4.relaxed_madd(square, q, v128.load32_splat(TANH, 44));
+  q = f32x4.relaxed_madd(square, q, v128.load32_splat(TANH, 48));
+  return f32x4.div(f32x4.mul(x, p), q);
+}
+
+@inline
+export function sigmoid(x: v128): v128 {
+  const half = v128.load32_splat(TANH, 52);
+  return f32x4.relaxed_madd(tanh(f32x4.mul(x, half)), half, half);
+}
+
+/** log₂ e, ln 2 in a high and a low part, then the Taylor coefficients 1/6! … 1/2!, 1. */
+const EXP = memory.data<f32>([
+  1.44269504089, 0.693359375, -2.12194440e-4,
+  1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1,
+]);
+
+/** For −87 < x ≤ 0, as 2ⁿ eʳ with |r| ≤ ln 2 / 2. */
+@inline
+export function exp(x: v128): v128 {
+  const n = f32x4.nearest(f32x4.mul(x, v128.load32_splat(EXP)));
+  let r = f32x4.relaxed_nmadd(n, v128.load32_splat(EXP, 4), x);
+  r = f32x4.relaxed_nmadd(n, v128.load32_splat(EXP, 8), r);
+  let p = f32x4.relaxed_madd(r, v128.load32_splat(EXP, 12), v128.load32_splat(EXP, 16));
+  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 20));
+  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 24));
+  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 28));
+  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 32));
+  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 32));
+  return i32x4.add(p, i32x4.shl(i32x4.trunc_sat_f32x4_s(n), 23));
+}

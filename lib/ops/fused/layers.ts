@@ -1,0 +1,74 @@
+/** The two small layers: dropout and x W + b. */
+import { dropThreshold } from "../noise.ts";
+import type { Ops } from "../ops.ts";
+import type { tf } from "../tf.ts";
+import * as kernels from "./kernels.wasm";
+import { addProduct, matrix, repeatRow, transposed, zeroMatrix } from "./matrix.ts";
+import {
+  type Address,
+  allocate,
+  differentiable,
+  putTensor,
+  requireShape,
+  takeTensor,
+  withScratch,
+  zeros,
+} from "./memory.ts";
+
+export const dropout: Ops["dropout"] = (parts, noise) => {
+  if (parts.length === 1 && !noise) return parts[0].clone();
+  const rows = parts[0].shape[0];
+  let width = 0;
+  const offsets = parts.map((part) => {
+    requireShape("a part", part, [rows, part.shape[1]]);
+    return 4 * ((width += part.shape[1]) - part.shape[1]);
+  });
+  // Dropout is linear, so the same mask serves the values and their gradient.
+  const drop = (values: Address) =>
+    noise &&
+    kernels.dropout(values, rows * width, noise.key, dropThreshold(noise), 1 / (1 - noise.rate));
+
+  return differentiable<tf.Tensor2D>(parts, () => ({
+    value: withScratch(() => {
+      const joined = allocate(rows * width);
+      parts.forEach((part, i) => {
+        const columns = part.shape[1];
+        kernels.copyColumns(joined + offsets[i], width, putTensor(part), columns, rows, columns);
+      });
+      drop(joined);
+      return takeTensor(joined, [rows, width]);
+    }),
+    gradients(dy) {
+      const joined = putTensor(dy);
+      drop(joined);
+      return parts.map(({ size, shape }, i) => {
+        const own = allocate(size);
+        kernels.copyColumns(own, shape[1], joined + offsets[i], width, rows, shape[1]);
+        return takeTensor(own, shape);
+      });
+    },
+  }));
+};
+
+export const affine: Ops["affine"] = (x, weights, bias) => {
+  const [rows, depth] = x.shape, columns = bias.size;
+  requireShape("weights", weights, [depth, columns]);
+  return differentiable<tf.Tensor2D>([x, weights, bias], () => {
+    const X = matrix(rows, depth, putTensor(x)), W = matrix(depth, columns, putTensor(weights));
+    const Y = addProduct(repeatRow(putTensor(bias), rows, columns), X, W);
+    return {
+      value: takeTensor(Y.address, [rows, columns]),
+      gradients(dy) {
+        const dY = matrix(rows, columns, putTensor(dy)), dBias = zeros(columns);
+        kernels.addRows(dBias, dY.address, rows, columns);
+        const dX = addProduct(zeroMatrix(rows, depth), dY, transposed(W));
+        const dW = addProduct(zeroMatrix(depth, columns), transposed(X), dY);
+        return [
+          takeTensor(dX.address, x.shape),
+          takeTensor(dW.address, weights.shape),
+          takeTensor(dBias, bias.shape),
+        ];
+      },
+    };
+  });
+};

@@ -1,0 +1,99 @@
+/**
+ * The kernels' memory: one arena, handed out in order and taken back all at once. An op keeps its
+ * activations there for its gradient, so the arena lives as long as tfjs's tape does.
+ */
+import { tf } from "../tf.ts";
+import * as kernels from "./kernels.wasm";
+
+/** A byte offset into the kernels' memory. */
+export type Address = number;
+
+const { memory } = kernels;
+const PAGE = 65536, CACHE_LINE = 64;
+/** Vector loops may touch this many bytes past the end of an array. */
+const SLACK = 32;
+
+let top = 0;
+let owner: unknown;
+
+/** Every op calls this first. It frees the arena, unless the current tape still needs it. */
+export function beginOp(): void {
+  const { gradientDepth, activeTape } = tf.engine().state;
+  const tape = gradientDepth > 0 ? activeTape : undefined;
+  if (tape === undefined || tape !== owner) top = kernels.heapBase();
+  owner = tape;
+}
+
+/** Room for `count` four-byte numbers, holding anything. */
+export function allocate(count: number): Address {
+  const address = Math.ceil(top / CACHE_LINE) * CACHE_LINE;
+  top = address + 4 * count + SLACK;
+  const missing = top - memory.buffer.byteLength;
+  if (missing > 0) memory.grow(Math.ceil(missing / PAGE) + 64);
+  return address;
+}
+
+/** Frees whatever `work` allocates, so that the next user finds that memory still in the cache. */
+export function withScratch<T>(work: () => T): T {
+  const mark = top;
+  const result = work();
+  top = mark;
+  return result;
+}
+
+/** Views are valid until the next allocation, which may move the memory. */
+export function floatsAt(address: Address, count: number): Float32Array {
+  return new Float32Array(memory.buffer, address, count);
+}
+
+export function integersAt(address: Address, count: number): Int32Array {
+  return new Int32Array(memory.buffer, address, count);
+}
+
+export function zeros(count: number): Address {
+  const address = allocate(count);
+  new Uint8Array(memory.buffer, address, 4 * count).fill(0);
+  return address;
+}
+
+export function putIntegers(values: ArrayLike<number>): Address {
+  const address = allocate(values.length);
+  integersAt(address, values.length).set(values);
+  return address;
+}
+
+export function putBytes(values: Uint8Array): Address {
+  const address = allocate(Math.ceil(values.length / 4));
+  new Uint8Array(memory.buffer).set(values, address);
+  return address;
+}
+
+export function putTensor(tensor: tf.Tensor): Address {
+  const address = allocate(tensor.size);
+  floatsAt(address, tensor.size).set(tensor.dataSync());
+  return address;
+}
+
+/** A tensor that owns a copy, and so outlives the arena. */
+export function takeTensor<R extends tf.Rank>(address: Address, shape: tf.ShapeMap[R]) {
+  return tf.tensor<R>(floatsAt(address, tf.util.sizeFromShape(shape)).slice(), shape);
+}
+
+/** Makes a tfjs op of `forward`, which returns its value and the gradient for each input. */
+export function differentiable<T extends tf.Tensor>(
+  inputs: readonly tf.Tensor[],
+  forward: () => { value: T; gradients: (dy: T) => tf.Tensor[] },
+): T {
+  beginOp();
+  return tf.customGrad<T>(() => {
+    const { value, gradients } = forward();
+    return { value, gradFunc: (dy: T) => withScratch(() => gradients(dy)) };
+  })(...inputs);
+}
+
+/** The kernels check no bounds, so the ops do. */
+export function requireShape(name: string, tensor: tf.Tensor, shape: number[]): void {
+  if (!tf.util.arraysEqual(tensor.shape, shape)) {
+    throw new RangeError(`Expected ${name} of shape [${shape}], but got [${tensor.shape}]`);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Labels, Path } from "../lattice/labels.ts";
+import type { Lattice } from "../lattice/lattice.ts";
+import type { LabelMask } from "../lattice/masks.ts";
+import type { Noise } from "./noise.ts";
+import type { tf } from "./tf.ts";
+
+/** A BiLSTM of H ≥ 4 units a direction. Axis 0 is forward, backward; gates are i, f, g, o. */
+export interface LstmWeights {
+  /** [2 × D × 4H] */
+  readonly input: tf.Tensor3D;
+  /** [2 × H × 4H] */
+  readonly recurrent: tf.Tensor3D;
+  /** [2 × 4H] */
+  readonly bias: tf.Tensor2D;
+}
+
+/** Non-empty sequences of row numbers: a word as its characters, or a sentence as its words. */
+export type Sequences = readonly (readonly number[])[];
+
+/**
+ * The heavy operations of the tagger. All but `decode` are differentiable tfjs functions. Nothing is
+ * padded: a batch is its sentences' tokens, one row each, one sentence after another.
+ */
+export interface Ops {
+  /**
+   * Reads each sequence of `rows` [R × D] in both directions. Returns both states at every step,
+   * [steps × 2H], or each direction's last state, [sequences × 2H].
+   */
+  biLstm(
+    rows: tf.Tensor2D,
+    sequences: Sequences,
+    weights: LstmWeights,
+    states: "every" | "last",
+  ): tf.Tensor2D;
+
+  /** Sets `parts` side by side, and applies dropout if there is `noise`. */
+  dropout(parts: readonly tf.Tensor2D[], noise?: Noise): tf.Tensor2D;
+
+  /** x W + b */
+  affine(x: tf.Tensor2D, weights: tf.Tensor2D, bias: tf.Tensor1D): tf.Tensor2D;
+
+  /** log Z − log Z(allowed), summed over sentences, from log potentials [tokens × legal pairs]. */
+  crfLoss(logPotentials: tf.Tensor2D, labels: Labels, allowed: readonly LabelMask[]): tf.Scalar;
+
+  /** Each sentence's best path, within its mask if it has one. */
+  decode(
+    logPotentials: tf.Tensor2D,
+    labels: Labels,
+    lengths: readonly number[],
+    allowed?: readonly (LabelMask | undefined)[],
+  ): Path[];
+}
+
+/** Cuts a batch's log potentials into one float64 lattice a sentence. */
+export function toLattices(
+  logPotentials: tf.Tensor2D,
+  labels: Labels,
+  lengths: readonly number[],
+): Lattice[] {
+  const values = logPotentials.dataSync();
+  let offset = 0;
+  return lengths.map((length) => {
+    const own = values.subarray(offset, offset += length * labels.pairs.length);
+    return { labels, length, logPotentials: new Float64Array(own) };
+  });
+}

@@ -1,0 +1,48 @@
+import { countPaths, viterbi } from "../../lattice/inference.ts";
+import { type Labels, mayEnd, OUTSIDE } from "../../lattice/labels.ts";
+import { buildLattice } from "../../lattice/lattice.ts";
+import { isAllowed, type LabelMask } from "../../lattice/masks.ts";
+import { type Ops, toLattices } from "../ops.ts";
+import { tf } from "../tf.ts";
+
+/** Stands for log 0, since −∞ makes automatic gradients NaN. */
+const FORBIDDEN = -1e9;
+
+/** [L]: 0 for the labels that pass, and FORBIDDEN for the rest. */
+function only(labels: Labels, passes: (label: number) => boolean): tf.Tensor1D {
+  return tf.tensor1d(labels.names.map((_, label) => passes(label) ? 0 : FORBIDDEN));
+}
+
+/** The forward recurrence over `steps`, each [to × from]. tfjs differentiates it. */
+function logPartition(steps: tf.Tensor[], labels: Labels, allowed?: LabelMask): tf.Scalar {
+  const logAlpha = steps.reduce(
+    (before, step, t) =>
+      tf.logSumExp(step.add(before), 1).add(only(labels, (y) => isAllowed(labels, allowed, t, y))),
+    only(labels, (y) => y === OUTSIDE),
+  );
+  return tf.logSumExp(logAlpha.add(only(labels, (y) => mayEnd(labels, y))));
+}
+
+export const crfLoss: Ops["crfLoss"] = (logPotentials, labels, allowed) =>
+  tf.tidy(() => {
+    const L = labels.names.length;
+    // Spreads the legal pairs over a full [to × from] table.
+    const place = tf.oneHot(labels.pairs.map(({ from, to }) => to * L + from), L * L).toFloat();
+    const illegal = tf.sub(1, place.sum(0)).mul(FORBIDDEN);
+    // One spare row, since tfjs cannot differentiate an `unstack` into a single piece.
+    const rows = logPotentials.pad([[0, 1], [0, 0]]);
+    const steps = tf.unstack(rows.matMul(place).add(illegal).reshape([-1, L, L]));
+    let token = 0;
+    return tf.addN(allowed.map((mask) => {
+      const own = steps.slice(token, token += mask.length / L);
+      if (countPaths(buildLattice(labels, own.length), mask) === 0) {
+        throw new RangeError("The mask allows no legal path");
+      }
+      return logPartition(own, labels).sub<tf.Scalar>(logPartition(own, labels, mask));
+    }));
+  });
+
+export const decode: Ops["decode"] = (logPotentials, labels, lengths, allowed) =>
+  toLattices(logPotentials, labels, lengths).map((lattice, s) =>
+    viterbi(lattice, allowed?.[s]).path
+  );

@@ -1,0 +1,90 @@
+import { seededRandom } from "../base/random.ts";
+import type { TypeSet } from "../corpus/sentence.ts";
+import { iobesLabels, type Labels } from "../lattice/labels.ts";
+import { fusedOps } from "../ops/fused/mod.ts";
+import type { Ops } from "../ops/ops.ts";
+import { tf } from "../ops/tf.ts";
+import type { WordVectors } from "../vectors/load.ts";
+import { type Architecture, PAPER_ARCHITECTURE } from "./architecture.ts";
+import type { Batch } from "./batch.ts";
+import { createNetwork, type ExtraLayer, type Network } from "./network.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+export interface Tagger {
+  readonly types: TypeSet;
+  readonly labels: Labels;
+  readonly architecture: Architecture;
+  readonly vocabulary: Vocabulary;
+  /** [(words + 1) × D]. It stays outside tfjs, since a step reads and changes only a few rows. */
+  readonly wordTable: Float32Array;
+  readonly network: Network;
+  readonly ops: Ops;
+}
+
+export interface TaggerOptions {
+  types: TypeSet;
+  vocabulary: Vocabulary;
+  /** Departures from the paper's sizes. */
+  architecture?: Partial<Architecture>;
+  vectors?: WordVectors;
+  seed?: number;
+  ops?: Ops;
+  extraLayer?: ExtraLayer;
+}
+
+/** An untrained tagger. Words without a pretrained vector start at random, at about unit length. */
+export function createTagger(options: TaggerOptions): Tagger {
+  const { types, vocabulary, vectors, seed = 1, ops = fusedOps, extraLayer } = options;
+  const architecture = { ...PAPER_ARCHITECTURE, ...options.architecture };
+  const D = architecture.wordDimensions = vectors?.dimensions ?? architecture.wordDimensions;
+  const labels = iobesLabels(types, { constrained: architecture.constrained });
+
+  const wordTable = new Float32Array((vocabulary.words.size + 1) * D);
+  const pretrained = new Map(vectors?.words.map((word, row) => [vocabulary.words.get(word), row]));
+  const { uniform } = seededRandom(seed, "word vectors");
+  for (let word = 0; word <= vocabulary.words.size; word++) {
+    const row = pretrained.get(word);
+    const values = vectors && row !== undefined
+      ? vectors.values.subarray(row * D, (row + 1) * D)
+      : new Float32Array(D).map(() => (2 * uniform() - 1) * Math.sqrt(3 / D));
+    wordTable.set(values, word * D);
+  }
+
+  const network = createNetwork({
+    architecture,
+    labels,
+    characterCount: vocabulary.characters.size + 1,
+    ops,
+    random: seededRandom(seed, "weights"),
+    extraLayer,
+  });
+  return { types, labels, architecture, vocabulary, wordTable, network, ops };
+}
+
+/** [forms × D]: the vectors of a batch's words. */
+export function lookUpWords({ wordTable, architecture }: Tagger, { words }: Batch): tf.Tensor2D {
+  const D = architecture.wordDimensions, rows = new Float32Array(words.length * D);
+  words.forEach((word, form) => rows.set(wordTable.subarray(word * D, (word + 1) * D), form * D));
+  return tf.tensor2d(rows, [words.length, D]);
+}
+
+/** Values for a network's variables, by name. */
+export type Weights = ReadonlyMap<string, Float32Array>;
+
+/** A copy of the network's weights. */
+export function readWeights({ variables }: Network): Map<string, Float32Array> {
+  return new Map([...variables].map(([name, own]) => [name, new Float32Array(own.dataSync())]));
+}
+
+export function writeWeights({ variables }: Network, weights: Weights): void {
+  for (const [name, variable] of variables) {
+    const values = weights.get(name);
+    if (!values) throw new RangeError(`Expected weights named ${name}`);
+    tf.tidy(() => variable.assign(tf.tensor(values.slice(), variable.shape)));
+  }
+}
+
+/** Frees the variables, an extra layer's too. tfjs keeps them for ever otherwise. */
+export function disposeTagger({ network }: Tagger): void {
+  for (const variable of network.variables.values()) variable.dispose();
+}

@@ -1,0 +1,73 @@
+/** Running a tagger over sentences. */
+import { tagsToSpans } from "../corpus/schemes.ts";
+import type { Span } from "../corpus/sentence.ts";
+import { type Path, tagsOf } from "../lattice/labels.ts";
+import type { Lattice } from "../lattice/lattice.ts";
+import type { LabelMask } from "../lattice/masks.ts";
+import { toLattices } from "../ops/ops.ts";
+import { tf } from "../ops/tf.ts";
+import { buildBatch, type Tokens } from "./batch.ts";
+import { lookUpWords, type Tagger } from "./tagger.ts";
+
+/** Longer batches repeat more words, but fall out of the cache. */
+const BATCH_TOKENS = 6000;
+
+/** Yields what `read` makes of each batch's best paths and log potentials. */
+function* decodeBatches<T>(
+  tagger: Tagger,
+  sentences: readonly Tokens[],
+  allowed: Masks | undefined,
+  read: (paths: Path[], logPotentials: tf.Tensor2D) => T[],
+): Generator<T> {
+  for (let first = 0, end = 0; first < sentences.length; first = end) {
+    let tokens = 0;
+    while (end < sentences.length && tokens < BATCH_TOKENS) tokens += sentences[end++].length;
+    const batch = buildBatch(sentences.slice(first, end), tagger.vocabulary);
+    let results: T[] = [];
+    tf.tidy(() => {
+      const logPotentials = tagger.network.logPotentials(batch, lookUpWords(tagger, batch));
+      const lengths = batch.sentences.map(({ length }) => length);
+      const masks = allowed?.slice(first, end);
+      results = read(
+        tagger.ops.decode(logPotentials, tagger.labels, lengths, masks),
+        logPotentials,
+      );
+    });
+    yield* results;
+  }
+}
+
+function spansOf({ labels }: Tagger, path: Path): Span[] {
+  return tagsToSpans(tagsOf(labels, path));
+}
+
+/** A mask for each sentence, or none where anything goes. */
+type Masks = readonly (LabelMask | undefined)[];
+
+/** The entities on each sentence's best path, within its mask if it has one. */
+export function tag(tagger: Tagger, sentences: readonly Tokens[], allowed?: Masks): Span[][] {
+  return [
+    ...decodeBatches(
+      tagger,
+      sentences,
+      allowed,
+      (paths) => paths.map((path) => spansOf(tagger, path)),
+    ),
+  ];
+}
+
+/** As `tag`, with each sentence's lattice for marginals and the like. One batch is held at a time. */
+export function tagWithLattices(
+  tagger: Tagger,
+  sentences: readonly Tokens[],
+  allowed?: Masks,
+): Generator<{ spans: Span[]; path: Path; lattice: Lattice }> {
+  return decodeBatches(
+    tagger,
+    sentences,
+    allowed,
+    (paths, logPotentials) =>
+      toLattices(logPotentials, tagger.labels, paths.map(({ length }) => length))
+        .map((lattice, s) => ({ spans: spansOf(tagger, paths[s]), path: paths[s], lattice })),
+  );
+}

@@ -1,0 +1,42 @@
+import { type Corpus, keepTypes, type Span } from "../corpus/sentence.ts";
+import { scoreEntities } from "../scoring/f1.ts";
+import type { Tagger } from "../tagger/tagger.ts";
+import { tagWithLattices } from "../tagger/tagging.ts";
+import { partialError, sentenceError } from "../theory/errors.ts";
+import { goldPath } from "./methods.ts";
+import type { Assessment } from "./reports.ts";
+
+const mean = (values: number[]) => values.reduce((a, b) => a + b, 0) / values.length;
+
+/**
+ * Entity scores and sentence error rates. Each corpus judges only the types that it annotates, and
+ * `predicted` holds the entities of those types, sentence by sentence.
+ */
+export function assess(
+  tagger: Tagger,
+  corpora: readonly Corpus[],
+): { assessment: Assessment; predicted: Span[][] } {
+  const gold: (readonly Span[])[] = [], predicted: Span[][] = [];
+  const errors: number[] = [], partialErrors = new Map<string, number[]>();
+  for (const corpus of corpora) {
+    const judged = tagger.types.filter((type) => corpus.types.includes(type));
+    const tagged = tagWithLattices(tagger, corpus.sentences.map(({ tokens }) => tokens));
+    let s = 0;
+    for (const { spans, lattice } of tagged) {
+      const sentence = keepTypes(corpus.sentences[s++], judged);
+      const path = goldPath(tagger.labels, sentence);
+      gold.push(sentence.spans);
+      predicted.push(spans.filter(({ type }) => judged.includes(type)));
+      if (judged.length === tagger.types.length) errors.push(sentenceError(lattice, path));
+      for (const type of judged) {
+        if (!partialErrors.has(type)) partialErrors.set(type, []);
+        partialErrors.get(type)!.push(partialError(lattice, path, [type]));
+      }
+    }
+  }
+  const errorRates = {
+    all: errors.length > 0 ? mean(errors) : null,
+    types: Object.fromEntries([...partialErrors].map(([type, own]) => [type, mean(own)])),
+  };
+  return { assessment: { ...scoreEntities(gold, predicted, tagger.types), errorRates }, predicted };
+}

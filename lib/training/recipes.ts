@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { Architecture, PAPER_ARCHITECTURE } from "../tagger/architecture.ts";
+
+/** Everything about a training run but its data, method and seed. */
+export const Recipe = z.object({
+  name: z.string(),
+  architecture: Architecture,
+  /** Adam, or SGD with momentum 0.9. */
+  optimiser: z.enum(["adam", "sgd"]),
+  /** Both rates are divided by 1 + decay × epochs done. */
+  rate: z.number(),
+  /** Word vectors always learn by plain SGD, so that a step touches only its own words. */
+  wordRate: z.number(),
+  decay: z.number(),
+  batchSize: z.int().positive(),
+  /** The greatest norm of the network's gradient, word vectors aside. */
+  clip: z.number(),
+  dropout: z.number(),
+  /** The share of tokens read as the unknown word. */
+  wordDropout: z.number(),
+  /** The decay of a moving average of the weights, which is what gets scored; 0 for none. */
+  averaging: z.number(),
+  /** The most epochs to run. */
+  epochs: z.int().positive(),
+  /** Stop after this many epochs without a better devel score; null runs them all. */
+  patience: z.int().positive().nullable(),
+});
+export type Recipe = z.infer<typeof Recipe>;
+
+const fast: Recipe = {
+  name: "fast",
+  architecture: PAPER_ARCHITECTURE,
+  optimiser: "adam",
+  rate: 0.003,
+  wordRate: 0.1,
+  decay: 0.1,
+  batchSize: 32,
+  clip: 5,
+  dropout: 0.25,
+  wordDropout: 0.05,
+  averaging: 0.995,
+  epochs: 15,
+  patience: 3,
+};
+
+/** The appendix, with the 50 epochs of its authors' earlier tagger. */
+const paper: Recipe = {
+  ...fast,
+  name: "paper",
+  optimiser: "sgd",
+  rate: 0.015,
+  wordRate: 0.015,
+  decay: 0.05,
+  wordDropout: 0,
+  averaging: 0,
+  epochs: 50,
+  patience: null,
+};
+
+export const RECIPES = {
+  quick: { ...fast, name: "quick", epochs: 4, patience: null },
+  fast,
+  paper,
+} satisfies Record<string, Recipe>;
+
+export type RecipeName = keyof typeof RECIPES;
+
+/** An epoch over one fold has few steps, so such runs get more epochs. */
+export const ONE_FOLD_RECIPES: Record<RecipeName, Recipe> = {
+  quick: { ...RECIPES.quick, epochs: 8 },
+  fast: { ...fast, epochs: 25, patience: 5 },
+  paper,
+};
