@@ -1,5 +1,6 @@
 /** `deno task notebooks`: runs the course's notebooks without Jupyter. */
 import { Option } from "commander";
+import { checkCells } from "../course/check.ts";
 import { CELL_SECONDS, executeNotebook, forEachNotebook, writeCopy } from "../course/execute.ts";
 import { lessonPaths, readNotebook, solutionPaths } from "../course/notebook.ts";
 import { saveNotebook } from "../course/save.ts";
@@ -7,6 +8,7 @@ import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
 interface Options {
   save?: boolean;
+  check?: boolean;
   out?: string;
   jobs?: number;
   timeout: number;
@@ -16,11 +18,22 @@ await runCommand(
   defineCommand("notebooks", "Run notebooks from top to bottom on the Deno kernel.")
     .argument("[FILE...]", "the notebooks (default: every lesson and solution)")
     .addOption(new Option("--save", "rewrite each file, ready to commit").conflicts("out"))
+    .addOption(
+      new Option("--check", "lint and type-check the cells, without running them").conflicts([
+        "save",
+        "out",
+      ]),
+    )
     .option("--out <DIR>", "write executed copies to this folder")
     .option("--jobs <N>", "notebooks at a time (default: one a core)", wholeNumber(1, 256))
     .option("--timeout <SECONDS>", "the limit for one cell", wholeNumber(1, 1e6), CELL_SECONDS)
-    .action(async (files: string[], { save, out, jobs, timeout: cellSeconds }: Options) => {
+    .action(async (files: string[], { save, check, out, jobs, timeout: cellSeconds }: Options) => {
       const paths = files.length ? files : [...lessonPaths(), ...solutionPaths()];
+      if (check) {
+        const faults = await checkCells(paths);
+        console.log(faults.join("\n") || "No faults found");
+        Deno.exit(faults.length ? 1 : 0);
+      }
       await forEachNotebook(paths, async (path) => {
         if (save) return await saveNotebook(path, { cellSeconds });
         const notebook = await executeNotebook(await readNotebook(path), path, { cellSeconds });

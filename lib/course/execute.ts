@@ -1,11 +1,19 @@
 /** Runs notebooks from top to bottom on the real kernel, without Python. */
 import { availableParallelism } from "node:os";
-import { basename, dirname, relative, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { UserError } from "../base/errors.ts";
 import { projectPath, writeAtomically } from "../base/files.ts";
 import { startKernel } from "./kernel.ts";
-import { codeCells, formatNotebook, lessonPaths, type Notebook, readNotebook } from "./notebook.ts";
+import { executeRequest } from "./messages.ts";
+import {
+  codeCells,
+  formatNotebook,
+  lessonPaths,
+  nameOf,
+  type Notebook,
+  readNotebook,
+} from "./notebook.ts";
 import { OutputRecorder } from "./outputs.ts";
 
 export const CELL_SECONDS = 600;
@@ -31,16 +39,19 @@ export async function executeNotebook(
   const notebook = structuredClone(source), recorder = new OutputRecorder();
   const variables = Object.entries({ ...Deno.env.toObject(), ...env })
     .filter((entry): entry is [string, string] => entry[1] !== undefined);
-  let where = basename(path);
+  let where = nameOf(path);
   try {
-    await using kernel = await startKernel(dirname(resolve(path)), Object.fromEntries(variables));
+    await using kernel = await startKernel({
+      cwd: dirname(resolve(path)),
+      env: Object.fromEntries(variables),
+    });
     for (const [i, { cell, place }] of codeCells(notebook).entries()) {
-      where = `${basename(path)}, cell ${place}`;
+      where = `${nameOf(path)}, cell ${place}`;
       cell.outputs = [];
       cell.execution_count = i + 1;
       const { content } = await within(
         cellSeconds,
-        kernel.execute(cell.source, (message) => recorder.record(cell, message)),
+        kernel.execute(executeRequest(cell.source), (message) => recorder.record(cell, message)),
       );
       if (content.status !== "ok") throw new Error(`${content.ename}: ${content.evalue}`);
     }
@@ -72,7 +83,7 @@ export async function forEachNotebook(
       const start = performance.now();
       try {
         await work(path);
-        timings[i] = { name: basename(path), seconds: (performance.now() - start) / 1000 };
+        timings[i] = { name: nameOf(path), seconds: (performance.now() - start) / 1000 };
         onDone?.(timings[i]);
       } catch (error) {
         failures.push(error);
@@ -86,7 +97,7 @@ export async function forEachNotebook(
 /** A copy's relative imports lead nowhere, so its first cell points back to the original. */
 export async function writeCopy(notebook: Notebook, path: string, folder: string): Promise<void> {
   const original = relative(projectPath(), path).replaceAll("\\", "/");
-  const target = resolve(folder, original.replace(/^notebooks\/(solutions\/)|^.*\//, "$1"));
+  const target = resolve(folder, nameOf(path));
   if (target === resolve(path)) {
     throw new UserError(`The copy would replace ${path}: choose another folder`);
   }

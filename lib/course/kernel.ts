@@ -1,110 +1,136 @@
-/** Starts Deno's Jupyter kernel and runs code on it. */
+/**
+ * Deno's Jupyter kernel, with each cell's output kept to that cell.
+ *
+ * The kernel sends text and displays through queues that may still be draining when it reports a
+ * cell done, and labels them with whichever cell is running by then. So every cell is followed by
+ * a fence: a hidden cell that sends a mark down both queues. What precedes the marks is the cell's.
+ */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { decode, encode, type Message, newMessage } from "./messages.ts";
-import { speakZmtp } from "./zmtp.ts";
+import { type Connection, dial, newConnection } from "./connection.ts";
+import { executeRequest, type Message, newMessage, openChannel, type Send } from "./messages.ts";
+import type { SocketType } from "./zmtp.ts";
 
 export interface Kernel extends AsyncDisposable {
-  /** Resolves with the reply, after `onOutput` has seen everything that the code published. */
-  execute(code: string, onOutput: (message: Message) => void): Promise<Message>;
+  /** Gives the reply once `onOutput` has seen all that the cell published. One cell at a time. */
+  execute(request: Message, onOutput: Send): Promise<Message>;
+  /** Any other request, such as one for completions. */
+  ask(request: Message): Promise<Message>;
+  /** Stops a cell that is computing. One that is awaiting never replies after this. */
+  interrupt(): void;
 }
 
-async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
+interface KernelOptions {
+  cwd?: string;
+  env?: Record<string, string>;
+  /** The parts of the connection that are already settled. */
+  connection?: Partial<Connection>;
 }
 
-export async function startKernel(cwd: string, env: Record<string, string>): Promise<Kernel> {
-  await using stack = new AsyncDisposableStack();
-  const folder = stack.adopt(await Deno.makeTempDir(), (f) => Deno.remove(f, { recursive: true }));
-  const [shell_port, iopub_port, stdin_port, control_port, hb_port] = await freePorts(5);
-  const ip = "127.0.0.1", key = crypto.randomUUID(), file = join(folder, "connection.json");
-  const ports = { shell_port, iopub_port, stdin_port, control_port, hb_port };
-  await Deno.writeTextFile(
-    file,
-    JSON.stringify({ ip, key, transport: "tcp", signature_scheme: "hmac-sha256", ...ports }),
-  );
-  const child = spawn(Deno.execPath(), ["jupyter", "--kernel", "--conn", file], {
-    cwd,
-    env,
-    stdio: "ignore",
+const START_SECONDS = 120;
+
+// Our end of its standard input closes however we end. A worker sees that even during a busy cell.
+const WATCHDOG = `await Deno.stdin.read(new Uint8Array(1)); Deno.kill(Deno.pid, "SIGKILL");`;
+const PRELUDE = `{
+  const { log } = console, { display } = Deno.jupyter;
+  const value = (mark) => (log(mark), display({ [mark]: "" }, { raw: true }).then(() => {}));
+  Object.defineProperty(globalThis, "__fence", { value });
+  new Worker("data:text/javascript,${encodeURIComponent(WATCHDOG)}", { type: "module" });
+}`;
+
+/** Starts the process, which `stack` ends. `died` rejects with the reason when it has gone. */
+async function launch(
+  stack: AsyncDisposableStack,
+  connection: Connection,
+  { cwd, env }: KernelOptions,
+): Promise<{ died: Promise<never> }> {
+  const folder = await Deno.makeTempDir(), file = join(folder, "connection.json");
+  stack.defer(() => Deno.remove(folder, { recursive: true }));
+  await Deno.writeTextFile(file, JSON.stringify(connection));
+  const args = ["jupyter", "--quiet", "--kernel", "--conn", file];
+  const child = spawn(Deno.execPath(), args, { cwd, env, stdio: ["pipe", "ignore", "pipe"] });
+  let complaint = "";
+  child.stderr.on("data", (chunk) => complaint = (complaint + chunk).slice(-4000));
+  const died = once(child, "exit").then(([code, signal]) => {
+    const cause = complaint.match(/(?:fatal|error).*/i)?.[0] ?? signal ?? `exit code ${code}`;
+    throw new Error(`the kernel died (${cause})`);
   });
-  const exited = once(child, "exit");
-  stack.defer(async () => void (child.kill("SIGKILL"), await exited));
-  const died = exited.then(() => Promise.reject(new Error("the kernel died")));
-  died.catch(() => {});
+  const ended = died.catch(() => {});
+  stack.defer(async () => {
+    child.kill("SIGKILL");
+    await ended;
+    child.stdin.destroy();
+    child.stderr.destroy();
+  });
+  return { died };
+}
 
-  const dial = async (port: number): Promise<Socket> => {
-    for (;; await Promise.race([sleep(25), died])) {
-      const socket = connect(port, ip);
-      if (await once(socket, "connect").catch(() => false)) {
-        return stack.adopt(socket, () => void socket.destroy());
-      }
-    }
+export async function startKernel(options: KernelOptions = {}): Promise<Kernel> {
+  await using stack = new AsyncDisposableStack();
+  const connection = { ...await newConnection(), ...options.connection };
+  const { died } = await launch(stack, connection, options);
+  const late = Promise.withResolvers<never>();
+  const timer = setTimeout(
+    late.reject,
+    START_SECONDS * 1000,
+    new Error("the kernel did not start"),
+  );
+  stack.defer(() => clearTimeout(timer));
+  const failed = Promise.race([died, late.promise]);
+  const open = async (port: number, type: SocketType, onMessage: Send) => {
+    const socket = stack.adopt(await dial(connection.ip, port, failed), (s) => void s.destroy());
+    return openChannel(socket, type, connection.key, onMessage);
   };
-  const shell = speakZmtp(await dial(shell_port), "DEALER");
-  const iopub = speakZmtp(await dial(iopub_port), "SUB");
-  iopub.send([Uint8Array.of(1)]);
 
-  const replies = new Map<string, (reply: Message) => void>();
-  let heard = false;
-  let listener: (message: Message) => void = () => heard = true;
-  (async () => {
-    for await (const frames of shell.messages) {
-      const reply = decode(frames, key)!;
-      replies.get(reply.parent.msg_id!)?.(reply);
-    }
-  })();
-  (async () => {
-    for await (const frames of iopub.messages) listener(decode(frames, key)!);
-  })();
-  const request = (message: Message) => {
-    shell.send(encode(message, key));
-    return Promise.race([
-      new Promise<Message>((resolve) => replies.set(message.header.msg_id, resolve)),
-      died,
-    ]);
+  const awaited = new Map<string | undefined, Send>();
+  let heard = false, running = false, onPublished: Send = () => heard = true;
+  const shell = await open(connection.shell_port, "DEALER", (reply) => {
+    awaited.get(reply.parent.msg_id)?.(reply);
+    awaited.delete(reply.parent.msg_id);
+  });
+  const control = await open(connection.control_port, "DEALER", () => {});
+  await open(connection.iopub_port, "SUB", (message) => onPublished(message));
+  const ask = (request: Message) => {
+    shell(request);
+    const reply = new Promise<Message>((resolve) => awaited.set(request.header.msg_id, resolve));
+    return Promise.race([reply, failed]);
   };
-  for (; !heard; await sleep(25)) await request(newMessage("kernel_info_request"));
 
-  const run = (code: string, store_history: boolean) =>
-    request(newMessage("execute_request", {
-      code,
-      silent: false,
-      store_history,
-      user_expressions: {},
-      allow_stdin: false,
-      stop_on_error: false,
-    }));
+  const execute = async (request: Message, onOutput: Send) => {
+    const mark = crypto.randomUUID(), fenced = Promise.withResolvers<void>();
+    const fence = executeRequest(`await __fence("${mark}")`, { store_history: false });
+    const verdicts: Message[] = [];
+    let marks = 0;
+    onPublished = (message) => {
+      const type = message.header.msg_type;
+      const { text, data } = message.content as { text?: string; data?: object };
+      if (type === "status") return;
+      if (type === "execute_input" && message.parent.msg_id === fence.header.msg_id) return;
+      // A cell's value or error bypasses the queues, but belongs after what is in them.
+      if (/^(execute_result|error)$/.test(type) && marks < 2) return void verdicts.push(message);
+      if (!text?.includes(mark) && !(data && mark in data)) return onOutput(message);
+      if (++marks === 2) fenced.resolve();
+    };
+    running = true;
+    const reply = await ask(request).finally(() => running = false);
+    const { content } = await ask(fence);
+    if (content.status !== "ok") throw new Error(`the kernel is broken (${content.evalue})`);
+    await Promise.race([fenced.promise, failed]);
+    verdicts.forEach((message) => onOutput(message));
+    return reply;
+  };
+
+  // What is published before our subscription takes effect is lost, so ask until something comes.
+  for (; !heard; await sleep(10)) await ask(newMessage("kernel_info_request"));
+  await execute(executeRequest(PRELUDE, { store_history: false }), () => {});
+  clearTimeout(timer);
   const owned = stack.move();
   return {
-    async execute(code, onOutput) {
-      const mark = crypto.randomUUID(), fenced = Promise.withResolvers<void>();
-      let marks = 0;
-      listener = (message) => {
-        if (message.header.msg_type === "execute_input") return;
-        const { text, data } = message.content as { text?: string; data?: object };
-        if (!text?.includes(mark) && !(data && mark in data)) return onOutput(message);
-        if (text) {
-          onOutput({ ...message, content: { ...message.content, text: text.replace(mark, "") } });
-        }
-        if (++marks === 2) fenced.resolve();
-      };
-      const reply = await run(code, true);
-      await run(
-        `Deno[Deno.internal].core.print("${mark}");
-        await Deno.jupyter.display({ "${mark}": "" }, { raw: true });`,
-        false,
-      );
-      await Promise.race([fenced.promise, died]);
-      return reply;
-    },
+    execute,
+    ask,
+    interrupt: () => running && control(newMessage("interrupt_request")),
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
 }

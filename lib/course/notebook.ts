@@ -1,6 +1,6 @@
 /** The notebook file, nbformat 4.5, and where the course keeps its notebooks. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { projectPath, readBytes } from "../base/files.ts";
@@ -120,4 +120,9 @@ export function lessonPaths(root: string = projectPath()): string[] {
 
 export function solutionPaths(root: string = projectPath()): string[] {
   return filesIn(join(root, "notebooks", "solutions"), /\.ipynb$/);
+}
+
+/** What messages and copies call a notebook. A solution may share its lesson's file name. */
+export function nameOf(path: string): string {
+  return (basename(dirname(resolve(path))) === "solutions" ? "solutions/" : "") + basename(path);
 }

@@ -1,14 +1,15 @@
 /** What a notebook must be like to be committed, and how it gets that way. */
 import { homedir } from "node:os";
-import { basename, dirname, join, sep } from "node:path";
-import { spawnSync } from "node:child_process";
+import { dirname, join, sep } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { projectPath, writeAtomically } from "../base/files.ts";
+import { runDeno } from "./deno.ts";
 import { executeNotebook, type RunOptions } from "./execute.ts";
 import {
   codeCells,
   CORPUS_TEXT,
   formatNotebook,
+  nameOf,
   type Notebook,
   parseNotebook,
   PLOTLY,
@@ -50,13 +51,8 @@ export function faultsOfSaved(notebook: Notebook, name: string): string[] {
 }
 
 function formatCells(notebook: Notebook, path: string): Notebook {
-  const { status, stdout, stderr } = spawnSync(Deno.execPath(), ["fmt", "--ext=ipynb", "-"], {
-    cwd: projectPath(),
-    input: formatNotebook(notebook),
-    encoding: "utf8",
-    maxBuffer: Infinity,
-  });
-  if (status !== 0) throw new UserError(`Cannot format ${path}: ${stderr.split("\n")[0]}`);
+  const { ok, stdout, stderr } = runDeno(["fmt", "--ext=ipynb", "-"], formatNotebook(notebook));
+  if (!ok) throw new UserError(`Cannot format ${path}: ${stderr.split("\n")[0]}`);
   const formatted = parseNotebook(stdout, path);
   // `deno fmt` trims a cell's last newline, yet `deno fmt --check` rejects a cell without one.
   const cells = formatted.cells.filter(({ source }) => source.trim())
@@ -76,7 +72,7 @@ export async function saveNotebook(path: string, options: RunOptions = {}): Prom
     cell.metadata = { ...(tags?.length ? { tags } : {}), ...(jupyter ? { jupyter } : {}) };
     if (cell.cell_type === "code" && showsCorpusText(cell)) cell.outputs = [];
   }
-  const faults = faultsOfSaved(notebook, basename(path));
+  const faults = faultsOfSaved(notebook, nameOf(path));
   if (faults.length) throw new UserError(`Not saved: ${faults.join("; ")}`);
   await writeAtomically(path, formatNotebook(notebook));
 }

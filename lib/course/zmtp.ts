@@ -7,21 +7,25 @@ import type { Socket } from "node:net";
 
 const MORE = 1, LONG = 2, COMMAND = 4;
 const GREETING_BYTES = 64;
+const SUBSCRIBE_TO_ALL = Uint8Array.of(1);
 
-export interface Peer {
+export type SocketType = "DEALER" | "ROUTER" | "PUB" | "SUB";
+
+interface Peer {
   send(frames: Uint8Array[]): void;
   /** Each message as its frames, until the connection closes. */
   messages: AsyncIterable<Buffer[]>;
 }
 
 /** Shakes hands over a connection, without authentication: Jupyter signs its own messages. */
-export function speakZmtp(socket: Socket, type: "DEALER" | "ROUTER" | "PUB" | "SUB"): Peer {
+export function speakZmtp(socket: Socket, type: SocketType): Peer {
   socket.setNoDelay(true);
   socket.on("error", () => socket.destroy());
   const greeting = Buffer.alloc(GREETING_BYTES);
   greeting.write("\xff\0\0\0\0\0\0\0\0\x7f\x03\0NULL", "latin1");
   const ready = `\x05READY\x0bSocket-Type\0\0\0${String.fromCharCode(type.length)}${type}`;
   socket.write(Buffer.concat([greeting, ...frame(Buffer.from(ready), COMMAND)]));
+  if (type === "SUB") socket.write(Buffer.concat(frame(SUBSCRIBE_TO_ALL, 0)));
   return {
     send(frames) {
       const last = frames.length - 1;
