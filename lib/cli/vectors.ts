@@ -1,6 +1,7 @@
 /** `deno task vectors`: learns word vectors the way that the shipped ones were learnt. */
 import { SingleBar } from "cli-progress";
 import { dirname } from "node:path";
+import prettyMs from "pretty-ms";
 import { UserError } from "../base/errors.ts";
 import { fileError, projectPath, writeAtomically } from "../base/files.ts";
 import { encodeVectors } from "../vectors/format.ts";
@@ -21,25 +22,31 @@ async function checkWritable(path: string): Promise<void> {
   }
 }
 
+function withProgressBar<T>(work: (onProgress: (share: number) => void) => T): T {
+  const format = "Learning word vectors {bar} {percentage}%{left}";
+  const bar = new SingleBar({ format, noTTYOutput: true, linewrap: true });
+  const steps = Deno.stderr.isTerminal() ? 200 : 20;
+  const started = performance.now();
+  let shown = 0;
+  bar.start(steps, shown, { left: "" });
+  const result = work((share) => {
+    if (share * steps < shown + 1 || share === 1) return;
+    const left = (performance.now() - started) * (1 - share) / share;
+    shown = Math.floor(share * steps);
+    bar.update(shown, { left: `, ${prettyMs(Math.ceil(left / 1000) * 1000)} left` });
+    bar.render(); // The work never yields, so the bar's own timer cannot fire.
+  });
+  bar.update(steps, { left: "" });
+  bar.stop();
+  return result;
+}
+
 async function learn({ out, passes, seed }: { out: string; passes: number; seed: number }) {
   await checkWritable(out);
   const settings = { ...SKIP_GRAM, passes, seed };
   const text = await fetchText();
   const provenance = describeRun(text, settings);
-  const bar = new SingleBar({
-    format: "Learning word vectors {bar} {percentage}%, {eta_formatted} left",
-    noTTYOutput: true,
-    fps: Deno.stderr.isTerminal() ? 5 : 0.2,
-    etaBuffer: 200,
-    linewrap: true,
-  });
-  const steps = 1000;
-  let shown = 0;
-  bar.start(steps, shown);
-  const vectors = learnVectors(text, settings, (share) => {
-    if (share * steps >= shown + 1) bar.update(shown = Math.floor(share * steps));
-  });
-  bar.stop();
+  const vectors = withProgressBar((onProgress) => learnVectors(text, settings, onProgress));
   await writeAtomically(out, encodeVectors(vectors, provenance));
   console.log(
     `Learnt ${vectors.words.length} words from ${provenance.tokens} tokens in ` +

@@ -1,8 +1,8 @@
 import { UserError } from "../base/errors.ts";
 import type { WordVectors } from "./word_vectors.ts";
 
-export const MAX_KEPT_WORDS = 5_000_000;
-export const MAX_KEPT_NUMBERS = 500_000_000;
+const MAX_KEPT_WORDS = 5_000_000;
+const MAX_KEPT_NUMBERS = 500_000_000;
 
 /** Gathers the wanted rows of a file. Of spellings that lower-case alike, the first wins. */
 export class Collector {

@@ -11,6 +11,8 @@ const NOT_FINITE = /^[-+]?(nan|inf|infinity)$/i;
 const CUT_WORD_BYTES = 98;
 
 const isNumeric = (field: string) => NUMBER.test(field) || NOT_FINITE.test(field);
+const isDecimal = (field: string) => field.includes(".") && NUMBER.test(field);
+const notANumber = (field: string) => `expected a number, but found ${quoted(field)}`;
 
 /** Only spaces and tabs separate fields: U+00A0 and its kind are words in real files. */
 const isGap = (byte: number) => byte === 0x20 || byte === 0x09;
@@ -41,6 +43,20 @@ export function countNumbers(line: Buffer): number {
   return fields.length - 1 - fields.findLastIndex((field) => !isNumeric(field));
 }
 
+/** Whether a line starts as a bare vector would, with no word before it. */
+export function startsWithDecimal(line: Buffer): boolean {
+  return fieldsOf(line).slice(0, 1).some(isDecimal);
+}
+
+function explainRow(row: Buffer, dimensions: number): string {
+  const fields = fieldsOf(row).slice(1);
+  const numbers = fields.slice(Math.max(0, fields.findIndex(isNumeric)));
+  const stray = numbers.find((field) => !isNumeric(field));
+  return stray !== undefined
+    ? notANumber(stray)
+    : `expected a word and ${dimensions} numbers, as the first line sets, but found ${numbers.length}`;
+}
+
 /**
  * Parts a line into its word and its last `dimensions` fields. Words may hold spaces, so the fields
  * are counted from the right. A line that starts with a gap may have the empty word.
@@ -53,22 +69,25 @@ export function splitLine(line: Buffer, dimensions: number): { word: string; num
     while (wordEnd > 0 && !isGap(row[wordEnd - 1])) wordEnd--;
     while (wordEnd > 0 && isGap(row[wordEnd - 1])) wordEnd--;
   }
-  const mismatch = () =>
-    `expected a word and ${dimensions} numbers, but found ${countNumbers(row)}`;
-  if (found < dimensions || (wordEnd === 0 && !isGap(line[0]))) throw new RowFault(mismatch());
+  if (found < dimensions || (wordEnd === 0 && !isGap(line[0]))) {
+    throw new RowFault(explainRow(row, dimensions));
+  }
   const spelling = row.subarray(0, wordEnd);
   const word = decodeWord(spelling);
   // "IL 2 0.5 1" could be a phrase, or a word with a number too many. A tab can settle it.
   const tabEndsWord = row[wordEnd] === 0x09 && !word.includes("\t");
-  if (/[ \t]/.test(word) && !tabEndsWord && countNumbers(spelling) > 0) {
-    throw new RowFault(`${mismatch()}; if ${quoted(word)} is one word, put a tab after it`);
+  if (/[ \t]/.test(word) && !tabEndsWord) {
+    if (countNumbers(spelling) > 0 || fieldsOf(spelling).slice(1).some(isDecimal)) {
+      const hint = `if ${quoted(word)} is one word, put a tab after it`;
+      throw new RowFault(`${explainRow(row, dimensions)}; ${hint}`);
+    }
   }
   return { word, numbers: row.subarray(wordEnd) };
 }
 
 export function parseNumbers(bytes: Buffer): number[] {
   return fieldsOf(bytes).map((field) => {
-    if (!isNumeric(field)) throw new RowFault(`expected a number, but found ${quoted(field)}`);
+    if (!isNumeric(field)) throw new RowFault(notANumber(field));
     const value = Math.fround(Number(field));
     if (!Number.isFinite(value)) throw new RowFault(`${quoted(field)} is not a finite float32`);
     return value;

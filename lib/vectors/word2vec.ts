@@ -12,13 +12,14 @@ import {
   parseNumbers,
   RowFault,
   splitLine,
+  startsWithDecimal,
   trimmed,
   unpackNumbers,
 } from "./rows.ts";
 import type { WordVectors } from "./word_vectors.ts";
 
-export const MAX_DIMENSIONS = 16_384;
-export const MAX_ROW_BYTES = 2 ** 20;
+const MAX_DIMENSIONS = 16_384;
+const MAX_ROW_BYTES = 2 ** 20;
 
 /** Walks the rows of a file, and knows where it is for the sake of messages. */
 class RowReader {
@@ -99,7 +100,7 @@ async function readRows(reader: RowReader, wanted?: ReadonlySet<string>): Promis
   }
   const header = /^(\d+)[ \t]+(\d+)$/.exec(first.toString());
   const dimensions = header ? Number(header[2]) : countNumbers(first);
-  if (dimensions === 0) {
+  if (dimensions === 0 || startsWithDecimal(first)) {
     throw new RowFault(
       'expected a word2vec header, as in "50000 200", or a word and numbers, as in "cell 0.5 -1"',
     );

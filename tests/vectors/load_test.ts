@@ -89,7 +89,11 @@ testWithPermissions("words may be, or hold, spaces of any kind", async (folder) 
     (await load(folder, words.map((word) => `${word} 1 2\n`).join(""))).words,
     words,
   );
-  assert.deepEqual((await load(folder, "a\t1 2\nIL 2\t3 4\n")).words, ["a", "il 2"]);
+  assert.deepEqual((await load(folder, "a 1 2\nIL 2\t3 4\nIL 2 gene 5 6\n")).words, [
+    "a",
+    "il 2",
+    "il 2 gene",
+  ]);
 });
 
 testWithPermissions(
@@ -122,10 +126,13 @@ testWithPermissions("rows are whole across the pieces of a large file", async (f
 const REFUSED: [kind: string, content: Content, message: RegExp, name?: string][] = [
   ["an empty file", "\n", /it is empty/],
   ["a header alone", "0 2\n", /no words/],
-  ["too few numbers", "a 1 2\n\nb 1\n", /line 3: expected a word and 2 numbers, but found 1/],
+  ["too few numbers", "a 1 2\n\nb 1\n", /line 3: expected a word and 2 numbers, .* found 1/],
   ["too many numbers", "2 2\na 1 2\nb 1 2 3\n", /line 3: .* found 3; if "b 1" is one word/],
   ["too many numbers after a tab", "a\t1\t2\nb\t1\t2\t3\n", /line 2: .* found 3/],
   ["a phrase with too few numbers", "a 1 2\nT cell 2\n", /line 2: .* found "cell"/],
+  ["two rows run together", "a 1 2\nb 0.5 1c 3 4\n", /line 2: .* found "1c"/],
+  ["a gap in the first row", "a 0.5 NA 1\nb 1 2 3\n", /line 1: .* found "NA"/],
+  ["vectors without words", "0.5\t1\n2.5\t3\n", /line 1: expected .* a word and numbers/],
   ["decimal commas", "1 2\na 0,5 1\n", /line 2: expected a number, but found "0,5"/],
   ["a typeset minus", "1 2\na 1 −1\n", /line 2: expected a number, but found "−1"/],
   ["hexadecimal", "1 2\na 0x10 1\n", /line 2: expected a number/],
