@@ -22,7 +22,8 @@ export const counting: Semiring = {
   zero: 0,
   one: 1,
   plus: add,
-  times: (a, b) => a * b,
+  // A count may overflow to ∞, and still no path crosses a forbidden step.
+  times: (a, b) => a === 0 || b === 0 ? 0 : a * b,
   weight: (logPotential) => logPotential === -Infinity ? 0 : 1,
 };
 
