@@ -6,7 +6,7 @@ import { quoted } from "./text.ts";
 export interface TagFault {
   /** A `cut` entity goes on after a sentence break; the others lack their first or last tag. */
   readonly kind: "cut" | "unopened" | "unclosed";
-  /** The line of `tag`: for a cut, the last before the break. */
+  /** The line of `tag`: for a cut, the last before the entity's first break. */
   readonly line: number;
   readonly tag: string;
 }
@@ -22,9 +22,11 @@ export function findFaults(sentences: readonly SentenceRows[], scheme: Scheme): 
     const add = (kind: TagFault["kind"], t: number) =>
       faults.push({ kind, line: lines[t], tag: tags[t] });
     for (const { start, end } of tagsToSpans(tags)) {
-      if (!opens(tags[start]) && !(start === 0 && isCutAfter(s - 1))) add("unopened", start);
-      if (end === tags.length && isCutAfter(s)) add("cut", end - 1);
-      else if (scheme !== "iob2" && !closes(tags[end - 1])) add("unclosed", end - 1);
+      const resumed = start === 0 && isCutAfter(s - 1);
+      if (!resumed && !opens(tags[start])) add("unopened", start);
+      if (end === tags.length && isCutAfter(s)) {
+        if (!resumed) add("cut", end - 1);
+      } else if (scheme !== "iob2" && !closes(tags[end - 1])) add("unclosed", end - 1);
     }
   });
   return faults;
@@ -33,13 +35,11 @@ export function findFaults(sentences: readonly SentenceRows[], scheme: Scheme): 
 /** What is wrong at the first fault, how often that happens, and what to do. */
 export function explainFaults(faults: readonly TagFault[], scheme: Scheme): string {
   const { kind, tag } = faults[0];
-  const alike = faults.filter((fault) => fault.kind === kind);
-  const count = alike.length === 1 ? "1 entity is" : `${alike.length} entities are`;
+  const alike = faults.filter((fault) => fault.kind === kind).length;
+  const count = alike === 1 ? "1 entity is" : `${alike} entities are`;
   if (kind === "cut") {
-    const cause = alike.every((fault) => opens(fault.tag))
-      ? "the blank lines probably come one token late"
-      : "the text was probably split into sentences without regard to its entities";
-    return `the sentence break after ${quoted(tag)} cuts an entity (${count} cut); ${cause}`;
+    return `the sentence break after ${quoted(tag)} cuts an entity (${count} cut); ` +
+      "the blank lines are probably misplaced, a token or more late or early, so move them";
   }
   const [what, end] = kind === "unopened"
     ? ["continues no entity", "first"]

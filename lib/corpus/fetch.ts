@@ -110,11 +110,11 @@ async function download(
   const request = new AbortController();
   const giveUp = () => request.abort(new Error(`stalled for ${stallSeconds} s`));
   let timer = setTimeout(giveUp, stallSeconds * 1000);
+  const chunks: Uint8Array[] = [];
+  let received = 0;
   try {
     const response = await fetch(url, { signal: request.signal });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    const chunks: Uint8Array[] = [];
-    let received = 0;
     bar.start(file.bytes, 0);
     for await (const chunk of response.body ?? []) {
       received += chunk.length;
@@ -124,10 +124,13 @@ async function download(
       clearTimeout(timer);
       timer = setTimeout(giveUp, stallSeconds * 1000);
     }
-    return new Uint8Array(Buffer.concat(chunks));
+  } catch (error) {
+    // A connection that drops half way leaves a short file, which `verify` reports.
+    if (!(error instanceof TypeError && received > 0)) throw error;
   } finally {
     clearTimeout(timer);
     request.abort();
     bar.stop();
   }
+  return new Uint8Array(Buffer.concat(chunks));
 }

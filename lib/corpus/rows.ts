@@ -1,6 +1,7 @@
 /** From the lines of a CoNLL file to its sentences' tokens and tags, one line at a time. */
+import { cellsOf } from "./cells.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH, MAX_TYPES } from "./limits.ts";
-import { LINE_BREAK, lineError, quoted } from "./text.ts";
+import { lineError, linesOf, quoted } from "./text.ts";
 
 /** A sentence as its file spells it. Each tag is sound, but their sequence may not be. */
 export interface SentenceRows {
@@ -19,23 +20,9 @@ interface Layout {
   tagColumn: number;
 }
 
-const TAG = /^(O|[BIESLU]-[^\s\p{C}](\P{C}*[^\s\p{C}])?)$/u;
+const isTag = (cell: string) => /^(O|[BIESLU]-[^\s\p{C}](\P{C}*[^\s\p{C}])?)$/u.test(cell);
 const NEARLY_TAG = /^(O|[BIESLUM][-_:.‐-―].+)$/i;
 const NUMBER = /^\d+$/;
-
-/** A line with a tab is split at tabs alone, so its token may hold spaces. U+00A0 never splits. */
-function cellsOf(line: string): string[] {
-  const content = line.includes(" ") || line.includes("\t\t") ? tidy(line) : line;
-  return content.split(content.includes("\t") ? "\t" : " ").filter((cell) => cell !== "");
-}
-
-/** Drops the padding at both ends and around tabs, and shortens other runs of spaces to one. */
-function tidy(line: string): string {
-  return line.replace(
-    /[ \t]+/g,
-    (gap, at) => at === 0 || at + gap.length === line.length ? "" : gap.includes("\t") ? "\t" : " ",
-  );
-}
 
 /** The likely meaning of a misspelt tag. */
 function respelt(tag: string): string | undefined {
@@ -43,7 +30,7 @@ function respelt(tag: string): string | undefined {
     .replace(/^[o0]$/, "O")
     .replace(/^(.+)[-_]([BIESLU])$/, (all, type, p) => NEARLY_TAG.test(all) ? all : `${p}-${type}`)
     .replace(/^([BIESLUM])[-_:.‐-―]\s*/i, (_, p) => `${p.toUpperCase().replace("M", "I")}-`);
-  return TAG.test(guess) ? guess : undefined;
+  return isTag(guess) ? guess : undefined;
 }
 
 function tagFault(tag: string): string {
@@ -105,6 +92,7 @@ export class RowReader {
 
   /** A comment before a sentence, or the file's column names. `#` alone is an ordinary token. */
   #isRemark(line: string, cells: string[]): boolean {
+    if (line[0] !== "#" && this.#layout) return false;
     if (/^# ?[\w.]+( id)? = /.test(line)) return true;
     const comment = line.startsWith("# ") && line.split(" ").length > 2 &&
       cells.length !== this.#layout?.width;
@@ -129,12 +117,13 @@ export class RowReader {
       const cause = `expected a token and a tag with a tab or space between them`;
       this.#refuse(line, `${cause}, but found only ${quoted(cells[0])}`);
     }
-    if (cells.length !== width) {
+    // Notes after the tag may come and go, but a second tag there means that columns have moved.
+    if (cells.length !== width && cells.findLastIndex(isTag) !== tagColumn) {
       this.#refuse(line, `found ${cells.length} columns, but line ${firstLine} has ${width}`);
     }
     const tag = cells[tagColumn], known = this.#tags.get(tag);
     if (known) return known;
-    if (!TAG.test(tag)) this.#refuse(line, tagFault(tag));
+    if (!isTag(tag)) this.#refuse(line, tagFault(tag));
     if (tag !== "O" && this.#types.add(tag.slice(2)).size > MAX_TYPES) {
       this.#refuse(line, `${quoted(tag)} brings the file to over ${MAX_TYPES} entity types`);
     }
@@ -161,9 +150,10 @@ function findLayout(rows: string[][], line: number): Layout {
 export function parseRows(text: string, source: string): SentenceRows[] {
   const reader = new RowReader(source);
   const sentences: SentenceRows[] = [];
-  for (const line of (text + "\n\n").split(LINE_BREAK)) {
+  for (const line of linesOf(text)) {
     const sentence = reader.push(line);
     if (sentence) sentences.push(sentence);
   }
-  return sentences;
+  const last = reader.end();
+  return last ? [...sentences, last] : sentences;
 }

@@ -74,8 +74,8 @@ export function strictSpans(tags: readonly string[], scheme: Scheme): Span[] {
 }
 
 /**
- * The scheme of a file, from each sentence's tags. With only `B` and `I`, it is IOB1 when more
- * entities start with `I` than with a `B` that IOB1 would not have written.
+ * The scheme of a file, from each sentence's tags. With only `B` and `I`, it is IOB1 when over nine
+ * in ten entities start with `I`, leaving aside those that follow one of their own type.
  */
 export function detectScheme(sentences: Iterable<readonly string[]>): Scheme {
   let leadOfIob1 = 0;
@@ -85,7 +85,7 @@ export function detectScheme(sentences: Iterable<readonly string[]>): Scheme {
       if (prefix === "O") continue;
       if ("ES".includes(prefix)) return "iobes";
       if ("LU".includes(prefix)) return "bilou";
-      if (typeOf(tags[t - 1]) !== typeOf(tags[t])) leadOfIob1 += prefix === "I" ? 1 : -1;
+      if (typeOf(tags[t - 1]) !== typeOf(tags[t])) leadOfIob1 += prefix === "I" ? 1 : -9;
     }
   }
   return leadOfIob1 > 0 ? "iob1" : "iob2";

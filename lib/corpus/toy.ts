@@ -24,7 +24,7 @@ function inventNames(random: Random): Names {
     Array.from({ length: count }, () => random.pick(spellings)());
   return new Map(Object.entries({
     gene: invent(
-      1500,
+      3000,
       () => capital() + one("AEIOU") + capital() + digit(),
       () => `${capital()}${capital()}-${digit()}`,
       () => capital() + one("aeiou") + one("bdknrx") + digit(),

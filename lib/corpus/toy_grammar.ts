@@ -22,6 +22,7 @@ export const TOY_GRAMMAR: Readonly<Record<string, readonly string[]>> = {
     "<drug> <alters> the <process> of <cells> | <cell_type> were isolated from <donors>",
     "<RNA> accumulates in <cells> | <protein> shortens the half-life of <RNA>",
     "<message> is spliced <manner> | expression of <product> <changes>",
+    "loss of <product> <alters> the <process> of <cell_type> | <drug> lowers the level of <product>",
   ),
   // No entities, though some words look like them.
   aside: phrases(
