@@ -1,0 +1,5 @@
+import type { Experiment } from "./experiment.ts";
+import { TABLE2_EXPERIMENTS } from "./table2/experiments.ts";
+
+/** By the name that `--experiment` takes. */
+export const EXPERIMENTS: Record<string, Experiment> = { ...TABLE2_EXPERIMENTS };

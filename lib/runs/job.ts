@@ -1,0 +1,47 @@
+import { stringify } from "safe-stable-stringify";
+import { sha256 } from "../base/hash.ts";
+
+/**
+ * A pure function of its settings that leaves one record. An experiment is a list of jobs, each
+ * after those it needs; executors only run them.
+ */
+export interface Job<Settings = unknown> {
+  /** A readable name and a hash of `kind`, `resultsVersion` and `settings`. */
+  readonly id: string;
+  /** Which runner takes it; see worker.ts. */
+  readonly kind: string;
+  /** A refactoring keeps it. A fix that changes results raises it, and those runs are redone. */
+  readonly resultsVersion: number;
+  /** All that decides the result, the hashes of the data included. Plain JSON. */
+  readonly settings: Settings;
+  readonly title: string;
+  /** The ids of the jobs whose records it reads. */
+  readonly needs: readonly string[];
+  /** A guess at its seconds on one core, for progress bars. */
+  readonly seconds: number;
+}
+
+export function defineJob<Settings>(job: Omit<Job<Settings>, "id">): Job<Settings> {
+  const hash = sha256(stringify([job.kind, job.resultsVersion, job.settings]));
+  const name = job.title.toLowerCase().replace(/[^a-z0-9]+/g, "-");
+  return { ...job, id: `${name}-${hash.slice(0, 12)}` };
+}
+
+/** Where things are on this machine. Nothing here may change a result. */
+export interface Places {
+  readonly out: string;
+  /** The file of word vectors, if the settings name one by its hash. */
+  readonly vectors?: string;
+}
+
+/** What a running job tells its executor. */
+export type JobEvent =
+  | { type: "progress"; fraction: number }
+  | { type: "status" | "warning" | "failure"; text: string };
+
+/** Does a job, and returns the fields that its record has beyond the common ones. */
+export type Runner<Settings> = (
+  job: Job<Settings>,
+  places: Places,
+  tell: (event: JobEvent) => void,
+) => Promise<object>;

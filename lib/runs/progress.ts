@@ -1,0 +1,69 @@
+/** Progress on standard error: bars in a terminal, and a line an event in a log. */
+import { MultiBar, type SingleBar } from "cli-progress";
+import { stderr } from "node:process";
+import prettyMilliseconds from "pretty-ms";
+import type { Job } from "./job.ts";
+import type { Observer } from "./local.ts";
+
+export function duration(seconds: number): string {
+  return prettyMilliseconds(Math.max(1, Math.round(seconds)) * 1000, { unitCount: 2 });
+}
+
+/** The guessed wall time of `jobs`, `parallel` at a time. */
+export function expectedSeconds(jobs: readonly Job[], parallel: number): number {
+  const each = jobs.map(({ seconds }) => seconds);
+  return Math.max(each.reduce((a, b) => a + b, 0) / parallel, ...each);
+}
+
+export function showProgress(jobs: readonly Job[], parallel: number): Observer & Disposable {
+  const started = performance.now(), total = expectedSeconds(jobs, 1);
+  /** Where each job began (past 0 if it resumed), and where it is. */
+  const fractions = new Map<Job, { from: number; at: number }>();
+  const format = "{bar} {percentage}% {title}  {status}";
+  const screen = stderr.isTTY
+    ? new MultiBar({ format, barsize: 16, clearOnComplete: true })
+    : undefined;
+  const overall = screen?.create(1, 0, { title: "all runs", status: "" });
+  const bars = new Map<Job, SingleBar | undefined>();
+  const say = (line: string) => screen ? screen.log(`${line}\n`) : console.error(line);
+  let ended = 0;
+
+  /** Moves a job's bar, and returns the time left at the pace so far. */
+  function advance(job: Job, at: number): string {
+    fractions.set(job, { from: fractions.get(job)?.from ?? (at < 1 ? at : 0), at });
+    bars.get(job)?.update(at);
+    let done = 0, doneNow = 0;
+    for (const [{ seconds }, own] of fractions) {
+      done += seconds * own.at, doneNow += seconds * (own.at - own.from);
+    }
+    const elapsed = (performance.now() - started) / 1000;
+    // Until there is a pace to go by, the guess stands in for it.
+    const pace = (elapsed + 10 / parallel) / (doneNow + 10);
+    const left = `about ${duration((total - done) * pace)} left`;
+    overall?.update(done / total, { status: `${ended} of ${jobs.length} done, ${left}` });
+    return left;
+  }
+
+  return {
+    started: (job) => void bars.set(job, screen?.create(1, 0, { title: job.title, status: "" })),
+    event(job, event) {
+      if (event.type === "progress") advance(job, event.fraction);
+      else if (event.type === "warning") say(`warning: ${event.text}`);
+      else if (screen) bars.get(job)?.update({ status: event.text });
+      else say(`${job.title}: ${event.text} (${advance(job, fractions.get(job)?.at ?? 0)})`);
+    },
+    ended(job, outcome) {
+      ended++;
+      advance(job, 1);
+      const bar = bars.get(job);
+      if (bar) screen?.remove(bar);
+      bars.delete(job);
+      const cause = outcome.state === "done" ? "" : `: ${outcome.cause}`;
+      say(`[${ended}/${jobs.length}] ${job.title} ${outcome.state}${cause}`);
+    },
+    [Symbol.dispose]() {
+      screen?.update();
+      screen?.stop();
+    },
+  };
+}

@@ -1,0 +1,109 @@
+/** Run records: one JSON file a finished job, under `OUT/records`. */
+import { existsSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { z } from "zod";
+import { UserError } from "../base/errors.ts";
+import { projectPath, readBytes, writeAtomically } from "../base/files.ts";
+import type { Job } from "./job.ts";
+
+const FORMAT = "partial-ner/run", VERSION = 1;
+
+/** The fields of every record. Each kind of job adds its settings and results. */
+export const RecordHead = z.object({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  id: z.string(),
+  kind: z.string(),
+  resultsVersion: z.int(),
+  /** The code that ran, with "-dirty" if it had changes; null outside a git checkout. */
+  commit: z.string().nullable(),
+  machine: z.object({ cpu: z.string(), os: z.string(), deno: z.string() }),
+  finished: z.iso.datetime(),
+});
+
+/** The committed runs. */
+export const REFERENCE_FOLDER: string = projectPath("outputs", "reference");
+/** The user's own runs, unless `--out` says otherwise. */
+export const LOCAL_FOLDER: string = projectPath("outputs", "local");
+
+/** Where a notebook finds the reader's own runs. `reproduce` passes its folder in the environment. */
+export function ownFolder(): string {
+  return Deno.env.get("PARTIAL_NER_OUT") ?? LOCAL_FOLDER;
+}
+
+export function recordPath(out: string, id: string): string {
+  return join(out, "records", `${id}.json`);
+}
+
+export function checkpointPath(out: string, id: string): string {
+  return join(out, "checkpoints", `${id}.safetensors`);
+}
+
+export async function currentCommit(): Promise<string | null> {
+  const args = ["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"];
+  const git = new Deno.Command("git", { args, cwd: projectPath() });
+  try {
+    return new TextDecoder().decode((await git.output()).stdout).trim() || null;
+  } catch {
+    return null; // No git.
+  }
+}
+
+export async function saveRecord(out: string, job: Job, commit: string | null, results: object) {
+  const { id, kind, resultsVersion, settings } = job;
+  const head: z.infer<typeof RecordHead> = {
+    format: FORMAT,
+    version: VERSION,
+    id,
+    kind,
+    resultsVersion,
+    commit,
+    machine: { cpu: cpus()[0]?.model ?? "unknown", os: Deno.build.target, deno: Deno.version.deno },
+    finished: new Date().toISOString(),
+  };
+  // A field a line: small, and still readable with `head`.
+  const lines = Object.entries({ ...head, settings, ...results })
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${JSON.stringify(key)}:${JSON.stringify(value)}`);
+  await writeAtomically(recordPath(out, id), `{\n${lines.join(",\n")}\n}\n`);
+}
+
+function conform<T>(path: string, schema: z.ZodType<T>, value: unknown): T {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const [{ path: field, message }] = error.issues;
+  throw new UserError(
+    `Cannot read ${path}: it is no version ${VERSION} run record (${field.join(".")}: ${message})`,
+  );
+}
+
+async function readJson(path: string): Promise<unknown> {
+  const text = new TextDecoder().decode(await readBytes(path));
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new UserError(`Cannot read ${path}: it is damaged. Delete it to have that run redone.`);
+  }
+}
+
+export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+  return conform(path, schema, await readJson(path));
+}
+
+/** Every record of one kind in a folder of runs, oldest first. A missing folder has none. */
+export async function readRecords<T extends z.infer<typeof RecordHead>>(
+  out: string,
+  kind: string,
+  schema: z.ZodType<T>,
+): Promise<T[]> {
+  const folder = join(out, "records"), records: T[] = [];
+  if (!existsSync(folder)) return records;
+  for await (const { name } of Deno.readDir(folder)) {
+    // Dot files are what macOS leaves beside copies.
+    if (!name.endsWith(".json") || name.startsWith(".")) continue;
+    const path = join(folder, name), value = await readJson(path);
+    if (conform(path, RecordHead, value).kind === kind) records.push(conform(path, schema, value));
+  }
+  return records.sort((a, b) => a.finished.localeCompare(b.finished) || a.id.localeCompare(b.id));
+}

@@ -1,0 +1,86 @@
+/** The record of one tagger trained on one simulated split. It holds no corpus text or gold span. */
+import { z } from "zod";
+import type { Span } from "../../corpus/sentence.ts";
+import { Recipe } from "../../training/recipes.ts";
+import { Assessment, EpochReport } from "../../training/reports.ts";
+import { readRecords, RecordHead } from "../records.ts";
+
+export const KIND = "table2", RESULTS_VERSION = 1;
+
+/** The rows of Table 2, in its order, and the two that only its text mentions. */
+export const TABLE2_METHODS = [
+  "concat",
+  "propagate",
+  "propagate-hard",
+  "partial",
+  "standard-small",
+  "standard-all",
+  "one-type",
+] as const;
+export type Table2Method = typeof TABLE2_METHODS[number];
+
+export const Table2Settings = z.object({
+  corpus: z.enum(["jnlpba", "toy"]),
+  /** The N types of the split, one a fold; for 1-Type, its type. */
+  types: z.array(z.string()),
+  method: z.enum([...TABLE2_METHODS, "teacher"]),
+  /** The fold that a teacher learns from. */
+  fold: z.int().optional(),
+  /** The share of each fold that is annotated: 1, except in the budget sweep. */
+  share: z.number(),
+  recipe: Recipe,
+  /** Draws the folds, the weights, the batches and the dropout. */
+  seed: z.int(),
+  /** SHA-256 of the data. */
+  hashes: z.object({
+    train: z.string(),
+    devel: z.string(),
+    test: z.string(),
+    vectors: z.string().nullable(),
+  }),
+});
+export type Table2Settings = z.infer<typeof Table2Settings>;
+
+/** Sentence by sentence: start, end, and the type's place in `settings.types`, for each span. */
+const PackedSpans = z.array(z.array(z.number()));
+
+export const Table2Record = RecordHead.extend({
+  settings: Table2Settings,
+  /** What the annotators delivered. */
+  training: z.object({
+    sentences: z.int(),
+    tokens: z.int(),
+    entities: z.record(z.string(), z.int()),
+  }),
+  epochs: z.array(EpochReport),
+  keptEpoch: z.int(),
+  /** At the kept epoch. */
+  test: Assessment,
+  testSpans: PackedSpans,
+  /** Correct, predicted and gold entities in each test sentence, for bootstrap intervals. */
+  testCounts: z.array(z.tuple([z.number(), z.number(), z.number()])),
+  /** A teacher's entities in every training sentence outside its own fold. */
+  proposals: PackedSpans.optional(),
+});
+export type Table2Record = z.infer<typeof Table2Record>;
+
+export function packSpans(spans: readonly Span[], types: readonly string[]): number[] {
+  return spans.flatMap(({ start, end, type }) => [start, end, types.indexOf(type)]);
+}
+
+export function unpackSpans(packed: readonly number[], types: readonly string[]): Span[] {
+  return Array.from({ length: packed.length / 3 }, (_, i) => {
+    const [start, end, type] = packed.slice(3 * i, 3 * i + 3);
+    return { start, end, type: types[type] };
+  });
+}
+
+/** The runs in a folder. Where new code or data redid a run, only the latest counts. */
+export async function loadTable2Runs(out: string): Promise<Table2Record[]> {
+  const latest = new Map<string, Table2Record>();
+  for (const record of await readRecords(out, KIND, Table2Record)) {
+    const { corpus, types, method, fold, share, recipe, seed } = record.settings;
+    latest.set(JSON.stringify([corpus, types, method, fold, share, recipe.name, seed]), record);
+  }
+  return [...latest.keys()].sort().map((key) => latest.get(key)!);
+}

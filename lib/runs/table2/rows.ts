@@ -1,0 +1,91 @@
+/** From run records to the rows of tables. */
+import { ABLATIONS } from "./plan.ts";
+import { paperF1 } from "./published.ts";
+import { TABLE2_METHODS, type Table2Method, type Table2Record } from "./record.ts";
+
+/** One test score of one run: a line of `table2.csv`. */
+export interface ScoreRow {
+  corpus: string;
+  /** N, or 1 for 1-Type. */
+  types: number;
+  method: Table2Method;
+  recipe: string;
+  seed: number;
+  /** A type, or `micro`. */
+  entity_type: string;
+  precision: number;
+  recall: number;
+  f1: number;
+}
+
+export const METHOD_TITLES: Record<Table2Method, string> = {
+  concat: "Concat",
+  propagate: "Propagate",
+  "propagate-hard": "Propagate, hard",
+  partial: "Partial",
+  "standard-small": "Standard, S sentences",
+  "standard-all": "Standard, all sentences",
+  "one-type": "1-Type",
+};
+
+/** What a run leaves out of the tagger, if anything. */
+export function ablationOf({ settings }: Table2Record): string | undefined {
+  return Object.keys(ABLATIONS).find((name) => settings.recipe.name.endsWith(`-${name}`));
+}
+
+/** Whether a run is a row of Table 2, rather than a teacher, a smaller budget or an ablation. */
+export function isTable2Run(record: Table2Record): boolean {
+  return record.settings.method !== "teacher" && record.settings.share === 1 && !ablationOf(record);
+}
+
+/** A run's types in the split's order, then `micro` unless that would repeat its only type. */
+export function scoreRows({ settings, test }: Table2Record): ScoreRow[] {
+  const { corpus, types, method, recipe, seed } = settings;
+  if (method === "teacher") return [];
+  const scores = Object.entries(test.types);
+  if (method !== "one-type") scores.push(["micro", test.micro]);
+  const run = { corpus, types: types.length, method, recipe: recipe.name, seed };
+  return scores.map(([entity_type, { precision, recall, f1 }]) => (
+    { ...run, entity_type, precision, recall, f1 }
+  ));
+}
+
+/** One cell of Table 2 over seeds. */
+export interface Cell extends Omit<ScoreRow, "seed"> {
+  seeds: number;
+  /** The sample standard deviation of F1; none for one seed. */
+  spread?: number;
+  /** The paper's F1, on JNLPBA only. */
+  paper?: number;
+}
+
+const mean = (values: number[]) => values.reduce((a, b) => a + b, 0) / values.length;
+
+/** Means over seeds, in the order of the paper's table. */
+export function summarise(rows: readonly ScoreRow[]): Cell[] {
+  const groups = Map.groupBy(
+    rows,
+    (row) => JSON.stringify([row.corpus, row.recipe, row.types, row.method, row.entity_type]),
+  );
+  const cells = [...groups.values()].map((own): Cell => {
+    const { corpus, types, method, recipe, entity_type } = own[0], seeds = own.length;
+    const [precision, recall, f1] = (["precision", "recall", "f1"] as const)
+      .map((key) => mean(own.map((row) => row[key])));
+    const variance = mean(own.map((row) => (row.f1 - f1) ** 2)) * seeds / (seeds - 1);
+    return {
+      ...{ corpus, types, method, recipe, entity_type, precision, recall, f1, seeds },
+      spread: seeds > 1 ? Math.sqrt(variance) : undefined,
+      paper: corpus === "jnlpba" ? paperF1(types, method, entity_type) : undefined,
+    };
+  });
+  const block = ({ types }: Cell) => types === 1 ? Infinity : types;
+  return cells.sort((a, b) =>
+    a.corpus.localeCompare(b.corpus) || a.recipe.localeCompare(b.recipe) || block(a) - block(b) ||
+    TABLE2_METHODS.indexOf(a.method) - TABLE2_METHODS.indexOf(b.method)
+  );
+}
+
+/** The cells of Table 2 that `records` hold. */
+export function table2Cells(records: readonly Table2Record[]): Cell[] {
+  return summarise(records.filter(isTable2Run).flatMap(scoreRows));
+}

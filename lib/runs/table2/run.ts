@@ -1,0 +1,83 @@
+/** Trains one tagger of Table 2, and gathers its record. */
+import { UserError } from "../../base/errors.ts";
+import { loadDataset } from "../../corpus/datasets.ts";
+import { allTypes, countTokens, typedCorpus } from "../../corpus/sentence.ts";
+import { countMatches } from "../../scoring/f1.ts";
+import { tag } from "../../tagger/tagging.ts";
+import { wordsOf } from "../../tagger/vocabulary.ts";
+import { assess } from "../../training/assess.ts";
+import { fitTagger } from "../../training/fit.ts";
+import type { Method, Proposals } from "../../training/methods.ts";
+import { fingerprintVectors, loadVectors } from "../../vectors/load.ts";
+import type { Runner } from "../job.ts";
+import { checkpointPath, readRecord, type RecordHead, recordPath } from "../records.ts";
+import { epochEvents } from "../training_events.ts";
+import { type Sample, simulateCorpora } from "./data.ts";
+import { packSpans, Table2Record, type Table2Settings, unpackSpans } from "./record.ts";
+
+/** The other methods have one corpus that marks all their types, where Concat is the plain CRF. */
+function maskMethod({ method }: Table2Settings): Method {
+  const own = method === "partial" || method === "propagate" || method === "propagate-hard";
+  return own ? method : "concat";
+}
+
+async function readProposals(paths: string[], corpora: Sample[]): Promise<Proposals> {
+  const teachers = await Promise.all(paths.map((path) => readRecord(path, Table2Record)));
+  return corpora.map(({ indices }) =>
+    indices.map((i) =>
+      teachers.flatMap(({ proposals, settings }) => unpackSpans(proposals![i], settings.types))
+    )
+  );
+}
+
+export const runTable2Job: Runner<Table2Settings> = async (job, places, tell) => {
+  const { settings } = job, { recipe, seed, hashes } = settings;
+  const { train, devel, test } = await loadDataset(settings.corpus);
+  const corpora = simulateCorpora(train, settings), types = allTypes(corpora);
+  if (hashes.vectors && hashes.vectors !== await fingerprintVectors(places.vectors!)) {
+    throw new UserError(`${places.vectors} has changed since these runs were planned`);
+  }
+  const { tagger, history, kept } = await fitTagger({
+    corpora,
+    method: maskMethod(settings),
+    proposals: await readProposals(job.needs.map((id) => recordPath(places.out, id)), corpora),
+    devel: [typedCorpus(devel, types)],
+    // Leaving out the words that the dataset never uses saves memory and changes no score.
+    vectors: hashes.vectors
+      ? await loadVectors(places.vectors!, wordsOf([...train, ...devel, ...test]))
+      : undefined,
+    recipe,
+    seed,
+    checkpoint: checkpointPath(places.out, job.id),
+    ...epochEvents(recipe, tell),
+  });
+
+  function propose(): number[][] {
+    const own = new Set(corpora[0].indices);
+    const found = tag(tagger, train.filter((_, i) => !own.has(i)).map(({ tokens }) => tokens));
+    let next = 0;
+    return train.map((_, i) => own.has(i) ? [] : packSpans(found[next++], settings.types));
+  }
+
+  const gold = typedCorpus(test, types), { assessment, predicted } = assess(tagger, [gold]);
+  const sentences = corpora.flatMap((corpus) => corpus.sentences);
+  const entities = sentences.flatMap(({ spans }) => spans);
+  return {
+    training: {
+      sentences: sentences.length,
+      tokens: countTokens(sentences),
+      entities: Object.fromEntries(
+        types.map((type) => [type, entities.filter((span) => span.type === type).length]),
+      ),
+    },
+    epochs: history,
+    keptEpoch: kept.epoch,
+    test: assessment,
+    testSpans: predicted.map((spans) => packSpans(spans, settings.types)),
+    testCounts: predicted.map((spans, s) => {
+      const counts = countMatches(gold.sentences[s].spans, spans);
+      return [counts.correct, counts.predicted, counts.gold];
+    }),
+    proposals: settings.method === "teacher" ? propose() : undefined,
+  } satisfies Omit<Table2Record, keyof typeof RecordHead.shape | "settings">;
+};
