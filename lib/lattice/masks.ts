@@ -28,7 +28,9 @@ export function isAllowed(
 
 /** Allows `path` and nothing else. */
 export function pathMask(labels: Labels, path: Path): LabelMask {
-  return buildMask(labels, path.length, (t, label) => label === path[t]);
+  const L = labels.names.length, mask = new Uint8Array(path.length * L);
+  path.forEach((label, t) => mask[t * L + label] = 1);
+  return mask;
 }
 
 /**
@@ -37,9 +39,11 @@ export function pathMask(labels: Labels, path: Path): LabelMask {
  */
 export function partialMask(labels: Labels, path: Path, annotated: readonly string[]): LabelMask {
   const visible = labels.typeOf.map((type) => type !== undefined && annotated.includes(type));
-  return buildMask(
-    labels,
-    path.length,
-    (t, label) => visible[path[t]] ? label === path[t] : !visible[label],
-  );
+  const L = labels.names.length, mask = new Uint8Array(path.length * L);
+  const unmarked = Uint8Array.from(visible, (shown) => shown ? 0 : 1);
+  path.forEach((label, t) => {
+    if (visible[label]) mask[t * L + label] = 1;
+    else mask.set(unmarked, t * L);
+  });
+  return mask;
 }

@@ -9,12 +9,13 @@ export function bestInsideAndOutside(
   allowed: LabelMask,
 ): { inside: number; outside: number } {
   const L = labels.names.length, P = labels.pairs.length;
-  const emptyRow = () => labels.names.map(() => -Infinity);
   // By last label: the best prefix that has kept to the mask, and the best that has left it.
-  let kept = emptyRow(), left = emptyRow();
+  let [kept, left, nextKept, nextLeft] = [0, 0, 0, 0].map(() =>
+    new Array<number>(L).fill(-Infinity)
+  );
   kept[OUTSIDE] = 0;
   for (let t = 0; t < length; t++) {
-    const nextKept = emptyRow(), nextLeft = emptyRow();
+    for (let label = 0; label < L; label++) nextKept[label] = nextLeft[label] = -Infinity;
     for (let p = 0; p < P; p++) {
       const { from, to } = labels.pairs[p];
       const step = logPotentials[t * P + p];
@@ -22,7 +23,7 @@ export function bestInsideAndOutside(
       if (kept[from] + step > row[to]) row[to] = kept[from] + step;
       if (left[from] + step > nextLeft[to]) nextLeft[to] = left[from] + step;
     }
-    kept = nextKept, left = nextLeft;
+    [kept, left, nextKept, nextLeft] = [nextKept, nextLeft, kept, left];
   }
   const finish = (row: number[]) => Math.max(...row.filter((_, label) => mayEnd(labels, label)));
   return { inside: finish(kept), outside: finish(left) };

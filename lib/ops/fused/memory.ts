@@ -68,10 +68,14 @@ export function putBytes(values: Uint8Array): Address {
   return address;
 }
 
-export function putTensor(tensor: tf.Tensor): Address {
-  const address = allocate(tensor.size);
-  floatsAt(address, tensor.size).set(tensor.dataSync());
+export function putFloats(values: ArrayLike<number>): Address {
+  const address = allocate(values.length);
+  floatsAt(address, values.length).set(values);
   return address;
+}
+
+export function putTensor(tensor: tf.Tensor): Address {
+  return putFloats(tensor.dataSync());
 }
 
 /** A tensor that owns a copy, and so outlives the arena. */

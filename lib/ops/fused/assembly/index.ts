@@ -4,6 +4,7 @@ export { addRows, copyColumns, gatherRows, multiplyPacked, pack, scatterRows } f
 export { cellsBackward, cellsForward } from "./lstm";
 export { dropout } from "./dropout";
 export { crfLoss, viterbi } from "./crf";
+export { adam, mix, sumOfSquares } from "./update";
 
 /** Where the free memory starts. The caller owns all of it. */
 export function heapBase(): usize {

@@ -1,0 +1,53 @@
+/** The arithmetic of an optimiser step, on the values of any variable. */
+import * as kernels from "./kernels.wasm";
+import { beginOp, floatsAt, putFloats } from "./memory.ts";
+
+const BETA1 = 0.9, BETA2 = 0.999, EPSILON = 1e-8;
+
+export function sumOfSquares(values: Float32Array): number {
+  beginOp();
+  return kernels.sumOfSquares(putFloats(values), values.length);
+}
+
+/** One variable's arrays, all of one length. */
+export interface Slots {
+  weights: Float32Array;
+  gradient: Float32Array;
+  /** Adam's first moment, or SGD's velocity. */
+  momentum: Float32Array;
+  /** Adam's second moment. */
+  variance: Float32Array;
+  average: Float32Array;
+}
+
+export interface Update {
+  rule: "adam" | "sgd";
+  /** From 1. */
+  step: number;
+  rate: number;
+  /** What clipping multiplies the gradient by. */
+  shrink: number;
+  /** The share of the old moving average that stays. */
+  kept: number;
+}
+
+/** Advances the moments and the average in place, and returns the new weights. */
+export function update(slots: Slots, { rule, step, rate, shrink, kept }: Update): Float32Array {
+  beginOp();
+  const n = slots.weights.length;
+  const [w, g, m, v, average] =
+    (["weights", "gradient", "momentum", "variance", "average"] as const)
+      .map((name) => putFloats(slots[name]));
+  if (rule === "adam") {
+    const root = Math.sqrt(1 - BETA2 ** step), stride = rate * root / (1 - BETA1 ** step);
+    kernels.adam(w, g, m, v, n, shrink, BETA1, BETA2, stride, EPSILON * root);
+  } else {
+    kernels.mix(m, BETA1, g, shrink, n);
+    kernels.mix(w, 1, m, -rate, n);
+  }
+  kernels.mix(average, kept, w, 1 - kept, n);
+  slots.momentum.set(floatsAt(m, n));
+  slots.variance.set(floatsAt(v, n));
+  slots.average.set(floatsAt(average, n));
+  return floatsAt(w, n).slice();
+}
