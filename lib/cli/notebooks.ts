@@ -2,7 +2,7 @@
 import { Option } from "commander";
 import { checkCells } from "../course/check.ts";
 import { CELL_SECONDS, executeNotebook, forEachNotebook, writeCopy } from "../course/execute.ts";
-import { lessonPaths, readNotebook, solutionPaths } from "../course/notebook.ts";
+import { coursePaths, readNotebook } from "../course/notebook.ts";
 import { saveNotebook } from "../course/save.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
@@ -28,7 +28,7 @@ await runCommand(
     .option("--jobs <N>", "notebooks at a time (default: one a core)", wholeNumber(1, 256))
     .option("--timeout <SECONDS>", "the limit for one cell", wholeNumber(1, 1e6), CELL_SECONDS)
     .action(async (files: string[], { save, check, out, jobs, timeout: cellSeconds }: Options) => {
-      const paths = files.length ? files : [...lessonPaths(), ...solutionPaths()];
+      const paths = files.length ? files : coursePaths();
       if (check) {
         const faults = await checkCells(paths);
         console.log(faults.join("\n") || "No faults found");

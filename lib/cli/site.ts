@@ -8,7 +8,7 @@ await runCommand(
   defineCommand("site", "Export the saved notebooks and the manual as HTML that works offline.")
     .option("--out <DIR>", "where to write it (default: outputs/site)")
     .action(async ({ out = projectPath("outputs", "site") }: { out?: string }) => {
-      for (const link of await buildSite(out)) console.error(`warning: ${link}`);
+      for (const fault of await buildSite(out)) console.error(`warning: ${fault}`);
       console.log(resolve(out, "index.html"));
     }),
 );

@@ -10,7 +10,15 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Connection, dial, newConnection } from "./connection.ts";
-import { executeRequest, type Message, newMessage, openChannel, type Send } from "./messages.ts";
+import { runDeno } from "./deno.ts";
+import {
+  errorContent,
+  executeRequest,
+  type Message,
+  newMessage,
+  openChannel,
+  type Send,
+} from "./messages.ts";
 import type { SocketType } from "./zmtp.ts";
 
 export interface Kernel extends AsyncDisposable {
@@ -39,6 +47,20 @@ const PRELUDE = `{
   Object.defineProperty(globalThis, "__fence", { value });
   new Worker("data:text/javascript,${encodeURIComponent(WATCHDOG)}", { type: "module" });
 }`;
+
+/** The kernel shows nothing for a cell that is interrupted or will not parse, so we say which. */
+function explainSilence(code: string, interrupted: boolean): Message["content"] {
+  if (interrupted) {
+    return errorContent("Interrupted", "the cell was stopped, and variables are kept");
+  }
+  const { stderr } = runDeno(["fmt", "--ext=ts", "-"], code);
+  const [, cause, line] =
+    stderr.match(/^error: (?:SyntaxError: )?(.*?)\s+(?:\|.*)?at file:\S+:(\d+):\d+$/ms) ?? [];
+  return errorContent(
+    "SyntaxError",
+    cause ? `line ${line}: ${cause}` : "the cell could not be run",
+  );
+}
 
 /** Starts the process, which `stack` ends. `died` rejects with the reason when it has gone. */
 async function launch(
@@ -85,7 +107,8 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
   };
 
   const awaited = new Map<string | undefined, Send>();
-  let heard = false, running = false, onPublished: Send = () => heard = true;
+  let heard = false, running = false, interrupted = false;
+  let onPublished: Send = () => heard = true;
   const shell = await open(connection.shell_port, "DEALER", (reply) => {
     awaited.get(reply.parent.msg_id)?.(reply);
     awaited.delete(reply.parent.msg_id);
@@ -113,11 +136,16 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
       if (!text?.includes(mark) && !(data && mark in data)) return onOutput(message);
       if (++marks === 2) fenced.resolve();
     };
-    running = true;
+    [running, interrupted] = [true, false];
     const reply = await ask(request).finally(() => running = false);
     const { content } = await ask(fence);
     if (content.status !== "ok") throw new Error(`the kernel is broken (${content.evalue})`);
     await Promise.race([fenced.promise, failed]);
+    if (reply.content.status === "error" && !verdicts.length) {
+      const error = explainSilence(request.content.code as string, interrupted);
+      Object.assign(reply.content, error);
+      verdicts.push(newMessage("error", error, request.header));
+    }
     verdicts.forEach((message) => onOutput(message));
     return reply;
   };
@@ -130,7 +158,10 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
   return {
     execute,
     ask,
-    interrupt: () => running && control(newMessage("interrupt_request")),
+    interrupt() {
+      interrupted = running;
+      if (running) control(newMessage("interrupt_request"));
+    },
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };
 }

@@ -89,3 +89,7 @@ export function executeRequest(code: string, { store_history = true } = {}): Mes
     stop_on_error: true,
   });
 }
+
+export function errorContent(ename: string, evalue: string): Message["content"] {
+  return { ename, evalue, traceback: [`${ename}: ${evalue}`] };
+}

@@ -1,6 +1,6 @@
 /** The notebook file, nbformat 4.5, and where the course keeps its notebooks. */
 import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { projectPath, readBytes } from "../base/files.ts";
@@ -122,7 +122,11 @@ export function solutionPaths(root: string = projectPath()): string[] {
   return filesIn(join(root, "notebooks", "solutions"), /\.ipynb$/);
 }
 
+export function coursePaths(root: string = projectPath()): string[] {
+  return [...lessonPaths(root), ...solutionPaths(root)];
+}
+
 /** What messages and copies call a notebook. A solution may share its lesson's file name. */
 export function nameOf(path: string): string {
-  return (basename(dirname(resolve(path))) === "solutions" ? "solutions/" : "") + basename(path);
+  return (basename(dirname(path)) === "solutions" ? "solutions/" : "") + basename(path);
 }

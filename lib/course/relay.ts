@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import type { Connection } from "./connection.ts";
 import { type Kernel, startKernel } from "./kernel.ts";
-import { type Message, newMessage, openChannel, type Send } from "./messages.ts";
+import { errorContent, type Message, newMessage, openChannel, type Send } from "./messages.ts";
 
 const GATHER_MS = 50;
 const INTERRUPT_MS = 2000;
@@ -66,10 +66,8 @@ export async function relay(connection: Connection): Promise<void> {
     } catch (cause) {
       kernel = Promise.resolve(current[Symbol.asyncDispose]()).then(start);
       kernel.catch(finished.reject);
-      const evalue = `${
-        (cause as Error).message
-      }. All variables are lost: run the cells above again.`;
-      const error = { ename: "Restarted", evalue, traceback: [`Restarted, because ${evalue}`] };
+      const advice = "All variables are lost: run the cells above again.";
+      const error = errorContent("Restarted", `${(cause as Error).message}. ${advice}`);
       onOutput(newMessage("error", error));
       return replyTo(request, { status: "error", execution_count: null, ...error });
     } finally {

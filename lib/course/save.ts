@@ -39,7 +39,7 @@ export function faultsOfSaved(notebook: Notebook, name: string): string[] {
         "data" in output && PLOTLY in output.data && !output.data["image/svg+xml"]
       ),
       "shows a path of this machine": localFolders.some((folder) =>
-        json.split(folder).slice(0, -1).some((before) => !/(?<!\\)[\w.]$/.test(before))
+        json.split(folder).slice(0, -1).some((before) => !/(?<!\\)\w$/.test(before))
       ),
     }).filter(([, found]) => found).map(([fault]) => `${name}, cell ${place}: ${fault}`);
   });
@@ -62,10 +62,9 @@ function formatCells(notebook: Notebook, path: string): Notebook {
 
 /** Formats and runs a notebook, then rewrites it for committing. A fault leaves it as it was. */
 export async function saveNotebook(path: string, options: RunOptions = {}): Promise<void> {
-  const source = formatCells(await readNotebook(path), path);
+  const source = formatCells({ ...await readNotebook(path), metadata: METADATA }, path);
   const env = { ...options.env, PARTIAL_NER_OUT: undefined, NO_COLOR: "1" };
   const notebook = await executeNotebook(source, path, { ...options, env });
-  notebook.metadata = METADATA;
   for (const cell of notebook.cells) {
     // Front ends add timings and trust marks of their own.
     const { tags, jupyter } = cell.metadata;

@@ -39,7 +39,7 @@ async function render(file: string, name: string): Promise<string | undefined> {
   if (extname(file) === ".ts") return heading + renderCode(await text());
 }
 
-/** Writes the site, and gives a line for each link that leads nowhere. */
+/** Writes the site, and gives a line for each link that leads nowhere and each page of bad maths. */
 export async function buildSite(out: string, root: string = projectPath()): Promise<string[]> {
   const nameOf = (file: string) => relative(root, file).replaceAll(sep, "/");
   const exported = new Map<string, Page | string>(), broken: string[] = [];
@@ -85,6 +85,7 @@ export async function buildSite(out: string, root: string = projectPath()): Prom
       parts[i] = `="${target ?? "#"}"`;
     }
     page.body = parts.join("");
+    if (page.body.includes("katex-error")) broken.push(`${name}: has maths that cannot be typeset`);
     await writeAtomically(join(out, page.path), layOut(page, contents));
   }
   await writeAtomically(join(out, "index.html"), layOut(indexPage(contents), contents));

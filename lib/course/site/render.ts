@@ -7,7 +7,10 @@ import katex from "katex";
 import MarkdownIt from "markdown-it";
 import { type Cell, type Notebook, type Output, PLOTLY, showsCorpusText } from "../notebook.ts";
 
-const markdown = new MarkdownIt({ html: true, highlight }).use(katexPlugin.default, { katex });
+const markdown = new MarkdownIt({ html: true, highlight }).use(katexPlugin.default, {
+  katex,
+  strict: false,
+});
 markdown.renderer.rules.table_open = () => '<div class="scroll"><table>';
 markdown.renderer.rules.table_close = () => "</table></div>";
 

@@ -1,0 +1,10 @@
+/** `deno task lab`: the course in JupyterLab. */
+import { runLab } from "../course/jupyter.ts";
+import { defineCommand, runCommand } from "./command.ts";
+
+await runCommand(
+  defineCommand("lab", "Open the notebooks in JupyterLab, changing nothing outside the checkout.")
+    .argument("[ARGUMENT...]", "passed on to jupyter lab, such as --no-browser or --port 9000")
+    .allowUnknownOption()
+    .action(async (args: string[]) => Deno.exit(await runLab(args))),
+);

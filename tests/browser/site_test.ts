@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { lessonPaths } from "../../lib/course/notebook.ts";
+import { buildSite } from "../../lib/course/site/build.ts";
+import { copyCheckout } from "../course/support.ts";
+import { assertSliderWorks, lessonWithSlider, openBrowser, testWithPrograms } from "./support.ts";
+
+testWithPrograms("the site works from files, with no network", ["chromium"], async (folder) => {
+  const root = copyCheckout(folder), out = join(folder, "site");
+  const lesson = await lessonWithSlider(root);
+  await buildSite(out, root);
+  await using stack = new AsyncDisposableStack();
+  const origin = pathToFileURL(out).href;
+  const { page, problems } = await openBrowser(stack, origin);
+  // Missing files and requests that the page's policy stopped are logged as errors.
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+
+  await page.goto(`${origin}/index.html`);
+  for (const [i, path] of lessonPaths(root).entries()) {
+    await page.locator(i ? 'a[rel="next"]' : ".cards a").first().click();
+    await page.waitForURL(pathToFileURL(path.replace(root, out).replace(/ipynb$/, "html")).href);
+    await page.locator("html[data-drawn]").waitFor();
+    const count = (selector: string) => page.locator(selector).count();
+    assert.equal(await count("figure.plot > .js-plotly-plot"), await count("figure.plot"));
+    if (path !== lesson.path) continue;
+    await assertSliderWorks(page, page.locator("main"));
+    const fonts: string[] = await page.evaluate(
+      `[...document.fonts].filter((font) => font.status === "loaded").map((font) => font.family)`,
+    );
+    assert.ok(fonts.includes("KaTeX_Math"), `Loaded only ${fonts}`);
+  }
+
+  const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
+  const light = await background();
+  await page.locator("#theme").click();
+  await page.reload();
+  assert.notEqual(await background(), light);
+  assert.deepEqual(problems, []);
+});

@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { basename, join } from "node:path";
+import type { Locator, Page } from "playwright-core";
+import { writeAtomically } from "../../lib/base/files.ts";
+import {
+  codeCells,
+  formatNotebook,
+  lessonPaths,
+  type Notebook,
+  PLOTLY,
+  readNotebook,
+} from "../../lib/course/notebook.ts";
+import { saveNotebook } from "../../lib/course/save.ts";
+import { eventually, notebookOf, prose, sliderCell } from "../course/support.ts";
+import { testWithPermissions } from "../support.ts";
+
+// The package reads the environment as it loads.
+const which = Deno.permissions.querySync({ name: "env" }).state === "granted"
+  ? (await import("which")).default
+  : undefined;
+const find = (program: string): string | undefined => which?.sync(program, { nothrow: true });
+
+/** A test that is ignored where one of `programs` is missing, except in CI, where it then fails. */
+export function testWithPrograms(
+  name: string,
+  programs: string[],
+  body: Parameters<typeof testWithPermissions>[1],
+): void {
+  const missing = programs.filter((program) => !find(program));
+  const required = !!which && Deno.env.get("CI") === "true";
+  testWithPermissions(name, async (folder, context) => {
+    assert.deepEqual(missing, [], `Not on the PATH: ${missing}`);
+    await body(folder, context);
+  }, { ignore: missing.length > 0 && !required });
+}
+
+/** A page that may reach only addresses under `origin`. `problems` lists attempts and errors. */
+export async function openBrowser(
+  stack: AsyncDisposableStack,
+  origin: string,
+): Promise<{ page: Page; problems: string[] }> {
+  const { chromium } = await import("playwright-core");
+  const quiet = ["gpu", "quic", "background-networking", "component-update", "sync"];
+  const browser = await chromium.launch({
+    executablePath: find("chromium"),
+    args: ["--no-first-run", ...quiet.map((feature) => `--disable-${feature}`)],
+  });
+  stack.defer(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1400, height: 1200 } });
+  page.setDefaultTimeout(120_000);
+  const problems: string[] = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  await page.route((url) => !url.href.startsWith(origin), (route) => {
+    problems.push(`Asked for ${route.request().url()}`);
+    return route.abort();
+  });
+  return { page, problems };
+}
+
+/** The place among all cells, from 1, of the first that shows a figure with a slider. */
+function sliderPlace(notebook: Notebook): number | undefined {
+  return codeCells(notebook).find(({ cell }) =>
+    cell.outputs.some((output) =>
+      "data" in output &&
+      (output.data[PLOTLY] as { layout?: { sliders?: unknown[] } })?.layout?.sliders?.length
+    )
+  )?.place;
+}
+
+/** The first lesson with a slider. If a checkout has none, one is written into it. */
+export async function lessonWithSlider(
+  root: string,
+): Promise<{ path: string; name: string; place: number }> {
+  for (const path of lessonPaths(root)) {
+    const place = sliderPlace(await readNotebook(path));
+    if (place) return { path, name: basename(path, ".ipynb"), place };
+  }
+  const path = join(root, "notebooks", "99-slider.ipynb");
+  const notebook = notebookOf(prose("# A slider\n\n$e^x$"), "console.log(1);", sliderCell("Bars"));
+  await writeAtomically(path, formatNotebook(notebook));
+  await saveNotebook(path);
+  return lessonWithSlider(root);
+}
+
+/** Drags the first slider inside `area` to each end, and expects two different pictures. */
+export async function assertSliderWorks(page: Page, area: Locator): Promise<void> {
+  const plot = area.locator(".js-plotly-plot", { has: page.locator(".slider-group") }).first();
+  const rail = plot.locator(".slider-rail-touch-rect").first();
+  const picture = () =>
+    plot.evaluate((element) => {
+      const copy = element.cloneNode(true) as typeof element;
+      for (const part of copy.querySelectorAll(".slider-container, .hoverlayer, .modebar")) {
+        part.remove();
+      }
+      return copy.innerHTML;
+    });
+  const pictureAt = async (fraction: number) => {
+    await rail.scrollIntoViewIfNeeded();
+    const { x, y, width, height } = (await rail.boundingBox())!;
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width * fraction, y + height / 2, { steps: 3 });
+    await page.mouse.up();
+    return await eventually("the figure to settle", async () => {
+      const before = await picture();
+      await page.waitForTimeout(1000);
+      return before === await picture() ? before : undefined;
+    });
+  };
+  assert.ok(await pictureAt(0) !== await pictureAt(1), "The slider did not change the figure");
+}

@@ -1,0 +1,130 @@
+/** The kernelspec as Jupyter uses it, by a client that trusts `idle` and parent ids as Jupyter does. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { projectPath } from "../../lib/base/files.ts";
+import { dial, newConnection } from "../../lib/course/connection.ts";
+import {
+  executeRequest,
+  type Message,
+  newMessage,
+  openChannel,
+  type Send,
+} from "../../lib/course/messages.ts";
+import { OutputRecorder } from "../../lib/course/outputs.ts";
+import type { CodeCell } from "../../lib/course/notebook.ts";
+import type { SocketType } from "../../lib/course/zmtp.ts";
+import { testWithPermissions } from "../support.ts";
+import { BURSTS, code, eventually, isRunning, textOf } from "./support.ts";
+
+async function connectAsJupyter(folder: string, stack: AsyncDisposableStack) {
+  const connection = await newConnection(), file = join(folder, "connection.json");
+  await Deno.writeTextFile(file, JSON.stringify(connection));
+  const spec = await Deno.readTextFile(projectPath(".jupyter/kernels/deno/kernel.json"));
+  const args = (JSON.parse(spec).argv as string[]).slice(1)
+    .map((word) => word.replace("{connection_file}", file));
+  const relay = stack.use(
+    new Deno.Command(Deno.execPath(), { args, cwd: projectPath("lib") }).spawn(),
+  );
+  const ended = relay.status.then(() => Promise.reject(new Error("The relay ended")));
+  ended.catch(() => {});
+
+  const received: Message[] = [];
+  const open = async (port: number, type: SocketType, key = connection.key): Promise<Send> => {
+    const socket = stack.adopt(await dial(connection.ip, port, ended), (s) => void s.destroy());
+    return openChannel(socket, type, key, (message) => received.push(message));
+  };
+  await open(connection.iopub_port, "SUB");
+  const shell = await open(connection.shell_port, "DEALER");
+  const control = await open(connection.control_port, "DEALER");
+  const about = (request: Message) =>
+    received.filter((m) => m.parent.msg_id === request.header.msg_id);
+  const isIdle = (message: Message) => message.content.execution_state === "idle";
+
+  const finish = async (request: Message) => {
+    const isReply = ({ header }: Message) => header.msg_type.endsWith("_reply");
+    await eventually("a reply", () => about(request).some(isIdle) && about(request).some(isReply));
+    const messages = about(request), cell = code("") as CodeCell, recorder = new OutputRecorder();
+    messages.slice(0, messages.findIndex(isIdle)).forEach((m) => recorder.record(cell, m));
+    return { reply: messages.find(isReply)!.content, text: cell.outputs.map(textOf).join("") };
+  };
+  const send = (request: Message) => (shell(request), request);
+  const start = (source: string) => send(executeRequest(source));
+  const run = (source: string) => finish(start(source));
+  const interrupt = async (request: Message) => {
+    await eventually("the cell to start", () => about(request).some((m) => m.content.text));
+    control(newMessage("interrupt_request"));
+  };
+  await finish(send(newMessage("kernel_info_request")));
+  return { connection, relay, open, control, send, start, finish, run, interrupt };
+}
+
+testWithPermissions("the project's kernel", async (folder, context) => {
+  await using stack = new AsyncDisposableStack();
+  const { connection, relay, open, control, send, start, finish, run, interrupt } =
+    await connectAsJupyter(folder, stack);
+  const step = (name: string, fn: () => Promise<void>) =>
+    context.step({ name, fn, sanitizeOps: false, sanitizeResources: false });
+
+  await step("keeps each burst under its cell when all are sent at once", async () => {
+    const results = await Promise.all(BURSTS.map(({ source }) => start(source)).map(finish));
+    assert.deepEqual(results.map(({ text }) => text), BURSTS.map(({ expected }) => expected));
+    assert.deepEqual(
+      results.map(({ reply }) => reply.execution_count),
+      BURSTS.map((_, i) => i + 1),
+    );
+  });
+
+  await step("starts in the notebook's folder, and completes names", async () => {
+    const { text } = await run("const precious = 7; console.log(Deno.cwd());");
+    assert.equal(text, `${projectPath("lib")}\n`);
+    const { reply } = await finish(
+      send(newMessage("complete_request", { code: "preci", cursor_pos: 5 })),
+    );
+    assert.deepEqual(reply.matches, ["precious"]);
+  });
+
+  await step("drops the cells queued behind a failure", async () => {
+    const failing = "await new Promise((done) => setTimeout(done, 200)); null.x";
+    const results = await Promise.all([failing, "1", "2"].map(start).map(finish));
+    assert.deepEqual(results.map(({ reply }) => reply.status), ["error", "aborted", "aborted"]);
+    assert.deepEqual(results.map(({ text }) => text), ["[TypeError]", "", ""]);
+  });
+
+  await step("shows a syntax error, which Deno's kernel keeps to itself", async () => {
+    assert.equal((await run("const = 1")).text, "[SyntaxError]");
+  });
+
+  await step("ignores a request signed with another key", async () => {
+    const stranger = await open(connection.shell_port, "DEALER", "another key");
+    stranger(executeRequest("globalThis.reached = true"));
+    await run("await new Promise((done) => setTimeout(done, 200))");
+    assert.equal((await run("console.log(typeof reached)")).text, "undefined\n");
+  });
+
+  await step("keeps its variables when interrupted in a loop, or at rest", async () => {
+    const request = start(`console.log("started"); while (true);`);
+    await interrupt(request);
+    assert.equal((await finish(request)).text, "started\n[Interrupted]");
+    control(newMessage("interrupt_request"));
+    assert.equal((await run("console.log(`${precious}`)")).text, "7\n");
+  });
+
+  await step("restarts, and says so, when interrupted in an await or when it dies", async () => {
+    const request = start(
+      `console.log("started"); for (;;) await new Promise((r) => setTimeout(r, 500));`,
+    );
+    await interrupt(request);
+    assert.equal((await finish(request)).text, "started\n[Restarted]");
+    assert.match(`${(await run("Deno.exit(3)")).reply.evalue}`, /exit code 3.*run the cells above/);
+    assert.equal((await run("console.log(typeof precious)")).text, "undefined\n");
+  });
+
+  await step("leaves no process after a shutdown, even in a busy cell", async () => {
+    const pid = Number((await run("console.log(`${Deno.pid}`)")).text);
+    assert.ok(isRunning(pid));
+    start("while (true);");
+    control(newMessage("shutdown_request", { restart: false }));
+    assert.equal((await relay.status).code, 0);
+    assert.ok(!isRunning(pid));
+  });
+});

@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { writeAtomically } from "../../lib/base/files.ts";
+import { type CodeCell, formatNotebook, type Output, PLOTLY } from "../../lib/course/notebook.ts";
+import { buildSite } from "../../lib/course/site/build.ts";
+import { renderNotebook } from "../../lib/course/site/render.ts";
+import { testWithPermissions } from "../support.ts";
+import { code, notebookOf, prose, runTask } from "./support.ts";
+
+Deno.test("code, printed text and figure labels stay text", () => {
+  const markup = "</script></pre><marquee>&amp;";
+  const outputs: Output[] = [
+    { output_type: "stream", name: "stdout", text: `\x1b[33m${markup}` },
+    { output_type: "display_data", data: { "text/plain": markup }, metadata: {} },
+    { output_type: "display_data", data: { [PLOTLY]: { title: markup } }, metadata: {} },
+  ];
+  const cell = { ...code(`"${markup}"`) as CodeCell, outputs };
+  const html = renderNotebook(notebookOf(cell, prose(`\`${markup}\``)));
+  assert.ok(!html.includes("<marquee") && !html.includes("\x1b"));
+  assert.equal(html.split("&lt;marquee&gt;&amp;amp;").length - 1, 4);
+  assert.deepEqual(JSON.parse(html.match(/json">(.*?)<\/script>/)![1]), { title: markup });
+});
+
+Deno.test("maths is typeset, code is coloured, and a withheld output says so", () => {
+  const html = renderNotebook(notebookOf(
+    prose("$a_1 * b_2 * c$ for $5\n\n$$\n\\log Z \\tag{1}\n$$"),
+    code("const a = 1;", "corpus-text"),
+  ));
+  assert.equal(html.split('class="katex"').length - 1, 2);
+  assert.doesNotMatch(html, /<em>|katex-error/);
+  assert.match(html, /hljs-keyword">const.*Run the notebook/s);
+});
+
+testWithPermissions("links lead to the exported pages, or are reported", async (folder) => {
+  const root = join(folder, "checkout"), out = join(folder, "site");
+  const links = {
+    "02-b.ipynb#The-CRF,-again": "02-b.html#the-crf-again",
+    "solutions/01-a.ipynb": "solutions/01-a.html",
+    "../docs/a%20page.md": "../docs/a%20page.html",
+    "../lib/x.ts#L1": "../lib/x.ts.html",
+    "../lib/": "../lib/files.html",
+    "https://example.org/a.md": "https://example.org/a.md",
+    "02-b.ipynb#absent": "#",
+    "absent.ipynb": "#",
+    "../../outside.md": "#",
+  };
+  const lesson = (text: string) => formatNotebook(notebookOf(prose(text)));
+  const files = {
+    "notebooks/01-a.ipynb": lesson(`# A & B\n\n${Object.keys(links).map((to) => `[x](${to})`)}`),
+    "notebooks/02-b.ipynb": lesson("# 2. Second\n\nIts question?\n\n## The CRF, again"),
+    "notebooks/solutions/01-a.ipynb": lesson("# Answers"),
+    "docs/a page.md": "# Page\n\n![figure](../data/f.svg)",
+    "data/f.svg": "<svg/>",
+    "lib/x.ts": "export {};",
+    "../outside.md": "# Outside",
+  };
+  for (const [name, text] of Object.entries(files)) await writeAtomically(join(root, name), text);
+
+  assert.deepEqual(
+    await buildSite(out, root),
+    Object.keys(links).slice(-3).map((link) => `notebooks/01-a.ipynb: nothing at ${link}`),
+  );
+  const read = (name: string) => Deno.readTextFileSync(join(out, name));
+  const first = read("notebooks/01-a.html"), second = read("notebooks/02-b.html");
+  assert.deepEqual(
+    Array.from(first.matchAll(/href="([^"]*)">x</g), (m) => m[1]),
+    Object.values(links),
+  );
+  assert.match(first, /<title>A &amp; B .*rel="next" href="02-b.html"/s);
+  assert.match(second, /id="the-crf-again".*rel="prev" href="01-a.html"/s);
+  assert.doesNotMatch(first + second, /rel="prev" href="02|rel="next" href="solutions/);
+  assert.match(read("index.html"), /<span>Second<\/span><\/h3><p>Its question\?/);
+  for (const name of ["data/f.svg", "lib/x.ts.html", "lib/files.html", "docs/a page.html"]) {
+    assert.ok(existsSync(join(out, name)), name);
+  }
+});
+
+testWithPermissions("the course's own site has no broken link and no bad maths", async (folder) => {
+  assert.deepEqual(await runTask(["site", "--out", folder]), {
+    code: 0,
+    stdout: `${join(folder, "index.html")}\n`,
+    stderr: "",
+  });
+});
