@@ -50,6 +50,10 @@ export async function currentCommit(): Promise<string | null> {
   }
 }
 
+export function describeMachine(): z.infer<typeof RecordHead>["machine"] {
+  return { cpu: cpus()[0]?.model ?? "unknown", os: Deno.build.target, deno: Deno.version.deno };
+}
+
 export async function saveRecord(out: string, job: Job, commit: string | null, results: object) {
   const { id, kind, resultsVersion, settings } = job;
   const head: z.infer<typeof RecordHead> = {
@@ -59,7 +63,7 @@ export async function saveRecord(out: string, job: Job, commit: string | null, r
     kind,
     resultsVersion,
     commit,
-    machine: { cpu: cpus()[0]?.model ?? "unknown", os: Deno.build.target, deno: Deno.version.deno },
+    machine: describeMachine(),
     finished: new Date().toISOString(),
   };
   // A field a line: small, and still readable with `head`.

@@ -52,13 +52,17 @@ function blocksOf(b: Matrix): [first: number, end: number][] {
   return Array.from({ length: count }, (_, i) => [edge(i), edge(i + 1)]);
 }
 
+/** A running count of the arithmetic in all products, for the benchmark. */
+export const productWork = { flops: 0 };
+
 type Multiplier = (c: Matrix, a: Matrix) => void;
 
 function packBlock(b: Matrix, first: number, end: number): Multiplier {
   const { address, rows: depth, columns, rowStride, columnStride } = rowRange(b, first, end);
   const panels = allocate(depth * Math.ceil(columns / 8) * 8);
   kernels.pack(panels, address, depth, columns, rowStride, columnStride);
-  return (c, a) =>
+  return (c, a) => {
+    productWork.flops += 2 * a.rows * depth * columns;
     kernels.multiplyPacked(
       c.address,
       a.address + 4 * first * a.columnStride,
@@ -69,6 +73,7 @@ function packBlock(b: Matrix, first: number, end: number): Multiplier {
       a.rowStride,
       a.columnStride,
     );
+  };
 }
 
 /** Packs B once, for many products C += A B. */
