@@ -1,0 +1,86 @@
+import assert from "node:assert/strict";
+import { toyDataset } from "../../lib/corpus/toy.ts";
+import { sortedCsv } from "../../lib/runs/csv.ts";
+import { simulateCorpora, type Simulation } from "../../lib/runs/table2/data.ts";
+import { planAblations, planBudgets, planTable2, type Setup } from "../../lib/runs/table2/plan.ts";
+import { type ScoreRow, summarise } from "../../lib/runs/table2/rows.ts";
+
+const dataset = toyDataset({ train: 200, devel: 5, test: 5 }), types = [...dataset.types];
+const setup: Setup = { dataset, recipe: "fast", vectors: { hash: "v" }, seed: 1 };
+const simulate = (simulation: Partial<Simulation>) =>
+  simulateCorpora(dataset.train, { types, method: "partial", share: 1, seed: 1, ...simulation });
+
+Deno.test("each method sees the sentences and types that Section 3.1 gives it", () => {
+  const folds = simulate({});
+  assert.deepEqual(folds.flatMap((f) => f.indices).sort((a, b) => a - b), [...Array(200).keys()]);
+  folds.forEach(({ indices, sentences }, fold) => {
+    const own = indices.map((i) => dataset.train[i].spans.filter((s) => s.type === types[fold]));
+    assert.deepEqual(sentences.map(({ spans }) => spans), own);
+    assert.deepEqual(simulate({ method: "teacher", fold }), [folds[fold]]);
+  });
+  assert.deepEqual(simulate({ method: "concat" }), folds);
+  assert.notDeepEqual(simulate({ seed: 2 })[0].indices, folds[0].indices);
+  const [small] = simulate({ method: "standard-small" });
+  assert.deepEqual(small.sentences, folds[0].indices.map((i) => dataset.train[i]));
+  assert.deepEqual(simulate({ method: "standard-all" })[0].sentences, dataset.train);
+  const [three] = simulate({ method: "standard-all", types: types.slice(0, 3) });
+  assert.deepEqual(
+    new Set(three.sentences.flatMap(({ spans }) => spans.map(({ type }) => type))),
+    new Set(types.slice(0, 3)),
+  );
+});
+
+Deno.test("halving the budget halves each fold, to a subset", () => {
+  const [half, quarter] = [0.5, 0.25].map((share) => simulate({ share })[2].indices);
+  assert.deepEqual([half.length, quarter.length], [20, 10]);
+  assert.ok(quarter.every((i) => half.includes(i)));
+});
+
+Deno.test("plans list each job once, after its teachers, with the stopping rule of its size", () => {
+  const jobs = planTable2(setup, true), ids = jobs.map(({ id }) => id);
+  assert.equal(new Set(ids).size, 3 * 5 + (3 + 4 + 5) + 1 + 5);
+  jobs.forEach(({ needs, settings: { method, types, recipe } }, place) => {
+    assert.equal(needs.length, method.startsWith("propagate") ? types.length : 0);
+    assert.ok(needs.every((id) => ids.slice(0, place).includes(id)));
+    const small = method === "teacher" || method === "standard-small";
+    const expected = small ? [25, 5] : [15, method === "concat" ? null : 3];
+    assert.deepEqual([recipe.epochs, recipe.patience], expected);
+  });
+  assert.equal(planTable2({ ...setup, recipe: "quick" }, false).length, 10);
+  // The sweep and the ablations reuse Table 2's own runs.
+  assert.equal(planBudgets(setup).filter(({ id }) => ids.includes(id)).length, 2);
+  assert.equal(planAblations(setup).filter(({ id }) => ids.includes(id)).length, 1);
+});
+
+Deno.test("other vectors, data or seeds never reuse a record", () => {
+  const changes: Partial<Setup>[] = [
+    {},
+    { seed: 2 },
+    { vectors: { hash: "w" } },
+    { dataset: toyDataset({ train: 201, devel: 5, test: 5 }) },
+  ];
+  const ids = changes.flatMap((change) =>
+    planTable2({ ...setup, ...change }, false).map((j) => j.id)
+  );
+  assert.equal(new Set(ids).size, ids.length);
+});
+
+Deno.test("a cell is the mean over seeds, beside the paper's figure on JNLPBA alone", () => {
+  const row = (corpus: string, seed: number, f1: number): ScoreRow => ({
+    ...{ corpus, types: 5, method: "partial", recipe: "fast", seed, entity_type: "micro" },
+    ...{ precision: f1, recall: f1, f1 },
+  });
+  const cells = summarise([
+    row("toy", 1, 90),
+    ...[70, 72, 74].map((f1, i) => row("jnlpba", i, f1)),
+  ]);
+  assert.deepEqual(
+    cells.map(({ f1, seeds, spread, paper }) => [f1, seeds, spread, paper]),
+    [[72, 3, 2, 73], [90, 1, undefined, undefined]],
+  );
+});
+
+Deno.test("CSV is sorted by number, and text stays text", () => {
+  const rows = [{ n: 10, name: "a,b" }, { n: 2, name: "=A1" }, { n: -1.23456789, name: "c" }];
+  assert.equal(sortedCsv(rows, ["n", "name"]), `n,name\n-1.2346,c\n2,'=A1\n10,"a,b"\n`);
+});
