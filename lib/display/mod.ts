@@ -1,0 +1,22 @@
+/**
+ * What notebooks show. A figure, table, sentence, note or verdict draws itself when it ends a cell;
+ * `await show(…)` draws it anywhere else. This module loads danfojs, so commands and exercise
+ * specifications import the one file that they need.
+ */
+export { barChart, heatmap, histogram, lineChart, scatterChart } from "./charts.ts";
+export type { Axis, BarSeries, ChartOptions, PointSeries } from "./charts.ts";
+export { GREY, INK, methodColour, PALETTE, translucent, typeColour } from "./colours.ts";
+export { agree, claim } from "./comparison.ts";
+export { check, todo } from "./exercises.ts";
+export { figure, figureSvg } from "./figure.ts";
+export type { Figure, FigureLayout, Trace } from "./figure.ts";
+export { escapeText, markup } from "./markup.ts";
+export { latticeFigure } from "./lattices.ts";
+export { liveFigure } from "./live.ts";
+export { markdown, note } from "./notes.ts";
+export { formatNumber } from "./numbers.ts";
+export { show } from "./output.ts";
+export { recurrenceFigure } from "./recurrence.ts";
+export { highlight, maskGrid } from "./sentences.ts";
+export { slider } from "./slider.ts";
+export { DataFrame, Series, table } from "./tables.ts";

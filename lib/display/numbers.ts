@@ -1,0 +1,30 @@
+/**
+ * A number for reading: grouped thousands, a true minus sign, ∞, and never "−0.00". Without
+ * `digits` (decimal places), integers are exact and other numbers have four significant figures.
+ */
+export function formatNumber(value: number, digits?: number): string {
+  const size = Math.abs(value);
+  const extreme = size >= 1e15 || (digits === undefined && size > 0 && size < 1e-4);
+  if (extreme && size < Infinity) return value.toExponential(2).replaceAll("-", "−");
+  const places = digits ?? decimalsFor(value);
+  return value.toLocaleString("en-GB", {
+    minimumFractionDigits: digits ?? 0,
+    maximumFractionDigits: places,
+    signDisplay: "negative",
+  }).replace("-", "−");
+}
+
+/** The decimal places that give `value` four significant figures. */
+export function decimalsFor(value: number): number {
+  if (Number.isInteger(value) || !Number.isFinite(value)) return 0;
+  return Math.max(0, 3 - Math.floor(Math.log10(Math.abs(value))));
+}
+
+/** The least and greatest finite values; [∞, −∞] if there are none. */
+export function extent(values: Iterable<number>): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  }
+  return [low, high];
+}

@@ -1,0 +1,100 @@
+/** Entities and masks as HTML. This module loads no package and needs no permission. */
+import type { Sentence, Span } from "../corpus/sentence.ts";
+import type { Labels } from "../lattice/labels.ts";
+import { isAllowed, type LabelMask } from "../lattice/masks.ts";
+import { translucent, typeColour } from "./colours.ts";
+import { Markup, markup, sourceOf } from "./markup.ts";
+import { type Displayable, displayable, htmlBundle, plainGrid } from "./output.ts";
+
+/** The sentence, with each run of tokens rendered by `entity` or `outside`. */
+function render(
+  { tokens, spans }: Sentence,
+  entity: (text: string, span: Span) => string,
+  outside: (text: string) => string,
+): string {
+  const pieces: string[] = [];
+  let next = 0;
+  for (const span of [...spans, undefined]) {
+    const before = tokens.slice(next, span?.start);
+    if (before.length > 0) pieces.push(outside(before.join(" ")));
+    if (span) pieces.push(entity(tokens.slice(span.start, next = span.end).join(" "), span));
+  }
+  return pieces.join(" ");
+}
+
+function entityHtml(text: string, { type }: Span): string {
+  const colour = typeColour(type);
+  const style = `padding:2px 4px;border-radius:3px;border-bottom:2px solid ${colour};` +
+    `background-color:${translucent(colour, 0.25)}`;
+  const label = markup`<small style="font-size:0.7em;font-weight:bold">${type}</small>`;
+  return markup`<span style="${style}">${text} ${label}</span>`.source;
+}
+
+/** One `<div>`, with inline styles only. Each entity has its type's colour and name. */
+export function sentenceHtml(sentence: Sentence): string {
+  return `<div style="line-height:2.1">${render(sentence, entityHtml, sourceOf)}</div>`;
+}
+
+/** As in `[Ada PER] visited [Paris LOC]`. */
+export function sentenceText(sentence: Sentence): string {
+  return render(sentence, (text, { type }) => `[${text} ${type}]`, (text) => text);
+}
+
+/** One sentence, a list, or named rows: `highlight({ Gold: gold, "Concat sees": seen })`. */
+export function highlight(
+  shown: Sentence | readonly Sentence[] | Readonly<Record<string, Sentence>>,
+): Displayable {
+  if (Array.isArray(shown) || Array.isArray((shown as Sentence).tokens)) {
+    const list = [shown].flat() as Sentence[];
+    const body = new Markup(list.map(sentenceHtml).join(""));
+    return displayable(htmlBundle(body, list.map(sentenceText).join("\n")));
+  }
+  const rows = Object.entries(shown as Record<string, Sentence>);
+  const grid = "display:grid;grid-template-columns:max-content auto;column-gap:16px;row-gap:4px";
+  const cells = rows.map(([name, sentence]) =>
+    markup`<b style="line-height:2.1">${name}</b>${new Markup(sentenceHtml(sentence))}`
+  );
+  return displayable(htmlBundle(
+    markup`<div style="${grid}">${cells}</div>`,
+    plainGrid(rows.map(([name, sentence]) => [name, sentenceText(sentence)])),
+  ));
+}
+
+export interface MaskGridOptions {
+  labels: Labels;
+  tokens: readonly string[];
+  allowed: LabelMask;
+  caption?: string;
+}
+
+/** Tokens across and labels down, with a dot wherever the mask allows the label. */
+export function maskGrid({ labels, tokens, allowed, caption = "" }: MaskGridOptions): Displayable {
+  requireMaskShape(labels, tokens, allowed);
+  const marks = labels.names.map((_, y) =>
+    tokens.map((_, t) => isAllowed(labels, allowed, t, y) ? "●" : "·")
+  );
+  const head = tokens.map((token) => markup`<b style="padding:0 6px">${token}</b>`);
+  const rows = labels.names.map((name, y) => {
+    const fill = `background-color:${translucent(typeColour(labels.typeOf[y]), 0.4)}`;
+    const cells = marks[y].map((mark) =>
+      mark === "●" ? markup`<div style="${fill}">●</div>` : markup`<div>·</div>`
+    );
+    return markup`<div style="text-align:right;padding-right:8px">${name}</div>${cells}`;
+  });
+  const columns = `max-content${" max-content".repeat(tokens.length)}`;
+  const style = `display:grid;grid-template-columns:${columns};gap:2px;text-align:center`;
+  const grid = markup`<div style="${style}"><div></div>${head}${rows}</div>`;
+  const plain = plainGrid([["", ...tokens], ...marks.map((row, y) => [labels.names[y], ...row])]);
+  return displayable(htmlBundle(
+    caption ? markup`<div style="padding-bottom:6px">${caption}</div>${grid}` : grid,
+    caption ? `${caption}\n${plain}` : plain,
+  ));
+}
+
+export function requireMaskShape(labels: Labels, tokens: readonly string[], allowed?: LabelMask) {
+  if (allowed === undefined || allowed.length === tokens.length * labels.names.length) return;
+  throw new RangeError(
+    `Cannot draw a mask of ${allowed.length} entries: ` +
+      `expected ${tokens.length} tokens × ${labels.names.length} labels`,
+  );
+}
