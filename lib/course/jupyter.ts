@@ -45,7 +45,7 @@ export async function runLab(args: string[]): Promise<number> {
 
   const folders: string[] = JSON.parse(await ask("--paths", "--json")).data;
   if (!folders.some((folder) => existsSync(join(folder, "labextensions", "jupyterlab-plotly")))) {
-    console.error(`warning: Figures will be still pictures. For sliders, first run: ${INSTALL}`);
+    console.error(`warning: Sliders need Plotly's renderer. Install it with: ${INSTALL}`);
   }
 
   const server = new Deno.Command(lab, { ...options, args }).spawn();

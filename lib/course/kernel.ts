@@ -7,7 +7,6 @@
  */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Connection, dial, newConnection } from "./connection.ts";
 import { runDeno } from "./deno.ts";
@@ -63,14 +62,11 @@ function explainSilence(code: string, interrupted: boolean): Message["content"] 
 }
 
 /** Starts the process, which `stack` ends. `died` rejects with the reason when it has gone. */
-async function launch(
+function launch(
   stack: AsyncDisposableStack,
-  connection: Connection,
+  file: string,
   { cwd, env }: KernelOptions,
-): Promise<{ died: Promise<never> }> {
-  const folder = await Deno.makeTempDir(), file = join(folder, "connection.json");
-  stack.defer(() => Deno.remove(folder, { recursive: true }));
-  await Deno.writeTextFile(file, JSON.stringify(connection));
+): { died: Promise<never> } {
   const args = ["jupyter", "--quiet", "--kernel", "--conn", file];
   const child = spawn(Deno.execPath(), args, { cwd, env, stdio: ["pipe", "ignore", "pipe"] });
   let complaint = "";
@@ -90,16 +86,20 @@ async function launch(
 }
 
 export async function startKernel(options: KernelOptions = {}): Promise<Kernel> {
+  await using startup = new AsyncDisposableStack();
   await using stack = new AsyncDisposableStack();
   const connection = { ...await newConnection(), ...options.connection };
-  const { died } = await launch(stack, connection, options);
+  const file = await Deno.makeTempFile({ suffix: ".json" });
+  startup.defer(() => Deno.remove(file));
+  await Deno.writeTextFile(file, JSON.stringify(connection));
+  const { died } = launch(stack, file, options);
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(
     late.reject,
     START_SECONDS * 1000,
     new Error("the kernel did not start"),
   );
-  stack.defer(() => clearTimeout(timer));
+  startup.defer(() => clearTimeout(timer));
   const failed = Promise.race([died, late.promise]);
   const open = async (port: number, type: SocketType, onMessage: Send) => {
     const socket = stack.adopt(await dial(connection.ip, port, failed), (s) => void s.destroy());
@@ -153,7 +153,6 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
   // What is published before our subscription takes effect is lost, so ask until something comes.
   for (; !heard; await sleep(10)) await ask(newMessage("kernel_info_request"));
   await execute(executeRequest(PRELUDE, { store_history: false }), () => {});
-  clearTimeout(timer);
   const owned = stack.move();
   return {
     execute,

@@ -118,12 +118,14 @@ export function lessonPaths(root: string = projectPath()): string[] {
   return filesIn(join(root, "notebooks"), /^\d\d-.*\.ipynb$/);
 }
 
+/** Solutions may be modules or notebooks. */
 export function solutionPaths(root: string = projectPath()): string[] {
-  return filesIn(join(root, "notebooks", "solutions"), /\.ipynb$/);
+  return filesIn(join(root, "notebooks", "solutions"), /\.(ipynb|ts)$/);
 }
 
+/** Every notebook of the course. */
 export function coursePaths(root: string = projectPath()): string[] {
-  return [...lessonPaths(root), ...solutionPaths(root)];
+  return [...lessonPaths(root), ...solutionPaths(root).filter((path) => path.endsWith(".ipynb"))];
 }
 
 /** What messages and copies call a notebook. A solution may share its lesson's file name. */

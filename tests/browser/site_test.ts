@@ -16,6 +16,7 @@ testWithPrograms("the site works from files, with no network", ["chromium"], asy
   // Missing files and requests that the page's policy stopped are logged as errors.
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
 
+  let mathsFontLoaded = false;
   await page.goto(`${origin}/index.html`);
   for (const [i, path] of lessonPaths(root).entries()) {
     await page.locator(i ? 'a[rel="next"]' : ".cards a").first().click();
@@ -23,13 +24,13 @@ testWithPrograms("the site works from files, with no network", ["chromium"], asy
     await page.locator("html[data-drawn]").waitFor();
     const count = (selector: string) => page.locator(selector).count();
     assert.equal(await count("figure.plot > .js-plotly-plot"), await count("figure.plot"));
-    if (path !== lesson.path) continue;
-    await assertSliderWorks(page, page.locator("main"));
-    const fonts: string[] = await page.evaluate(
-      `[...document.fonts].filter((font) => font.status === "loaded").map((font) => font.family)`,
+    if (path === lesson.path) await assertSliderWorks(page, page.locator("main"));
+    mathsFontLoaded ||= await page.evaluate<boolean>(
+      `document.fonts.ready.then((fonts) =>
+        [...fonts].some(({ family, status }) => family === "KaTeX_Math" && status === "loaded"))`,
     );
-    assert.ok(fonts.includes("KaTeX_Math"), `Loaded only ${fonts}`);
   }
+  assert.ok(mathsFontLoaded);
 
   const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
   const light = await background();

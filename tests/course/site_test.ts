@@ -42,7 +42,7 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
     "../lib/": "../lib/files.html",
     "https://example.org/a.md": "https://example.org/a.md",
     "02-b.ipynb#absent": "#",
-    "absent.ipynb": "#",
+    "absent%FF.ipynb": "#",
     "../../outside.md": "#",
   };
   const lesson = (text: string) => formatNotebook(notebookOf(prose(text)));
@@ -50,6 +50,7 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
     "notebooks/01-a.ipynb": lesson(`# A & B\n\n${Object.keys(links).map((to) => `[x](${to})`)}`),
     "notebooks/02-b.ipynb": lesson("# 2. Second\n\nIts question?\n\n## The CRF, again"),
     "notebooks/solutions/01-a.ipynb": lesson("# Answers"),
+    "notebooks/solutions/02-b.ts": "export {};",
     "docs/a page.md": "# Page\n\n![figure](../data/f.svg)",
     "data/f.svg": "<svg/>",
     "lib/x.ts": "export {};",
@@ -71,6 +72,7 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
   assert.match(second, /id="the-crf-again".*rel="prev" href="01-a.html"/s);
   assert.doesNotMatch(first + second, /rel="prev" href="02|rel="next" href="solutions/);
   assert.match(read("index.html"), /<span>Second<\/span><\/h3><p>Its question\?/);
+  assert.match(read("index.html"), /02-b\.ts\.html"><span class="number">2<\/span><span>Second/);
   for (const name of ["data/f.svg", "lib/x.ts.html", "lib/files.html", "docs/a page.html"]) {
     assert.ok(existsSync(join(out, name)), name);
   }

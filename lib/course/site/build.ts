@@ -2,12 +2,13 @@
  * The saved course as static HTML. The site has the repository's folders, so that a relative link
  * needs only a new ending; whatever a page links to in the repository is exported too.
  */
-import { statSync } from "node:fs";
-import { basename, dirname, extname, isAbsolute, join, relative, sep } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { unescape } from "node:querystring";
+import { fileURLToPath } from "node:url";
 import { projectPath, readBytes, writeAtomically } from "../../base/files.ts";
 import { filesIn, lessonPaths, readNotebook, solutionPaths } from "../notebook.ts";
-import { anchor, definePage, href, indexPage, layOut, type Page } from "./layout.ts";
+import { anchor, definePage, href, indexPage, layOut, numberOf, type Page } from "./layout.ts";
 import { escapeHtml, renderCode, renderMarkdown, renderNotebook } from "./render.ts";
 
 const isFolder = (file: string) => statSync(file).isDirectory();
@@ -16,7 +17,10 @@ export async function copyAssets(out: string): Promise<void> {
   const located = (specifier: string) => fileURLToPath(import.meta.resolve(specifier));
   const katex = located("katex/dist/katex.min.css");
   const fonts = filesIn(join(dirname(katex), "fonts"), /\.woff2$/);
-  const files = [katex, ...["plotly.js-dist-min", "./site.css", "./site.js"].map(located)];
+  const files = [
+    katex,
+    ...["plotly.js-dist-min", "./frame.css", "./page.css", "./site.js"].map(located),
+  ];
   for (const [folder, sources] of [["assets", files], ["assets/fonts", fonts]] as const) {
     for (const file of sources) {
       await writeAtomically(join(out, folder, basename(file)), await readBytes(file));
@@ -61,16 +65,21 @@ export async function buildSite(out: string, root: string = projectPath()): Prom
       ...filesIn(join(root, "docs"), /\.md$/),
     ]),
   };
+  for (const solution of contents.solutions) {
+    const lesson = contents.lessons.find((page) => numberOf(page) === numberOf(solution));
+    if (lesson && solution.path.endsWith(".ts.html")) solution.title = lesson.title;
+  }
 
   const follow = async (link: string, name: string, page: Page): Promise<string | undefined> => {
     if (/^([a-z][\w+.-]*:|\/\/)/i.test(link)) return link;
     const source = join(root, name);
-    const url = new URL(link, pathToFileURL(isFolder(source) ? source + sep : source));
-    const file = fileURLToPath(url), inside = relative(root, file);
-    if (inside.startsWith("..") || isAbsolute(inside)) return;
-    if (!statSync(file, { throwIfNoEntry: false })) return;
-    const target = await add(file), id = anchor(decodeURIComponent(url.hash));
+    const [path, fragment = ""] = unescape(link.replaceAll("&amp;", "&")).split("#");
+    const file = path ? resolve(isFolder(source) ? source : dirname(source), path) : source;
+    const inside = relative(root, file);
+    if (inside.startsWith("..") || isAbsolute(inside) || !existsSync(file)) return;
+    const target = await add(file), id = anchor(fragment);
     if (typeof target === "string") return href(page.path, target);
+    // Source files have no anchors for their lines.
     if (!id || /^l\d+(-l\d+)?$/.test(id)) return href(page.path, target.path);
     if (target.body.includes(` id="${id}"`)) return `${href(page.path, target.path)}#${id}`;
   };

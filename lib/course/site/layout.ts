@@ -52,7 +52,8 @@ export function definePage(path: string, html: string): Page {
   return { path, title, summary: first("p"), body, sections };
 }
 
-const numberOf = ({ path }: Page) => Number(posix.basename(path).match(/^\d+/)?.[0] ?? NaN);
+export const numberOf = ({ path }: Page): number =>
+  Number(posix.basename(path).match(/^\d+/)?.[0] ?? NaN);
 
 /** A lesson's number stands apart from its title, whether or not the title repeats it. */
 function label(page: Page): string {
@@ -113,7 +114,8 @@ export function layOut(page: Page, { lessons, solutions, manual }: Contents): st
 <title>${withoutTags(page.title)} · ${NAME}</title>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="${to("assets/katex.min.css")}">
-<link rel="stylesheet" href="${to("assets/site.css")}">
+<link rel="stylesheet" href="${to("assets/page.css")}">
+<link rel="stylesheet" href="${to("assets/frame.css")}">
 <script src="${to("assets/site.js")}"></script>${plotly}
 </head>
 <body>
