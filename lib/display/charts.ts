@@ -63,7 +63,7 @@ function axisLayout(axis: Axis): LayoutAxis {
     : { title: axis, range: undefined, log: false };
   return {
     title: { text: sourceOf(title) },
-    ...(log && { type: "log", exponentformat: "power" }),
+    ...(log && { type: "log", nticks: 5, tickformat: ",~g", minorloglabels: "complete" }),
     ...(range && { range: log ? [Math.log10(range[0]), Math.log10(range[1])] : [...range] }),
   };
 }

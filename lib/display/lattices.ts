@@ -243,7 +243,7 @@ export function latticeFigure(options: LatticeOptions): Figure {
   const rowHeight = labelled ? 96 : L <= 3 ? 72 : nodes ? 46 : 36;
   const layout: FigureLayout = {
     ...(title && { title: { text: sourceOf(title), y: 1, yanchor: "top", pad: { t: 14 } } }),
-    width: Math.min(900, Math.max(640, 220 + (labelled ? 210 : 140) * T)),
+    width: Math.min(760, Math.max(640, 220 + (labelled ? 210 : 140) * T)),
     ...(labelled &&
       {
         annotations: edgeAnnotations(
