@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { projectPath } from "../../lib/base/files.ts";
+import { decodeSafetensors, encodeSafetensors } from "../../lib/base/safetensors.ts";
+import { tf } from "../../lib/ops/tf.ts";
+import { loadModel, readModel, saveModel } from "../../lib/tagger/model_file.ts";
+import { createTagger, disposeTagger, type Tagger } from "../../lib/tagger/tagger.ts";
+import { tag, tagWithLattices } from "../../lib/tagger/tagging.ts";
+import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
+import { saveCheckpoint } from "../../lib/training/checkpoint.ts";
+import { cosine } from "../../lib/vectors/word_vectors.ts";
+import { testWithPermissions } from "../support.ts";
+import { TINY, tinyProblem } from "../training/support.ts";
+
+const fixture = (name: string) => projectPath("tests", "fixtures", name);
+const TOKENS = ["The", "p53", "gene", "binds", "ünseen", "東京", "constructor", "."];
+const potentials = (tagger: Tagger) => [...tagWithLattices(tagger, [TOKENS])][0].lattice;
+const refusal = (message: RegExp) => ({ name: "UserError", message });
+
+testWithPermissions("a saved tagger gives the very same lattices when loaded", async (folder) => {
+  const path = join(folder, "new folder", "model.safetensors");
+  for (
+    const architecture of [
+      {},
+      { characterUnits: 0, wordLayers: 1 },
+      { potential: "emission-transition", constrained: false } as const,
+    ]
+  ) {
+    const { tagger } = tinyProblem(30, { architecture });
+    await saveModel(path, tagger, { provenance: { note: "μ" } });
+    const model = await readModel(path);
+    assert.deepEqual(potentials(model.tagger), potentials(tagger));
+    assert.deepEqual(model.provenance, { note: "μ" });
+  }
+});
+
+testWithPermissions("types and words may be any text", async (folder) => {
+  const path = join(folder, "model"), types = ["__proto__", "=A1", "地名", "two words"];
+  const tokens = ["__proto__", "\ud800", '"', "a\nb", "😀", "İ", "\ufeff"];
+  const vocabulary = buildVocabulary([{ tokens }, { tokens }]);
+  await saveModel(path, createTagger({ types, vocabulary, architecture: TINY.architecture }));
+  const loaded = await loadModel(path);
+  assert.deepEqual([loaded.types, loaded.vocabulary], [types, vocabulary]);
+});
+
+testWithPermissions("quantising shrinks the word table and barely turns it", async (folder) => {
+  const { tagger } = tinyProblem(100, { architecture: { wordDimensions: 199 } });
+  const [full, small] = ["full", "small"].map((name) => join(folder, name));
+  await saveModel(full, tagger);
+  await saveModel(small, tagger, { quantise: true });
+  const saving = Deno.statSync(full).size - Deno.statSync(small).size;
+  assert(saving > 0.85 * tagger.wordTable.byteLength);
+  assert(cosine((await loadModel(small)).wordTable, tagger.wordTable) > 0.99);
+});
+
+testWithPermissions("version 1 models still tag as they did", async () => {
+  const tokens = "The p53 gene is activated by NF-7 , which binds the Zork9 promoter .".split(" ");
+  for (const name of ["model-v1.safetensors", "model-v1-quantised.safetensors"]) {
+    const { tagger, provenance } = await readModel(fixture(name));
+    assert.deepEqual(tag(tagger, [tokens]), [[
+      { start: 1, end: 3, type: "DNA" },
+      { start: 6, end: 7, type: "protein" },
+      { start: 11, end: 13, type: "DNA" },
+    ]]);
+    assert.equal(provenance.method, "partial");
+  }
+});
+
+testWithPermissions("a model that is cut short or changed anywhere is refused", async (folder) => {
+  const whole = Deno.readFileSync(fixture("model-v1.safetensors")), path = join(folder, "model");
+  for (const length of [0, 5, 100, whole.length >> 1, whole.length - 1]) {
+    Deno.writeFileSync(path, whole.subarray(0, length));
+    await assert.rejects(loadModel(path), refusal(/cut short|not a safetensors file/));
+  }
+  const type = new TextDecoder("latin1").decode(whole).indexOf("protein");
+  for (const place of [type, whole.length >> 1, whole.length - 1]) {
+    Deno.writeFileSync(path, whole.with(place, whole[place] ^ 1));
+    await assert.rejects(loadModel(path), refusal(/checksum/));
+  }
+});
+
+testWithPermissions("a file of another kind or version is named as such", async (folder) => {
+  const at = (name: string) => join(folder, name);
+  const { metadata, arrays } = decodeSafetensors(
+    Deno.readFileSync(fixture("model-v1.safetensors")),
+    "the fixture",
+  );
+  const write = (name: string, metadata: Record<string, string>) =>
+    Deno.writeFileSync(at(name), encodeSafetensors({ metadata, arrays }));
+  write("newer", { ...metadata, version: "2" });
+  write("torch", { format: "pt" });
+  write("bare", {});
+  Deno.writeTextFileSync(at("text"), "Tat\tB-protein\nbinds\tO\n");
+  await saveCheckpoint(at("checkpoint"), { history: [], steps: 0, groups: {} });
+  for (
+    const [path, message] of [
+      [at("newer"), /version 2 model, and this release reads version 1/],
+      [at("torch"), /not a partial-ner model/],
+      [at("bare"), /not a partial-ner model/],
+      [at("text"), /not a safetensors file/],
+      [at("checkpoint"), /a checkpoint file, not a model/],
+      [fixture("vectors-v1.safetensors"), /a word vectors file, not a model/],
+      [at("missing"), /no such file/],
+    ] as const
+  ) await assert.rejects(loadModel(path), refusal(message));
+});
+
+testWithPermissions("an extra layer is refused, with or without variables", async (folder) => {
+  const path = join(folder, "model"), shift = tf.variable(tf.zeros([12]));
+  for (
+    const extraLayer of [
+      { variables: [shift], apply: (x: tf.Tensor2D) => x.add<tf.Tensor2D>(shift) },
+      { variables: [], apply: (x: tf.Tensor2D) => x.relu<tf.Tensor2D>() },
+    ]
+  ) {
+    const { tagger } = tinyProblem(10, { extraLayer });
+    await assert.rejects(saveModel(path, tagger), refusal(/extra layer/));
+    assert(!existsSync(path));
+  }
+});
+
+testWithPermissions("saving and loading leave no tensor behind", async (folder) => {
+  const { tagger } = tinyProblem(10), path = join(folder, "model"), before = tf.memory().numTensors;
+  await saveModel(path, tagger);
+  disposeTagger(await loadModel(path));
+  assert.equal(tf.memory().numTensors, before);
+});
