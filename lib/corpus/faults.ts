@@ -1,7 +1,7 @@
 /** Tag sequences that break their scheme, which leave an entity's extent in doubt. */
 import type { SentenceRows } from "./rows.ts";
 import { closes, continues, opens, type Scheme, tagsToSpans } from "./schemes.ts";
-import { quoted } from "./text.ts";
+import { lineError, quoted } from "./text.ts";
 
 export interface TagFault {
   /** A `cut` entity goes on after a sentence break; the others lack their first or last tag. */
@@ -11,25 +11,44 @@ export interface TagFault {
   readonly tag: string;
 }
 
-/** In file order. IOB1 has none, as it lets an entity start with any tag. */
-export function findFaults(sentences: readonly SentenceRows[], scheme: Scheme): TagFault[] {
-  if (scheme === "iob1") return [];
-  const isCutAfter = (s: number) =>
-    s >= 0 && s + 1 < sentences.length &&
-    continues(sentences[s].tags.at(-1)!, sentences[s + 1].tags[0]);
-  const faults: TagFault[] = [];
-  sentences.forEach(({ tags, lines }, s) => {
-    const add = (kind: TagFault["kind"], t: number) =>
-      faults.push({ kind, line: lines[t], tag: tags[t] });
+/** Takes a file's sentences in order, and holds only the last. */
+export class FaultFinder {
+  readonly #faults: TagFault[] = [];
+  #held?: SentenceRows;
+  /** Whether the held sentence starts in the middle of an entity. */
+  #resumes = false;
+
+  constructor(readonly scheme: Scheme) {}
+
+  add(next?: SentenceRows): void {
+    const held = this.#held;
+    this.#held = next;
+    // IOB1 has no faults, as it lets an entity start with any tag.
+    if (!held || this.scheme === "iob1") return;
+    const { tags, lines } = held, cut = next !== undefined && continues(tags.at(-1)!, next.tags[0]);
+    const note = (kind: TagFault["kind"], t: number) =>
+      this.#faults.push({ kind, line: lines[t], tag: tags[t] });
     for (const { start, end } of tagsToSpans(tags)) {
-      const resumed = start === 0 && isCutAfter(s - 1);
-      if (!resumed && !opens(tags[start])) add("unopened", start);
-      if (end === tags.length && isCutAfter(s)) {
-        if (!resumed) add("cut", end - 1);
-      } else if (scheme !== "iob2" && !closes(tags[end - 1])) add("unclosed", end - 1);
+      const resumed = start === 0 && this.#resumes;
+      if (!resumed && !opens(tags[start])) note("unopened", start);
+      if (end === tags.length && cut) {
+        if (!resumed) note("cut", end - 1);
+      } else if (this.scheme !== "iob2" && !closes(tags[end - 1])) note("unclosed", end - 1);
     }
-  });
-  return faults;
+    this.#resumes = cut;
+  }
+
+  /** Every fault, in file order. */
+  end(): TagFault[] {
+    this.add();
+    return this.#faults;
+  }
+}
+
+export function findFaults(sentences: readonly SentenceRows[], scheme: Scheme): TagFault[] {
+  const finder = new FaultFinder(scheme);
+  for (const sentence of sentences) finder.add(sentence);
+  return finder.end();
 }
 
 /** What is wrong at the first fault, how often that happens, and what to do. */
@@ -46,4 +65,9 @@ export function explainFaults(faults: readonly TagFault[], scheme: Scheme): stri
     : ["leaves its entity open", "last"];
   return `${quoted(tag)} ${what}, which ${scheme.toUpperCase()} forbids (${count} like this); ` +
     `correct the entity's ${end} tag`;
+}
+
+/** Gold annotation must have no faults. */
+export function refuseFaults(source: string, faults: readonly TagFault[], scheme: Scheme): void {
+  if (faults.length > 0) throw lineError(source, faults[0].line, explainFaults(faults, scheme));
 }

@@ -2,3 +2,5 @@
 export const MAX_SENTENCE_TOKENS = 5000;
 export const MAX_TOKEN_LENGTH = 2000;
 export const MAX_TYPES = 100;
+/** In characters. A line of JSON Lines may hold a whole article. */
+export const MAX_LINE_LENGTH = 5_000_000;

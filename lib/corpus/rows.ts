@@ -1,6 +1,7 @@
 /** From the lines of a CoNLL file to its sentences' tokens and tags, one line at a time. */
 import { cellsOf } from "./cells.ts";
-import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH, MAX_TYPES } from "./limits.ts";
+import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "./limits.ts";
+import { isTag, NEARLY_TAG, tagChecker } from "./tags.ts";
 import { lineError, linesOf, quoted } from "./text.ts";
 
 /** A sentence as its file spells it. Each tag is sound, but their sequence may not be. */
@@ -20,35 +21,13 @@ interface Layout {
   tagColumn: number;
 }
 
-const isTag = (cell: string) => /^(O|[BIESLU]-[^\s\p{C}](\P{C}*[^\s\p{C}])?)$/u.test(cell);
-const NEARLY_TAG = /^(O|[BIESLUM][-_:.‐-―].+)$/i;
 const NUMBER = /^\d+$/;
-
-/** The likely meaning of a misspelt tag. */
-function respelt(tag: string): string | undefined {
-  const guess = tag.replace(/\p{C}/gu, "").trim().replace(/^"(.*)"$/, "$1")
-    .replace(/^[o0]$/, "O")
-    .replace(/^(.+)[-_]([BIESLU])$/, (all, type, p) => NEARLY_TAG.test(all) ? all : `${p}-${type}`)
-    .replace(/^([BIESLUM])[-_:.‐-―]\s*/i, (_, p) => `${p.toUpperCase().replace("M", "I")}-`);
-  return isTag(guess) ? guess : undefined;
-}
-
-function tagFault(tag: string): string {
-  if (/^[BIESLU]-?$/.test(tag)) {
-    return `the tag ${quoted(tag)} names no entity type; write it like "${tag[0]}-gene"`;
-  }
-  const guess = respelt(tag);
-  return `unknown tag ${quoted(tag)}; ` +
-    (guess ? `did you mean ${quoted(guess)}?` : 'expected "O" or a tag like "B-gene"');
-}
 
 /** Holds one sentence at a time, so it serves a stream as well as a string. */
 export class RowReader {
   readonly #source: string;
   readonly #readTags: boolean;
-  /** Each distinct tag is checked once, and one copy of it is shared. */
-  readonly #tags = new Map<string, string>();
-  readonly #types = new Set<string>();
+  readonly #checkTag: ReturnType<typeof tagChecker>;
   #layout?: Layout;
   #line = 0;
   #rows: string[][] = [];
@@ -58,6 +37,7 @@ export class RowReader {
   constructor(source: string, { tags = true } = {}) {
     this.#source = source;
     this.#readTags = tags;
+    this.#checkTag = tagChecker(source);
   }
 
   /** Takes the next line, without its line break. Returns the sentence that it ends, if any. */
@@ -121,14 +101,7 @@ export class RowReader {
     if (cells.length !== width && cells.findLastIndex(isTag) !== tagColumn) {
       this.#refuse(line, `found ${cells.length} columns, but line ${firstLine} has ${width}`);
     }
-    const tag = cells[tagColumn], known = this.#tags.get(tag);
-    if (known) return known;
-    if (!isTag(tag)) this.#refuse(line, tagFault(tag));
-    if (tag !== "O" && this.#types.add(tag.slice(2)).size > MAX_TYPES) {
-      this.#refuse(line, `${quoted(tag)} brings the file to over ${MAX_TYPES} entity types`);
-    }
-    this.#tags.set(tag, tag);
-    return tag;
+    return this.#checkTag(cells[tagColumn], line);
   }
 
   #refuse(line: number, cause: string): never {

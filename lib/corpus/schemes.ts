@@ -1,7 +1,8 @@
 /** Between spans and tags. A tag is `O`, or a prefix letter, a hyphen and an entity type. */
 import type { Span } from "./sentence.ts";
 
-export type Scheme = "iob1" | "iob2" | "iobes" | "bilou";
+export const SCHEMES = ["iob1", "iob2", "iobes", "bilou"] as const;
+export type Scheme = typeof SCHEMES[number];
 
 /** The prefixes of a one-token entity, and of a longer one's first and last; `I` goes between. */
 const PREFIXES: Record<Scheme, { only: string; first: string; last: string }> = {
@@ -74,19 +75,31 @@ export function strictSpans(tags: readonly string[], scheme: Scheme): Span[] {
 }
 
 /**
- * The scheme of a file, from each sentence's tags. With only `B` and `I`, it is IOB1 when over nine
+ * Finds the scheme of a file, a sentence at a time. With only `B` and `I`, it is IOB1 when over nine
  * in ten entities start with `I`, leaving aside those that follow one of their own type.
  */
-export function detectScheme(sentences: Iterable<readonly string[]>): Scheme {
-  let leadOfIob1 = 0;
-  for (const tags of sentences) {
-    for (let t = 0; t < tags.length; t++) {
+export class SchemeDetector {
+  #certain?: Scheme;
+  #leadOfIob1 = 0;
+
+  add(tags: readonly string[]): void {
+    for (let t = 0; t < tags.length && !this.#certain; t++) {
       const prefix = tags[t][0];
       if (prefix === "O") continue;
-      if ("ES".includes(prefix)) return "iobes";
-      if ("LU".includes(prefix)) return "bilou";
-      if (typeOf(tags[t - 1]) !== typeOf(tags[t])) leadOfIob1 += prefix === "I" ? 1 : -9;
+      if ("ES".includes(prefix)) this.#certain = "iobes";
+      if ("LU".includes(prefix)) this.#certain = "bilou";
+      if (typeOf(tags[t - 1]) !== typeOf(tags[t])) this.#leadOfIob1 += prefix === "I" ? 1 : -9;
     }
   }
-  return leadOfIob1 > 0 ? "iob1" : "iob2";
+
+  get scheme(): Scheme {
+    return this.#certain ?? (this.#leadOfIob1 > 0 ? "iob1" : "iob2");
+  }
+}
+
+/** The scheme of a file, from each sentence's tags. */
+export function detectScheme(sentences: Iterable<readonly string[]>): Scheme {
+  const detector = new SchemeDetector();
+  for (const tags of sentences) detector.add(tags);
+  return detector.scheme;
 }

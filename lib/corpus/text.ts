@@ -22,9 +22,22 @@ export function quoted(value: string): string {
     .replace(/(?! )[\p{Z}\p{C}]/gu, (c) => `\\u{${c.codePointAt(0)!.toString(16)}}`);
 }
 
-export function decodeText(bytes: Uint8Array, source: string): string {
+export function countLineBreaks(text: string): number {
+  let count = 0;
+  for (let at = -1; (at = text.indexOf("\n", at + 1)) >= 0;) count++;
+  return count;
+}
+
+/** The error for `bytes` that are not UTF-8, and that start on line `firstLine`. */
+export function encodingError(bytes: Uint8Array, source: string, firstLine = 1): UserError {
+  // A piece of a stream may start with the tail of a sound character.
   const text = new TextDecoder().decode(bytes);
-  if (isUtf8(bytes)) return text;
-  const line = [...linesOf(text.slice(0, text.indexOf("\uFFFD")))].length;
-  throw lineError(source, line, "this is not UTF-8 text; save the file as UTF-8");
+  const before = text.slice(0, Math.max(0, text.search(/(?<!^\uFFFD{0,2})\uFFFD|\0/)));
+  const line = firstLine + [...linesOf(before)].length - 1;
+  return lineError(source, line, "this is not UTF-8 text; save the file as UTF-8");
+}
+
+export function decodeText(bytes: Uint8Array, source: string): string {
+  if (isUtf8(bytes)) return new TextDecoder().decode(bytes);
+  throw encodingError(bytes, source);
 }

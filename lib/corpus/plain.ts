@@ -1,0 +1,62 @@
+/** Plain text as a stream of sentences. Its lines may be of any length. */
+import { MAX_LINE_LENGTH } from "./limits.ts";
+import { countCodePoints } from "./offsets.ts";
+import { type Extent, type Passage, type PassageReader, requireLimits } from "./passage.ts";
+import { isClosed, segment, tokenise } from "./segment.ts";
+import { countLineBreaks, lineError } from "./text.ts";
+
+const REMEDY = "end sentences with a stop or a blank line, or use --lines";
+
+function segmentLines(text: string): Extent[][] {
+  return [...text.matchAll(/[^\n]+/g)]
+    .map((line) => tokenise(text, line.index, line.index + line[0].length))
+    .filter((tokens) => tokens.length > 0);
+}
+
+/** With `lines`, each line is one sentence. */
+export function plainTextReader(source: string, { lines = false } = {}): PassageReader {
+  // The text not yet returned, and its place in the file.
+  let held = "", line = 1, offset = 0;
+
+  function take(ended: boolean): Passage[] {
+    const sentences = lines ? segmentLines(held) : segment(held);
+    // More text may lengthen the last sentence, or undo the break before it.
+    const closed = ended || (lines ? held.endsWith("\n") : isClosed(held));
+    const settled = closed ? sentences.length : Math.max(0, sentences.length - 2);
+    const passages: Passage[] = [];
+    let reached = 0, lineReached = line, offsetReached = offset;
+    function reach(position: number): void {
+      const passed = held.slice(reached, reached = position);
+      lineReached += countLineBreaks(passed), offsetReached += countCodePoints(passed);
+    }
+    sentences.forEach((extents, s) => {
+      const first = extents[0].start;
+      reach(first);
+      if (s === settled) line = lineReached, offset = offsetReached;
+      const tokens = extents.map(({ start, end }) => held.slice(start, end));
+      const rows = { tokens, tags: [], lines: tokens.map(() => lineReached) };
+      requireLimits(source, rows, lines ? "break the line" : REMEDY);
+      if (s >= settled) return;
+      passages.push({
+        sentences: [rows],
+        original: {
+          text: held.slice(first, extents.at(-1)!.end),
+          extents: extents.map(({ start, end }) => ({ start: start - first, end: end - first })),
+        },
+        segmented: true,
+        fields: { line: lineReached, offset: offsetReached },
+      });
+    });
+    if (settled === sentences.length) {
+      reach(held.length);
+      line = lineReached, offset = offsetReached;
+    }
+    held = held.slice(sentences[settled]?.[0].start ?? held.length);
+    if (held.length > MAX_LINE_LENGTH) {
+      throw lineError(source, line, `no sentence ends within ${MAX_LINE_LENGTH} characters`);
+    }
+    return passages;
+  }
+
+  return { push: (piece) => (held += piece, take(false)), end: () => take(true) };
+}
