@@ -1,4 +1,7 @@
-/** `deno task jupyter-kernel`: what .jupyter/kernels/deno/kernel.json has Jupyter run. */
+/**
+ * `deno task jupyter-kernel`: what .jupyter/kernels/deno/kernel.json has Jupyter run. That unsets
+ * INIT_CWD first, since a task keeps an inherited one, and ours must be the notebook's folder.
+ */
 import process from "node:process";
 import { readBytes } from "../base/files.ts";
 import { relay } from "../course/relay.ts";

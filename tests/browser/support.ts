@@ -76,7 +76,11 @@ export async function lessonWithSlider(
     if (place) return { path, name: basename(path, ".ipynb"), place };
   }
   const path = join(root, "notebooks", "99-slider.ipynb");
-  const notebook = notebookOf(prose("# A slider\n\n$e^x$"), "console.log(1);", sliderCell("Bars"));
+  const notebook = notebookOf(
+    prose("# A slider\n\n$e^x$"),
+    'import { UserError } from "../lib/base/errors.ts"; console.log(UserError.name);',
+    sliderCell("Bars"),
+  );
   await writeAtomically(path, formatNotebook(notebook));
   await saveNotebook(path);
   return lessonWithSlider(root);

@@ -23,7 +23,8 @@ async function connectAsJupyter(folder: string, stack: AsyncDisposableStack) {
   const args = (JSON.parse(spec).argv as string[]).slice(1)
     .map((word) => word.replace("{connection_file}", file));
   const relay = stack.use(
-    new Deno.Command(Deno.execPath(), { args, cwd: projectPath("lib") }).spawn(),
+    new Deno.Command(Deno.execPath(), { args, cwd: projectPath("lib"), env: { INIT_CWD: folder } })
+      .spawn(),
   );
   const ended = relay.status.then(() => Promise.reject(new Error("The relay ended")));
   ended.catch(() => {});

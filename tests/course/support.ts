@@ -87,12 +87,12 @@ export function copyCheckout(folder: string): string {
 
 export async function runTask(
   args: string[],
-  options: Deno.CommandOptions = {},
+  { cwd = projectPath(), env }: { cwd?: string; env?: Record<string, string> } = {},
 ): Promise<{ code: number; stdout: string; stderr: string }> {
   const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
     args: ["task", "--quiet", ...args],
-    cwd: projectPath(),
-    ...options,
+    cwd,
+    env: { INIT_CWD: cwd, ...env },
   }).output();
   const decoder = new TextDecoder();
   return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
