@@ -1,8 +1,7 @@
 import { Option } from "commander";
-import { markdownTable } from "markdown-table";
 import { readBytes, writeAtomically } from "../base/files.ts";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
-import { figuresOf, type Round, timeRound } from "../runs/bench/speed.ts";
+import { formatRounds, type Round, timeRound } from "../runs/bench/speed.ts";
 import { currentCommit, describeMachine } from "../runs/records.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
@@ -22,13 +21,8 @@ async function bench({ corpus, peer: script, python, rounds: count, out }: Optio
     const announce = (step: string) => console.error(`Round ${round} of ${count}: ${step}`);
     rounds.push(await timeRound(dataset, script ? { script, python } : undefined, announce));
   }
-  const figures = rounds.map(figuresOf), machine = describeMachine();
-  const header = [`${corpus}, ${machine.cpu}`, ...rounds.map((_, i) => `Round ${i + 1}`)];
-  const rows = figures[0].map(([name, , digits], i) => [
-    name,
-    ...figures.map((round) => round[i][1].toFixed(digits)),
-  ]);
-  console.log(markdownTable([header, ...rows], { align: header.map((_, i) => i ? "r" : "l") }));
+  const machine = describeMachine();
+  console.log(formatRounds(`${corpus}, ${machine.cpu}`, rounds));
   if (out) {
     const head = {
       format: "partial-ner/bench",

@@ -33,9 +33,6 @@ function banner(message: string): void {
 /** Returns how many jobs did not finish. */
 async function runJobs(jobs: Job[], places: Places, parallel: number): Promise<number> {
   const start = performance.now();
-  await Deno.mkdir(places.out, { recursive: true }).catch((error) => {
-    throw fileError("create", places.out, error);
-  });
   let outcomes;
   {
     using observer = showProgress(jobs, parallel);
@@ -62,6 +59,11 @@ async function reproduce(options: Options): Promise<void> {
   const warnings: string[] = [];
   const warn = (message: string) => (warnings.push(message), banner(message));
   const jobs = await experiment.plan({ ...options, full: options.full ?? false, vectors, warn });
+  if (!options.dryRun) {
+    await Deno.mkdir(out, { recursive: true }).catch((error) => {
+      throw fileError("create", out, error);
+    });
+  }
   const missing = missingJobs(jobs, out), parallel = Math.min(options.jobs, missing.length);
   const shownOut = relative(".", out).startsWith("..") ? out : relative(".", out) || ".";
 

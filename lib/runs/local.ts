@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { projectPath } from "../base/files.ts";
+import { engineArguments } from "./engine/engine.ts";
 import type { Job, JobEvent, Places } from "./job.ts";
 import { recordPath } from "./records.ts";
 
@@ -24,6 +25,7 @@ async function runInProcess(job: Job, places: Places, observer: Observer): Promi
   const child = spawn(Deno.execPath(), [
     "run",
     "-A",
+    ...await engineArguments(),
     projectPath("lib", "runs", "worker.ts"),
     JSON.stringify({ job, places }),
   ], { stdio: ["ignore", "pipe", "inherit"] });

@@ -1,4 +1,5 @@
 /** Training and tagging speed: alone, two at once, and beside the PyTorch peer. */
+import { markdownTable } from "markdown-table";
 import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
@@ -6,6 +7,7 @@ import { fileError, projectPath } from "../../base/files.ts";
 import type { Dataset } from "../../corpus/datasets.ts";
 import { spansToTags } from "../../corpus/schemes.ts";
 import { RECIPES } from "../../training/recipes.ts";
+import { engineArguments } from "../engine/engine.ts";
 import type { EpochSpeed } from "./epoch.ts";
 
 /** A script that trains the same network, and the Python that has its packages. */
@@ -17,6 +19,8 @@ export interface Peer {
 export interface Round {
   alone: EpochSpeed;
   together: EpochSpeed[];
+  /** Without the options of ../engine, as in a notebook or a program of one's own. */
+  plain: EpochSpeed;
   peer?: Pick<EpochSpeed, "trained" | "tagged">;
 }
 
@@ -34,9 +38,9 @@ async function resultOf(program: string, args: string[]): Promise<unknown> {
   return JSON.parse(lastLine(output.stdout));
 }
 
-async function timeOurs({ name }: Dataset): Promise<EpochSpeed> {
+async function timeOurs({ name }: Dataset, engine: string[]): Promise<EpochSpeed> {
   const script = projectPath("lib", "runs", "bench", "epoch.ts");
-  return await resultOf(Deno.execPath(), ["run", "-A", script, name]) as EpochSpeed;
+  return await resultOf(Deno.execPath(), ["run", "-A", ...engine, script, name]) as EpochSpeed;
 }
 
 const PeerResult = z.object({ tokens_per_second: z.number(), tagged_per_second: z.number() });
@@ -68,44 +72,54 @@ async function timePeer(dataset: Dataset, { script, python }: Peer): Promise<Rou
   }
 }
 
-/** The three measurements follow one another, so that a slow minute touches them alike. */
+/** The measurements follow one another, so that a slow minute touches them alike. */
 export async function timeRound(
   dataset: Dataset,
   peer: Peer | undefined,
   announce: (step: string) => void,
 ): Promise<Round> {
+  const engine = await engineArguments();
+  announce("one job on V8's defaults");
+  const plain = await timeOurs(dataset, []);
   if (peer) announce("the peer");
   const peerSpeed = peer && await timePeer(dataset, peer);
   announce("one job");
-  const alone = await timeOurs(dataset);
+  const alone = await timeOurs(dataset, engine);
   announce("two jobs at once");
-  return {
-    alone,
-    together: await Promise.all([timeOurs(dataset), timeOurs(dataset)]),
-    peer: peerSpeed,
-  };
+  const together = await Promise.all([timeOurs(dataset, engine), timeOurs(dataset, engine)]);
+  return { alone, together, plain, peer: peerSpeed };
 }
 
-/** Each figure of a round under its name, with the digits that it deserves. */
-export function figuresOf({ alone, together, peer }: Round): [string, number, number][] {
-  const pair = together[0].trained + together[1].trained;
-  const beside = (task: "trained" | "tagged", name: string): [string, number, number][] => [
+type Figure = [name: string, value: number | undefined, digits: number];
+
+/** What a round shows. Without a peer, its figures have no value. */
+export function figuresOf({ alone, together, plain, peer }: Round): Figure[] {
+  const beside = (task: "trained" | "tagged", name: string): Figure[] => [
     [`${name}, tokens/s`, alone[task], 0],
-    ...peer
-      ? [
-        [`${name}, PyTorch, tokens/s`, peer[task], 0],
-        [`${name}, ours / PyTorch`, alone[task] / peer[task], 2],
-      ] satisfies [string, number, number][]
-      : [],
+    [`${name} on V8's defaults, tokens/s`, plain[task], 0],
+    [`${name} in PyTorch, tokens/s`, peer?.[task], 0],
+    [`${name} / PyTorch`, peer && alone[task] / peer[task], 2],
+    [`${name} on V8's defaults / PyTorch`, peer && plain[task] / peer[task], 2],
   ];
   return [
     ...beside("trained", "Training"),
     ...beside("tagged", "Tagging"),
-    ["Two jobs / one job", pair / alone.trained, 2],
+    ["Two jobs / one job", (together[0].trained + together[1].trained) / alone.trained, 2],
     ["Matrix arithmetic a token, MFLOP", alone.flopsPerToken / 1e6, 2],
     ["Whole training step, GFLOP/s", alone.gigaflops, 1],
     ["Bare matrix product, GFLOP/s", alone.bareGigaflops, 1],
     ["Training step / bare product", alone.gigaflops / alone.bareGigaflops, 2],
+    ["The same on V8's defaults", plain.gigaflops / plain.bareGigaflops, 2],
     ["Peak memory, MB", alone.peakMegabytes, 0],
   ];
+}
+
+/** A column a round, as Markdown. */
+export function formatRounds(title: string, rounds: readonly Round[]): string {
+  const figures = rounds.map(figuresOf);
+  const header = [title, ...rounds.map((_, i) => `Round ${i + 1}`)];
+  const rows = figures[0].flatMap(([name, value, digits], i) =>
+    value === undefined ? [] : [[name, ...figures.map((round) => round[i][1]!.toFixed(digits))]]
+  );
+  return markdownTable([header, ...rows], { align: header.map((_, i) => i ? "r" : "l") });
 }

@@ -1,10 +1,12 @@
 // C += A B in tiles of 6 × 8: twelve accumulators, two vectors of B and one of A fill the fifteen
-// SIMD registers that V8 hands out on x86-64.
+// SIMD registers that V8 hands out on x86-64. With 256-bit registers the same goes for 6 × 16.
+// Every element adds its terms in the same order whatever the tile, so results never depend on it.
 
 /** The deepest product that `multiplyPacked` takes; the caller splits deeper ones. */
 const MAX_DEPTH = 512;
 /** Six rows of A, as [depth × 6]. */
 const STRIP = memory.data(MAX_DEPTH * 6 * 4 + 16, 64);
+const SPARE_ROW = memory.data(64, 64);
 
 /** Rearranges B [depth × columns] into panels [⌈columns / 8⌉ × depth × 8], padded with zeros. */
 export function pack(
@@ -32,12 +34,88 @@ export function pack(
 }
 
 @inline
-function addEight(c: usize, low: v128, high: v128): void {
-  v128.store(c, f32x4.add(v128.load(c), low));
-  v128.store(c, f32x4.add(v128.load(c, 16), high), 16);
+function madd(a: v128, b: v128, c: v128): v128 {
+  return f32x4.relaxed_madd(a, b, c);
 }
 
-/** The strip times every panel. `height` is a constant, so each call compiles to its own loop. */
+@inline
+function addEight(c: usize, low: v128, high: v128): void {
+  const first = f32x4.add(v128.load(c), low), second = f32x4.add(v128.load(c, 16), high);
+  v128.store(c, first), v128.store(c, second, 16);
+}
+
+/** The last panel may reach past its row. It adds zeros there, which changes nothing. */
+@inline
+function addToRow(wide: bool, c: usize, p: v128, q: v128, r: v128, s: v128): void {
+  addEight(c, p, q);
+  if (wide) addEight(c + 32, r, s);
+}
+
+/**
+ * The strip times one panel, or two if `wide`. That and `height` are constants, so each call
+ * compiles to a loop of its own. V8 fuses vectors only where no branch parts their stores, so a
+ * row too many goes to `SPARE_ROW`.
+ */
+@inline
+function tile(
+  height: usize,
+  wide: bool,
+  rows: usize,
+  c: usize,
+  rowBytes: usize,
+  b: usize,
+  panelBytes: usize,
+): void {
+  const zero = f32x4.splat(0);
+  let p0 = zero, p1 = zero, p2 = zero, p3 = zero, p4 = zero, p5 = zero;
+  let q0 = zero, q1 = zero, q2 = zero, q3 = zero, q4 = zero, q5 = zero;
+  let r0 = zero, r1 = zero, r2 = zero, r3 = zero, r4 = zero, r5 = zero;
+  let s0 = zero, s1 = zero, s2 = zero, s3 = zero, s4 = zero, s5 = zero;
+  const lastRow = select<usize>(c + (height - 1) * rowBytes, SPARE_ROW, rows == height);
+  const end = b + panelBytes;
+  let strip = STRIP;
+  do {
+    const p = v128.load(b), q = v128.load(b, 16), next = b + panelBytes;
+    const r = wide ? v128.load(next) : zero, s = wide ? v128.load(next, 16) : zero;
+    let x = v128.load32_splat(strip, 0);
+    p0 = madd(x, p, p0), q0 = madd(x, q, q0);
+    if (wide) r0 = madd(x, r, r0), s0 = madd(x, s, s0);
+    x = v128.load32_splat(strip, 4);
+    p1 = madd(x, p, p1), q1 = madd(x, q, q1);
+    if (wide) r1 = madd(x, r, r1), s1 = madd(x, s, s1);
+    if (height > 2) {
+      x = v128.load32_splat(strip, 8);
+      p2 = madd(x, p, p2), q2 = madd(x, q, q2);
+      if (wide) r2 = madd(x, r, r2), s2 = madd(x, s, s2);
+      x = v128.load32_splat(strip, 12);
+      p3 = madd(x, p, p3), q3 = madd(x, q, q3);
+      if (wide) r3 = madd(x, r, r3), s3 = madd(x, s, s3);
+    }
+    if (height > 4) {
+      x = v128.load32_splat(strip, 16);
+      p4 = madd(x, p, p4), q4 = madd(x, q, q4);
+      if (wide) r4 = madd(x, r, r4), s4 = madd(x, s, s4);
+      x = v128.load32_splat(strip, 20);
+      p5 = madd(x, p, p5), q5 = madd(x, q, q5);
+      if (wide) r5 = madd(x, r, r5), s5 = madd(x, s, s5);
+    }
+    strip += 24, b += 32;
+  } while (b < end);
+  addToRow(wide, c, p0, q0, r0, s0);
+  addToRow(wide, height == 2 ? lastRow : c + rowBytes, p1, q1, r1, s1);
+  if (height > 2) addToRow(wide, c + 2 * rowBytes, p2, q2, r2, s2);
+  if (height > 2) addToRow(wide, height == 4 ? lastRow : c + 3 * rowBytes, p3, q3, r3, s3);
+  if (height > 4) addToRow(wide, c + 4 * rowBytes, p4, q4, r4, s4);
+  if (height > 4) addToRow(wide, lastRow, p5, q5, r5, s5);
+}
+
+let wideTiles = false;
+
+/** For when V8 fuses pairs of vectors into 256 bits. It changes the speed, and no result. */
+export function useWideTiles(wide: bool): void {
+  wideTiles = wide;
+}
+
 @inline
 function stripTimesPanels(
   height: usize,
@@ -47,40 +125,13 @@ function stripTimesPanels(
   columns: usize,
   depth: usize,
 ): void {
-  const rowBytes = columns * 4, zero = f32x4.splat(0);
-  for (const end = c + rowBytes; c < end; c += 32) {
-    let low0 = zero, low1 = zero, low2 = zero, low3 = zero, low4 = zero, low5 = zero;
-    let high0 = zero, high1 = zero, high2 = zero, high3 = zero, high4 = zero, high5 = zero;
-    let a = STRIP;
-    const panelEnd = b + depth * 32;
-    do {
-      const low = v128.load(b), high = v128.load(b, 16);
-      let x = v128.load32_splat(a);
-      low0 = f32x4.relaxed_madd(x, low, low0), high0 = f32x4.relaxed_madd(x, high, high0);
-      x = v128.load32_splat(a, 4);
-      low1 = f32x4.relaxed_madd(x, low, low1), high1 = f32x4.relaxed_madd(x, high, high1);
-      if (height > 2) {
-        x = v128.load32_splat(a, 8);
-        low2 = f32x4.relaxed_madd(x, low, low2), high2 = f32x4.relaxed_madd(x, high, high2);
-        x = v128.load32_splat(a, 12);
-        low3 = f32x4.relaxed_madd(x, low, low3), high3 = f32x4.relaxed_madd(x, high, high3);
-      }
-      if (height > 4) {
-        x = v128.load32_splat(a, 16);
-        low4 = f32x4.relaxed_madd(x, low, low4), high4 = f32x4.relaxed_madd(x, high, high4);
-        x = v128.load32_splat(a, 20);
-        low5 = f32x4.relaxed_madd(x, low, low5), high5 = f32x4.relaxed_madd(x, high, high5);
-      }
-      a += 24, b += 32;
-    } while (b < panelEnd);
-    // The last panel may reach past its row. It adds zeros there, which changes nothing.
-    addEight(c, low0, high0);
-    if (rows > 1) addEight(c + rowBytes, low1, high1);
-    if (height > 2) addEight(c + 2 * rowBytes, low2, high2);
-    if (height > 2 && rows > 3) addEight(c + 3 * rowBytes, low3, high3);
-    if (height > 4) addEight(c + 4 * rowBytes, low4, high4);
-    if (height > 4 && rows > 5) addEight(c + 5 * rowBytes, low5, high5);
+  const rowBytes = columns * 4, panelBytes = depth * 32, end = c + rowBytes;
+  if (wideTiles) {
+    for (; c + 32 < end; c += 64, b += 2 * panelBytes) {
+      tile(height, true, rows, c, rowBytes, b, panelBytes);
+    }
   }
+  for (; c < end; c += 32, b += panelBytes) tile(height, false, rows, c, rowBytes, b, panelBytes);
 }
 
 /** Copies `rows` ≤ 6 rows of A into the strip. */
