@@ -1,5 +1,11 @@
+import { BRIDGE_EXPERIMENT } from "./bridge/experiment.ts";
 import type { Experiment } from "./experiment.ts";
+import { INTEGRATION } from "./integration/experiment.ts";
 import { TABLE2_EXPERIMENTS } from "./table2/experiments.ts";
 
 /** By the name that `--experiment` takes. */
-export const EXPERIMENTS: Record<string, Experiment> = { ...TABLE2_EXPERIMENTS };
+export const EXPERIMENTS: Record<string, Experiment> = {
+  ...TABLE2_EXPERIMENTS,
+  bridge: BRIDGE_EXPERIMENT,
+  integration: INTEGRATION,
+};

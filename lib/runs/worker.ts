@@ -7,6 +7,8 @@ import { checkpointPath, currentCommit, saveRecord } from "./records.ts";
 /** By `Job.kind`. Each loads only what it needs. */
 const RUNNERS: Record<string, () => Promise<Runner<never>>> = {
   table2: async () => (await import("./table2/run.ts")).runTable2Job,
+  bridge: async () => (await import("./bridge/run.ts")).runBridgeJob,
+  integration: async () => (await import("./integration/run.ts")).runIntegrationJob,
 };
 
 /** Synchronous, since training never yields. It throws once the executor is gone, ending the job. */

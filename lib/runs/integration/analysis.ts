@@ -1,0 +1,63 @@
+/** Counts that tell a change of domain from a change of annotation guidelines. */
+import type { Sentence, Span } from "../../corpus/sentence.ts";
+import { countMatches } from "../../scoring/f1.ts";
+import { type Precedent, PRECEDENTS, type Scored } from "./record.ts";
+
+const overlaps = (a: Omit<Span, "type">, b: Span) => a.start < b.end && b.start < a.end;
+const lowered = (tokens: readonly string[]) => tokens.map((token) => token.toLowerCase());
+
+/** Looks phrases up in a training set that marks one type. */
+export function precedentsIn(train: readonly Sentence[]): (phrase: readonly string[]) => Precedent {
+  const places = Map.groupBy(
+    train.flatMap(({ tokens, spans }) =>
+      lowered(tokens).map((_, start, words) => ({ words, spans, start }))
+    ),
+    ({ words, start }) => words[start],
+  );
+  return (tokens) => {
+    const phrase = lowered(tokens);
+    let precedent: Precedent = "absent";
+    for (const { words, spans, start } of places.get(phrase[0]) ?? []) {
+      if (!phrase.every((word, i) => words[start + i] === word)) continue;
+      const end = start + phrase.length;
+      if (spans.some((span) => span.start === start && span.end === end)) return "marked";
+      if (!spans.some((span) => overlaps({ start, end }, span))) precedent = "unmarked";
+      else if (precedent === "absent") precedent = "nested";
+    }
+    return precedent;
+  };
+}
+
+function outcomeOf(gold: Span, predicted: readonly Span[]): keyof Scored["outcomes"] {
+  if (countMatches([gold], predicted).correct > 0) return "exact";
+  const touching = predicted.filter((span) => overlaps(gold, span));
+  if (touching.some(({ type }) => type === gold.type)) return "boundary";
+  return touching.length > 0 ? "otherType" : "missed";
+}
+
+/** `predicted` has entities of every type; `train` is the corpus that taught the tagger `type`. */
+export function scoreType(
+  type: string,
+  test: readonly Sentence[],
+  predicted: readonly (readonly Span[])[],
+  train: readonly Sentence[],
+): Omit<Scored, "hidden"> {
+  const precedentOf = precedentsIn(train);
+  const outcomes = { exact: 0, boundary: 0, otherType: 0, missed: 0 };
+  const precedents = Object.fromEntries(
+    PRECEDENTS.map((name) => [name, { correct: 0, predicted: 0, gold: 0 }]),
+  ) as Scored["precedents"];
+  const counts = test.map(({ tokens, spans }, s): [number, number, number] => {
+    const tally = ({ start, end }: Span) => precedents[precedentOf(tokens.slice(start, end))];
+    for (const span of predicted[s]) if (span.type === type) tally(span).predicted++;
+    for (const span of spans.filter((span) => span.type === type)) {
+      const outcome = outcomeOf(span, predicted[s]), own = tally(span);
+      outcomes[outcome]++;
+      own.gold++;
+      if (outcome === "exact") own.correct++;
+    }
+    const sentence = countMatches(spans, predicted[s], type);
+    return [sentence.correct, sentence.predicted, sentence.gold];
+  });
+  return { type, counts, outcomes, precedents };
+}

@@ -1,0 +1,94 @@
+/** The record of one tagger of the integration. It holds no corpus text or gold span. */
+import { z } from "zod";
+import { Recipe } from "../../training/recipes.ts";
+import { EpochReport } from "../../training/reports.ts";
+import { readRecords, RecordHead } from "../records.ts";
+
+export const KIND = "integration", RESULTS_VERSION = 1;
+
+/** `separate` is the ordinary CRF on one corpus, with that corpus's type alone. */
+export const INTEGRATION_METHODS = ["separate", "concat", "partial"] as const;
+export type IntegrationMethod = typeof INTEGRATION_METHODS[number];
+
+export const IntegrationSettings = z.object({
+  collection: z.enum(["biomedical", "toy"]),
+  method: z.enum(INTEGRATION_METHODS),
+  /** What it learns from. Each corpus supervises one type. */
+  corpora: z.array(z.object({ name: z.string(), type: z.string() })),
+  recipe: Recipe,
+  seed: z.int(),
+  /** SHA-256 of the vectors, and of every corpus, since every tagger meets every test set. */
+  hashes: z.object({
+    corpora: z.record(
+      z.string(),
+      z.object({ train: z.string(), devel: z.string(), test: z.string() }),
+    ),
+    vectors: z.string().nullable(),
+  }),
+});
+export type IntegrationSettings = z.infer<typeof IntegrationSettings>;
+
+const count = z.int().nonnegative();
+
+/**
+ * What the training corpus of a type did with a phrase, ignoring case. It `marked` the phrase as
+ * an entity at least once; or else left it `unmarked` at least once; or else had it only as part of
+ * an entity, or overlapping one (`nested`); or never met it (`absent`). The middle two point to
+ * guidelines, and the last to domain.
+ */
+export const PRECEDENTS = ["marked", "unmarked", "nested", "absent"] as const;
+export type Precedent = typeof PRECEDENTS[number];
+
+const Counts = z.object({ correct: count, predicted: count, gold: count });
+
+/** One type of one test set. */
+export const Scored = z.object({
+  type: z.string(),
+  /** Whether this corpus's training and devel sets were shown without the type. */
+  hidden: z.boolean(),
+  /** Correct, predicted and gold entities in each sentence, for bootstrap intervals. */
+  counts: z.array(z.tuple([count, count, count])),
+  /** Each gold entity was found, found with other boundaries, given another type, or missed. */
+  outcomes: z.object({ exact: count, boundary: count, otherType: count, missed: count }),
+  precedents: z.record(z.enum(PRECEDENTS), Counts),
+});
+export type Scored = z.infer<typeof Scored>;
+
+/** What a tagger made of one corpus's test set, whether or not it learnt from that corpus. */
+export const Tested = z.object({
+  corpus: z.string(),
+  sentences: count,
+  tokens: count,
+  /** Tokens that are nowhere in this tagger's training text, ignoring case. */
+  unseenTokens: count,
+  /** Sentences that also stand in this tagger's training text, ignoring case and spaces. */
+  seenSentences: count,
+  /** Entities found, for each of the tagger's types. Most have no gold to be judged by. */
+  predicted: z.record(z.string(), count),
+  /** Sentence by sentence: start, end, and the type's place in `settings.corpora`, for each span. */
+  spans: z.array(z.array(count)),
+  /** The types that both the test set and the tagger have. */
+  scored: z.array(Scored),
+});
+export type Tested = z.infer<typeof Tested>;
+
+export const IntegrationRecord = RecordHead.extend({
+  settings: IntegrationSettings,
+  /** In the order of `settings.corpora`. */
+  training: z.array(z.object({ sentences: count, tokens: count, entities: count })),
+  epochs: z.array(EpochReport),
+  keptEpoch: z.int(),
+  /** At the kept epoch. */
+  tests: z.array(Tested),
+});
+export type IntegrationRecord = z.infer<typeof IntegrationRecord>;
+
+/** The runs in a folder. Where new code or data redid a run, only the latest counts. */
+export async function loadIntegrationRuns(out: string): Promise<IntegrationRecord[]> {
+  const records = await readRecords(out, KIND, IntegrationRecord);
+  const latest = new Map(records.map((record) => {
+    const { collection, recipe, seed, method, corpora } = record.settings;
+    return [JSON.stringify([collection, recipe.name, seed, method, corpora]), record];
+  }));
+  return [...latest.keys()].sort().map((key) => latest.get(key)!);
+}
