@@ -1,0 +1,141 @@
+/**
+ * The bits that an annotation yields about a sentence's path, when paths are as likely as a lattice
+ * says. An annotation is a function of the path, so its mutual information with the path is its own
+ * entropy. With all scores equal, that is the I of Ning et al. Everything here is exact.
+ */
+import { backward, logPartition } from "../lattice/inference.ts";
+import { type Labels, OUTSIDE } from "../lattice/labels.ts";
+import type { Lattice } from "../lattice/lattice.ts";
+import { logSum } from "../lattice/semirings.ts";
+import { binomial } from "./information.ts";
+
+/** A lattice's distribution over paths, which is a Markov chain. */
+export interface PathDistribution {
+  readonly labels: Labels;
+  readonly length: number;
+  /** [T × legal pairs]: P(y_t = to | y_{t−1} = from). */
+  readonly steps: Float64Array;
+  /** `marginals[t][y]` is P(y_t = y). */
+  readonly marginals: readonly Float64Array[];
+}
+
+/** Carries `mass`, over the labels of token t − 1, on to token t. */
+function advance(
+  { labels: { pairs }, steps }: Pick<PathDistribution, "labels" | "steps">,
+  t: number,
+  mass: Float64Array,
+  into: Float64Array,
+): Float64Array {
+  into.fill(0);
+  for (let p = 0, row = t * pairs.length; p < pairs.length; p++) {
+    into[pairs[p].to] += mass[pairs[p].from] * steps[row + p];
+  }
+  return into;
+}
+
+function certainly(labels: Labels, label: number): Float64Array {
+  const mass = new Float64Array(labels.names.length);
+  mass[label] = 1;
+  return mass;
+}
+
+export function pathDistribution(lattice: Lattice): PathDistribution {
+  const { labels, length, logPotentials } = lattice, P = labels.pairs.length;
+  const logZ = logPartition(lattice), logBeta = backward(lattice, logSum);
+  if (logZ === -Infinity) throw new RangeError("The lattice has no legal path");
+  const steps = logPotentials.map((logStep, i) => {
+    const t = Math.floor(i / P), { from, to } = labels.pairs[i % P];
+    const logOnward = t > 0 ? logBeta[t - 1][from] : from === OUTSIDE ? logZ : -Infinity;
+    return logOnward === -Infinity ? 0 : Math.exp(logStep + logBeta[t][to] - logOnward);
+  });
+  const marginals: Float64Array[] = [];
+  for (let t = 0; t < length; t++) {
+    const before = marginals[t - 1] ?? certainly(labels, OUTSIDE);
+    marginals.push(advance({ labels, steps }, t, before, new Float64Array(before.length)));
+  }
+  return { labels, length, steps, marginals };
+}
+
+const entropyTerm = (p: number) => p > 0 ? -p * Math.log2(p) : 0;
+
+/** Calls `visit` with each label that a token may have and its probability, the start included. */
+function visitStates(
+  { marginals }: PathDistribution,
+  visit: (t: number, label: number, p: number) => void,
+): void {
+  visit(-1, OUTSIDE, 1);
+  marginals.forEach((row, t) => row.forEach((p, label) => p > 0 && visit(t, label, p)));
+}
+
+/**
+ * The entropy of what an annotator reports who writes down token t's label wherever `shows` holds,
+ * and nothing elsewhere. The report is no Markov chain, since a blank hides the state. But the
+ * chain starts afresh at each label that is shown, so the entropy is a sum over those labels of
+ * the uncertainty about the next one: where it comes and what it is, or that none does.
+ */
+export function annotationBits(
+  paths: PathDistribution,
+  shows: (t: number, label: number) => boolean,
+): number {
+  let bits = 0;
+  visitStates(paths, (start, label, p) => {
+    if (start >= 0 && !shows(start, label)) return;
+    // The probability of each label at token t, with nothing shown since `start`.
+    let silent = certainly(paths.labels, label), spare = silent.slice(), left = 1;
+    for (let t = start + 1; t < paths.length && left > 0; t++) {
+      [silent, spare] = [advance(paths, t, silent, spare), silent] as [typeof spare, typeof spare];
+      left = 0;
+      for (let y = 0; y < silent.length; y++) {
+        if (shows(t, y)) bits += p * entropyTerm(silent[y]), silent[y] = 0;
+        left += silent[y];
+      }
+    }
+    bits += p * entropyTerm(left);
+  });
+  return Math.max(0, bits);
+}
+
+/** Every label: the entropy of the path. */
+export function completeBits(paths: PathDistribution): number {
+  return annotationBits(paths, () => true);
+}
+
+/** The entities of `types` and no others: the entropy of the 𝒯(y) of Zhi et al. */
+export function typewiseBits(paths: PathDistribution, types: readonly string[]): number {
+  const shown = paths.labels.typeOf.map((type) => type !== undefined && types.includes(type));
+  return annotationBits(paths, (_, label) => shown[label]);
+}
+
+/**
+ * I_0 … I_T: the labels of k tokens, averaged over every choice of them. A chosen token adds its
+ * entropy given the chosen one before it, so only pairs of tokens matter. It takes O(T²) steps.
+ */
+export function tokenwiseBits(paths: PathDistribution): number[] {
+  const T = paths.length;
+  // By distance: H(y_t) counted from the start, and the sum of H(y_t | y_{t − distance}).
+  const first = new Float64Array(T + 1), later = new Float64Array(T + 1);
+  visitStates(paths, (start, label, p) => {
+    const sums = start < 0 ? first : later;
+    let mass = certainly(paths.labels, label), spare = mass.slice();
+    for (let t = start + 1; t < T; t++) {
+      [mass, spare] = [advance(paths, t, mass, spare), mass] as [typeof spare, typeof spare];
+      for (let y = 0; y < mass.length; y++) sums[t - start] += p * entropyTerm(mass[y]);
+    }
+  });
+  return Array.from({ length: T + 1 }, (_, k) => {
+    let bits = 0;
+    for (let distance = 1; distance <= T; distance++) {
+      // The other chosen tokens lie anywhere outside the gap.
+      bits += first[distance] * binomial(T - distance, k - 1) +
+        later[distance] * binomial(T - distance - 1, k - 2);
+    }
+    return bits / binomial(T, k);
+  });
+}
+
+/** How many tokens are expected to lie in an entity of `type`. */
+export function expectedLabels({ labels, marginals }: PathDistribution, type: string): number {
+  let sum = 0;
+  for (const row of marginals) row.forEach((p, y) => sum += labels.typeOf[y] === type ? p : 0);
+  return sum;
+}
