@@ -1,0 +1,104 @@
+/** Runs one method of the bridge, and gathers its record. */
+import { rmSync } from "node:fs";
+import { UserError } from "../../base/errors.ts";
+import { loadDataset } from "../../corpus/datasets.ts";
+import { tagsToSpans } from "../../corpus/schemes.ts";
+import { type Sentence, type Span, typedCorpus } from "../../corpus/sentence.ts";
+import { buildLattice } from "../../lattice/lattice.ts";
+import { tagsOf } from "../../lattice/labels.ts";
+import { countMatches, type Score, scoreEntities } from "../../scoring/f1.ts";
+import { createTagger, type Tagger } from "../../tagger/tagger.ts";
+import { tagWithLattices } from "../../tagger/tagging.ts";
+import { buildVocabulary, wordsOf } from "../../tagger/vocabulary.ts";
+import { type Survey, surveyAnnotations } from "../../theory/costs.ts";
+import { assess } from "../../training/assess.ts";
+import { train } from "../../training/loop.ts";
+import { goldPath } from "../../training/methods.ts";
+import { bestEpoch } from "../../training/reports.ts";
+import { fingerprintVectors, loadVectors } from "../../vectors/load.ts";
+import type { JobEvent, Runner } from "../job.ts";
+import { checkpointPath, type RecordHead } from "../records.ts";
+import { epochEvents } from "../training_events.ts";
+import { annotate, type Annotations, learn } from "./learners.ts";
+import { roundsOf } from "./plan.ts";
+import type { BridgeRecord, BridgeSettings, Stage } from "./record.ts";
+
+function survey(tagger: Tagger, sentences: readonly Sentence[], { uniform = false } = {}): Survey {
+  const { labels, types } = tagger;
+  const tagged = tagWithLattices(tagger, sentences.map(({ tokens }) => tokens));
+  const cases = tagged.map(({ lattice }, s) => ({
+    lattice: uniform ? buildLattice(labels, lattice.length) : lattice,
+    gold: goldPath(labels, sentences[s]),
+  }));
+  return surveyAnnotations(cases, types);
+}
+
+/** The annotators' own entities are in every filled-in path, and earn nothing. */
+function scoreFilledIn(filled: Span[][], { initial, folds, hidden }: Annotations): Score {
+  const marked = folds.flatMap(({ types, sentences }) => sentences.map(() => types));
+  const guessed = filled.map((spans, s) => spans.filter(({ type }) => !marked[s].includes(type)));
+  return scoreEntities(hidden.map(({ spans }) => spans), guessed, initial.types).micro;
+}
+
+export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) => {
+  const { settings } = job, { method, types, seed, hashes } = settings;
+  const dataset = await loadDataset(settings.corpus);
+  const annotations = annotate(dataset.train, settings);
+  const [devel, test] = [dataset.devel, dataset.test].map((part) => typedCorpus(part, types));
+  if (hashes.vectors && hashes.vectors !== await fingerprintVectors(places.vectors!)) {
+    throw new UserError(`${places.vectors} has changed since these runs were planned`);
+  }
+  const words = wordsOf([...dataset.train, ...dataset.devel, ...dataset.test]);
+  const vectors = hashes.vectors ? await loadVectors(places.vectors!, words) : undefined;
+  const vocabulary = buildVocabulary(dataset.train, vectors?.words);
+  const { architecture } = settings.recipe;
+
+  // A finished round's checkpoint stays until the job ends, so a resumed job trains none twice.
+  const checkpoint = (round: number) => checkpointPath(places.out, `${job.id}-round-${round}`);
+  const rounds = roundsOf(settings), stages: Stage[] = [], surveys: BridgeRecord["surveys"] = {};
+  const tellOf = (round: number) => (event: JobEvent) =>
+    tell(
+      event.type === "progress"
+        ? { ...event, fraction: (stages.length + event.fraction) / rounds.length }
+        : { ...event, text: `round ${round}, ${event.text}` },
+    );
+
+  await learn(settings, annotations, {
+    create: () => createTagger({ types, vocabulary, architecture, vectors, seed }),
+    async train(tagger, examples, round, filled) {
+      const recipe = round === 0 ? settings.initialRecipe : settings.recipe;
+      const epochs = await train(tagger, examples, {
+        ...{ recipe, devel: [devel], seed, checkpoint: checkpoint(round) },
+        ...epochEvents(recipe, tellOf(round)),
+      });
+      const { assessment, predicted } = assess(tagger, [test]);
+      stages.push({
+        round,
+        epochs,
+        keptEpoch: bestEpoch(epochs).epoch,
+        test: assessment,
+        testCounts: predicted.map((spans, s) => {
+          const counts = countMatches(test.sentences[s].spans, spans);
+          return [counts.correct, counts.predicted, counts.gold];
+        }),
+        filledIn: filled &&
+          scoreFilledIn(filled.map((y) => tagsToSpans(tagsOf(tagger.labels, y))), annotations),
+      });
+      if (method === "sspan" && round === 0) surveys.initial = survey(tagger, devel.sentences);
+      if (method === "marginal") {
+        surveys.uniform = survey(tagger, devel.sentences, { uniform: true });
+        surveys.trained = survey(tagger, devel.sentences);
+      }
+    },
+  });
+  for (const round of rounds) rmSync(checkpoint(round), { force: true });
+
+  return {
+    sentences: {
+      initial: annotations.initial.sentences.length,
+      partial: annotations.hidden.length,
+    },
+    stages,
+    surveys,
+  } satisfies Omit<BridgeRecord, keyof typeof RecordHead.shape | "settings">;
+};
