@@ -7,6 +7,7 @@ import { checkpointPath, currentCommit, saveRecord } from "./records.ts";
 /** By `Job.kind`. Each loads only what it needs. */
 const RUNNERS: Record<string, () => Promise<Runner<never>>> = {
   table2: async () => (await import("./table2/run.ts")).runTable2Job,
+  espa: async () => (await import("./espa/run.ts")).runEspaJob,
   bridge: async () => (await import("./bridge/run.ts")).runBridgeJob,
   integration: async () => (await import("./integration/run.ts")).runIntegrationJob,
 };

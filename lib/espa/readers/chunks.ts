@@ -1,0 +1,24 @@
+/** CoNLL-2000: a word, its part of speech and its chunk tag on each line. */
+import { cellsOf } from "../../corpus/cells.ts";
+import { parseConll } from "../../corpus/conll.ts";
+import { parseRows } from "../../corpus/rows.ts";
+import type { Sentence } from "../../corpus/sentence.ts";
+import { lineError, linesOf } from "../../corpus/text.ts";
+
+/** Its spans are the chunks. */
+export interface ChunkedSentence extends Sentence {
+  readonly partsOfSpeech: readonly string[];
+}
+
+export function parseChunks(text: string, source: string): ChunkedSentence[] {
+  const { sentences } = parseConll(text, source), lines = [...linesOf(text)];
+  return parseRows(text, source).map((rows, s) => ({
+    ...sentences[s],
+    partsOfSpeech: rows.lines.map((line) => {
+      const cells = cellsOf(lines[line - 1]);
+      if (cells.length === 3) return cells[1];
+      const cause = "expected a word, a part of speech and a chunk tag";
+      throw lineError(source, line, `${cause}, but found ${cells.length} columns`);
+    }),
+  }));
+}

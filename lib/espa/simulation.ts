@@ -1,0 +1,105 @@
+/** The experiment of Ning et al. 2019 for one seed: annotate the pool, run SSPAN, and test. */
+import { seededRandom } from "../base/random.ts";
+import type { Counts } from "../scoring/f1.ts";
+import {
+  annotate,
+  type Annotation,
+  completeOrder,
+  countKnown,
+  earlyStoppingOrder,
+  type Labelling,
+  UNKNOWN,
+} from "./annotation.ts";
+import { perceptronLearner, type Weights } from "./perceptron.ts";
+import { sspan } from "./sspan.ts";
+import { breaksConstraints, countTest, type Task } from "./task.ts";
+
+export const SCHEME_NAMES = ["complete", "espa", "complete-drop-empty"] as const;
+export type SchemeName = typeof SCHEME_NAMES[number];
+
+/** The poster self-trains on the structures that Complete leaves empty; the scripts drop them. */
+const SCHEMES = {
+  "complete": { order: completeOrder, keepsEmpty: true },
+  "espa": { order: earlyStoppingOrder, keepsEmpty: true },
+  "complete-drop-empty": { order: completeOrder, keepsEmpty: false },
+};
+
+export interface SimulationSettings {
+  readonly seed: number;
+  readonly epochs: number;
+  readonly rounds: number;
+}
+
+/** What one scheme bought with one budget, and what came of it. */
+export interface Outcome {
+  /** Structures of the pool, by how much of them is annotated. */
+  readonly structures: { whole: number; part: number; empty: number };
+  /** Labels: bought, filled in by the last round, and filled in correctly. */
+  readonly labels: { known: number; filled: number; filledCorrectly: number };
+  /** Structures whose known labels forced a constraint to be lifted. */
+  readonly lifted: number;
+  readonly test: Counts;
+}
+
+export interface Simulation {
+  /** LEARN(𝒯) on the test set: where every scheme and budget starts. */
+  readonly initial: Counts;
+  /** `budget` is in percent of the pool's labels. */
+  run(scheme: SchemeName, budget: number): Promise<Outcome>;
+}
+
+function countStructures(annotations: readonly Annotation[]): Outcome["structures"] {
+  const structures = { whole: 0, part: 0, empty: 0 };
+  for (const annotation of annotations) {
+    const known = countKnown(annotation);
+    structures[known === 0 ? "empty" : known < annotation.length ? "part" : "whole"]++;
+  }
+  return structures;
+}
+
+export async function simulate(task: Task, settings: SimulationSettings): Promise<Simulation> {
+  const learner = perceptronLearner(task, settings), { pool } = task;
+  const initial = await learner.learn(task.initial, 0), gold = pool.map(({ labels }) => labels);
+  const test = async (model: Weights) => countTest(task, await learner.infer(model, task.test));
+
+  async function outcomeOf(
+    annotations: readonly Annotation[],
+    keepsEmpty: boolean,
+  ): Promise<Outcome> {
+    const used = [...pool.keys()].filter((i) => keepsEmpty || countKnown(annotations[i]) > 0);
+    const partial = used.map((i) => ({ input: pool[i].input, known: annotations[i] }));
+    let last: readonly Labelling[] = [];
+    const { model } = await sspan(learner, task.initial, partial, {
+      rounds: settings.rounds,
+      initial,
+      onRound: ({ filled }) => void (last = filled),
+    });
+    const verdicts = last.flatMap((labels, u) =>
+      labels.flatMap((label, j) =>
+        partial[u].known[j] === UNKNOWN ? label === gold[used[u]][j] : []
+      )
+    );
+    return {
+      structures: countStructures(annotations),
+      labels: {
+        known: countKnown(annotations.flat()),
+        filled: verdicts.length,
+        filledCorrectly: verdicts.filter(Boolean).length,
+      },
+      lifted: last.filter((labels, u) => breaksConstraints(task, partial[u].input, labels)).length,
+      test: await test(model),
+    };
+  }
+
+  /** With every label bought, the schemes are one and the same run. */
+  let everything: Promise<Outcome> | undefined;
+  return {
+    initial: await test(initial),
+    run(scheme, budget) {
+      if (budget === 100) return everything ??= outcomeOf(gold, true);
+      const { order, keepsEmpty } = SCHEMES[scheme], sizes = gold.map(({ length }) => length);
+      const questions = order(sizes, seededRandom(settings.seed, "annotation"));
+      return outcomeOf(annotate(gold, questions, budget / 100), keepsEmpty);
+    },
+  };
+}

@@ -1,0 +1,66 @@
+/** The files and text that are derived from the records of "Partial or Complete". */
+import { markdownTable } from "markdown-table";
+import { type Counts, scoreCounts } from "../../scoring/f1.ts";
+import { sortedCsv } from "../csv.ts";
+import type { EspaRecord } from "./record.ts";
+import { espaRows, estimate, formatGain, pairedGains, PUBLISHED_GAINS } from "./rows.ts";
+
+const RIVALS = ["complete", "complete-drop-empty"] as const;
+
+function section(title: string, header: string[], rows: string[][], textColumns: number): string {
+  const align = header.map((_, i) => i < textColumns ? "l" : "r");
+  return `${title}\n\n${markdownTable([header, ...rows], { align })}\n`;
+}
+
+export function formatEspa(records: readonly EspaRecord[]): string {
+  if (records.length === 0) return "";
+  const tasks = [...Map.groupBy(records, ({ settings }) => settings.task)];
+  const scores = tasks.map(([task, runs]) => {
+    const meanF1 = (countsOf: (run: EspaRecord) => Counts) =>
+      estimate(runs.map((run) => scoreCounts(countsOf(run)).f1)).mean.toFixed(2);
+    const whole = ({ outcomes }: EspaRecord) => outcomes.find(({ budget }) => budget === 100)!;
+    return [
+      task,
+      `${runs.length}`,
+      meanF1((run) => run.baseline),
+      meanF1((run) => run.initial),
+      meanF1((run) => whole(run).test),
+      `${whole(runs[0]).lifted} of ${runs[0].data.pool.structures}`,
+    ];
+  });
+  const gains = tasks.flatMap(([task, runs]) =>
+    RIVALS.map((rival) => {
+      const { overall, best } = pairedGains(runs, rival);
+      // The authors' scripts drop Complete's empty structures, so only that row is like theirs.
+      const published = rival === "complete" ? "" : `+${PUBLISHED_GAINS[task].toFixed(2)}`;
+      return [
+        task,
+        rival,
+        formatGain(overall),
+        `${formatGain(best)} at ${best.budget}%`,
+        published,
+      ];
+    })
+  );
+  return [
+    section(
+      "Mean test F1, and the structures of the whole pool whose labels lift a constraint:",
+      ["Task", "Seeds", "Trivial baseline", "Initial set only", "Whole pool", "Lifted"],
+      scores,
+      1,
+    ),
+    section(
+      "ESPA minus Complete in test F1, with 95% intervals over paired seeds:",
+      ["Task", "Against", "Mean over budgets below 100%", "Best budget", "Ning et al., at best"],
+      gains,
+      2,
+    ),
+  ].join("\n");
+}
+
+/** Contents by file name. Without a run there is no file. */
+export function espaFiles(records: readonly EspaRecord[]): Map<string, string> {
+  if (records.length === 0) return new Map();
+  const csv = sortedCsv(records.flatMap(espaRows), ["task", "scheme", "budget", "seed", "f1"]);
+  return new Map([["espa.csv", csv], ["espa.md", formatEspa(records)]]);
+}
