@@ -1,7 +1,7 @@
 /** From spans of characters to spans of tokens. */
-import type { CharacterSpan, Refuse } from "./jsonl_record.ts";
+import type { JsonRecord, Refuse } from "./jsonl_record.ts";
 import { countCodePoints, unitsAt } from "./offsets.ts";
-import type { Extent } from "./passage.ts";
+import { type Extent, joinTokens } from "./passage.ts";
 import type { Span } from "./sentence.ts";
 import { quoted } from "./text.ts";
 
@@ -11,10 +11,9 @@ export interface Mention extends Extent {
 
 const UNITS = "offsets count code points from 0, and the end is one past the last";
 
-/** In reading order, without repeats or the white space that a mouse selects by accident. */
+/** In reading order, without repeats. In bare text, white space selected by accident is dropped. */
 export function findMentions(
-  text: string,
-  spans: readonly CharacterSpan[],
+  { text = "", tokens, spans = [] }: JsonRecord,
   refuse: Refuse,
 ): Mention[] {
   const units = unitsAt(text);
@@ -25,9 +24,9 @@ export function findMentions(
     if (start === undefined || end === undefined) {
       refuse(`${name} runs past the text's ${countCodePoints(text)} characters; ${UNITS}`);
     }
-    const covered = text.slice(start, end), trimmed = covered.trim();
+    const covered = text.slice(start, end), trimmed = tokens ? covered : covered.trim();
     if (trimmed === "") refuse(`${name} covers no text; ${UNITS}`);
-    if (span.text !== undefined && span.text.trim() !== trimmed) {
+    if (span.text !== undefined && span.text.trim() !== covered.trim()) {
       refuse(`${name} covers ${quoted(covered)}, but says ${quoted(span.text)}; ${UNITS}`);
     }
     const first = start + covered.indexOf(trimmed);
@@ -42,7 +41,11 @@ export function findMentions(
 }
 
 /** Where each token lies, if the tokens spell the text but for white space. */
-export function locateTokens(text: string, tokens: readonly string[]): Extent[] | undefined {
+export function locateTokens(
+  text: string,
+  tokens: readonly string[],
+): readonly Extent[] | undefined {
+  if (text === tokens.join(" ")) return joinTokens(tokens).extents;
   const extents: Extent[] = [];
   let start = 0;
   for (const token of tokens) {

@@ -5,7 +5,7 @@ import { countLineBreaks, encodingError } from "./text.ts";
 /** The path that stands for standard input. */
 export const STANDARD_INPUT = "-";
 
-const PIECE_BYTES = 2 ** 16;
+const PIECE_BYTES = 2 ** 16, LINE_FEED = 10;
 
 export interface Input extends Disposable {
   /** What messages call it. */
@@ -41,8 +41,8 @@ async function* piecesOf(reader: Reader, name: string): AsyncGenerator<string> {
     throw encodingError(bytes, name, line);
   }
   for await (const bytes of chunksOf(reader, name)) {
-    const text = decode(bytes, true);
-    const piece = text.slice(afterReturn && text[0] === "\n" ? 1 : 0).replace(/\r\n?/g, "\n");
+    const text = decode(bytes.subarray(afterReturn && bytes[0] === LINE_FEED ? 1 : 0), true);
+    const piece = text.replace(/\r\n?/g, "\n");
     afterReturn = text.endsWith("\r");
     line += countLineBreaks(piece);
     yield piece;

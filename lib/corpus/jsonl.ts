@@ -86,7 +86,7 @@ export function jsonLinesReader(source: string, { tags: annotated = true } = {})
     const record = parseRecord(content, annotated, refuse), { text = "", spans } = record;
     record.tags?.forEach((tag) => checkTag(tag, line));
     spans?.forEach(({ type }) => checkTag(`B-${type}`, line));
-    const mentions = spans && findMentions(text, spans, refuse);
+    const mentions = spans && findMentions(record, refuse);
     seen.records++;
     if (spans || record.tags) seen.annotated++;
     if (mentions && !record.tokens) {

@@ -64,3 +64,10 @@ export function requireLimits(source: string, { tokens, lines }: SentenceRows, r
     throw lineError(source, lines[0], `${cause}; ${remedy}`);
   }
 }
+
+/** The text that stands in where a file gives only tokens. */
+export function joinTokens(tokens: readonly string[]): TokenisedText {
+  let end = -1;
+  const extents = tokens.map(({ length }) => ({ start: ++end, end: end += length }));
+  return { text: tokens.join(" "), extents };
+}

@@ -21,7 +21,8 @@ export function plainTextReader(source: string, { lines = false } = {}): Passage
   function take(ended: boolean): Passage[] {
     const sentences = lines ? segmentLines(held) : segment(held);
     // More text may lengthen the last sentence, or undo the break before it.
-    const closed = ended || (lines ? held.endsWith("\n") : isClosed(held));
+    const last = held.slice(sentences.at(-1)?.[0].start);
+    const closed = ended || (lines ? last.includes("\n") : isClosed(last));
     const settled = closed ? sentences.length : Math.max(0, sentences.length - 2);
     const passages: Passage[] = [];
     let reached = 0, lineReached = line, offsetReached = offset;

@@ -26,18 +26,19 @@ const GOES_ON = new RegExp(
   String.raw`(?:^|[\s(\[])(?:${SHORT_FORMS}|(?:^|\p{Lu}\p{Ll}+ |\p{Lu}\. )\p{Lu})\. *\n? *$`,
   "u",
 );
+const INITIAL = String.raw`(?<!${IN_WORD})\p{Lu}`;
 const STOP = String.raw`\p{STerm}[\p{Pe}\p{Pf}"']*[ \t]*\n`;
 /** A line break that only wraps: no stop or blank line is beside it, or it parts `E. coli`. */
 const WRAP = new RegExp(
-  String.raw`\n(?:(?<!${STOP}|\n[ \t]*\n)(?![ \t]*\n)|(?<=\s\p{Lu}\.\n)(?=\p{Ll}{2,}\b))`,
+  String.raw`\n(?:(?<!${STOP}|\n[ \t]*\n)(?![ \t]*\n)|(?<=${INITIAL}\.\n)(?=\p{Ll}{2,}\b))`,
   "gu",
 );
-const CLOSED = new RegExp(String.raw`(?:\n[ \t]*\n|(?<!\s\p{Lu})${STOP})$`, "u");
+const CLOSED = new RegExp(String.raw`(?:\n[ \t]*\n|(?<!${INITIAL})${STOP})$`, "u");
 
 /** Enough of a text's end for the patterns above. */
 const tail = (text: string) => text.slice(-40);
 
-/** Whether the last sentence of `text` has ended, whatever comes next. */
+/** Whether a sentence, with the white space after it, has ended, whatever comes next. */
 export function isClosed(text: string): boolean {
   return CLOSED.test(tail(text)) && !GOES_ON.test(tail(text));
 }

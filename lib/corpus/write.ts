@@ -1,8 +1,7 @@
 /** Passages as CoNLL or JSON Lines, such that the readers give them back. */
-import { cellsOf } from "./cells.ts";
 import { codePointCursor } from "./offsets.ts";
-import type { Passage, TokenisedText } from "./passage.ts";
-import type { SentenceRows } from "./rows.ts";
+import { joinTokens, type Passage } from "./passage.ts";
+import { RowReader, type SentenceRows } from "./rows.ts";
 import { type Scheme, spansToTags } from "./schemes.ts";
 import type { Span } from "./sentence.ts";
 import { lineError, quoted } from "./text.ts";
@@ -10,12 +9,18 @@ import { lineError, quoted } from "./text.ts";
 /** The entities of each of a passage's sentences. JSON Lines keeps any further keys of a span. */
 export type PassageSpans = readonly (readonly Span[])[];
 
+function readsBack(cell: string, token: string): boolean {
+  const reader = new RowReader("", { tags: false });
+  reader.push(`${cell}\tO`);
+  return reader.end()?.tokens[0] === token;
+}
+
 /** The cell that reads back as `token`. Only JSON Lines can hold a token that has none. */
 function cellOf(token: string): string | undefined {
   if (/[\t\n\r\0]|^-DOCSTART-/.test(token)) return;
-  if (!/[ "]/.test(token)) return token;
+  if (!/[ "\uFEFF]/.test(token)) return token;
   return [token, `"${token.replaceAll('"', '""')}"`]
-    .find((cell) => cellsOf(`${cell}\tO`)[0] === token);
+    .find((cell) => readsBack(cell, token));
 }
 
 /** Each token as a CoNLL cell. `source` names the file that the sentence came from. */
@@ -34,12 +39,6 @@ export function formatConll(passage: Passage, spans: PassageSpans, scheme: Schem
     const tags = spansToTags(spans[s], rows.tokens.length, scheme);
     return conllCells(rows, source).map((cell, t) => `${cell}\t${tags[t]}\n`).join("") + "\n";
   }).join("");
-}
-
-function joinTokens(tokens: readonly string[]): TokenisedText {
-  let end = -1;
-  const extents = tokens.map(({ length }) => ({ start: ++end, end: end += length }));
-  return { text: tokens.join(" "), extents };
 }
 
 /** One line with both shapes: tokens with IOB2 tags, and text with spans of code points. */

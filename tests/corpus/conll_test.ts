@@ -129,9 +129,9 @@ Deno.test("input at each limit is read", () => {
   assert.equal(read(manyTypes(MAX_TYPES))[0].spans.length, MAX_TYPES);
 });
 
-Deno.test("any text gives sentences or one line that names the file", () => {
+Deno.test("any text gives sentences or one line that names the file", async () => {
   const piece = fc.constantFrom(...'a,1,#,",O,B-X,I-X,E-X,B_, , ,\t,\n,\n,\r,\uFEFF'.split(","));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 14 }), (pieces) => {
       try {
         assert.ok(read(pieces.join("")).every(({ tokens }) => tokens.every(Boolean)));

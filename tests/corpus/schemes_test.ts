@@ -23,10 +23,10 @@ for (const scheme of ["iob1", "iob2", "iobes", "bilou"] as const) {
     assert.deepEqual(strictSpans(tags, scheme), spans);
   });
 
-  Deno.test(`${scheme} keeps any spans, whatever their types are called`, () => {
+  Deno.test(`${scheme} keeps any spans, whatever their types are called`, async () => {
     const type = fc.constantFrom(undefined, "X", "O", "B-X", "cell line", "__proto__");
     const pieces = fc.array(fc.tuple(type, fc.integer({ min: 1, max: 3 })));
-    fc.assert(
+    await fc.assert(
       fc.property(pieces, (pieces) => {
         let length = 0;
         const spans = pieces.flatMap(([type, size]) => {

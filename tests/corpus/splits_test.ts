@@ -4,8 +4,8 @@ import { allTypes } from "../../lib/corpus/sentence.ts";
 import { foldIndices, splitByType } from "../../lib/corpus/splits.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 
-Deno.test("folds hold every index once, and differ in size by at most one", () => {
-  fc.assert(
+Deno.test("folds hold every index once, and differ in size by at most one", async () => {
+  await fc.assert(
     fc.property(fc.nat(60), fc.integer({ min: 1, max: 7 }), fc.nat(), (count, number, seed) => {
       const folds = foldIndices(count, number, seed), sizes = folds.map((fold) => fold.length);
       assert.equal(folds.length, number);
