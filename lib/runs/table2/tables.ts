@@ -1,7 +1,7 @@
 /** The files and text that are derived from Table 2's records. */
-import { markdownTable } from "markdown-table";
 import { JNLPBA_TYPES } from "../../corpus/datasets.ts";
 import { sortedCsv } from "../csv.ts";
+import { asLatex, asMarkdown, type Grid } from "../grid.ts";
 import type { Table2Record } from "./record.ts";
 import {
   ablationOf,
@@ -21,7 +21,7 @@ function formatCell(cell: Cell | undefined): string {
 }
 
 /** One corpus and recipe as the paper lays them out, with its micro F1 beside ours. */
-function formatBlock(cells: Cell[]): string {
+function gridOf(cells: Cell[]): Grid {
   const { corpus, recipe } = cells[0], real = corpus === "jnlpba";
   const lines = Map.groupBy(cells, ({ types, method }) => `${types} ${method}`).values();
   const rows = [...lines].map((line) => {
@@ -35,22 +35,32 @@ function formatBlock(cells: Cell[]): string {
       ...real ? [at("micro")?.paper?.toFixed(2) ?? ""] : [],
     ];
   });
-  const header = ["Split", "Method", "Seeds", ...JNLPBA_TYPES, "Micro"];
-  if (real) header.push("Paper's micro");
-  const align = header.map((_, i) => i < 2 ? "l" : "r");
-  const title = real ? "JNLPBA" : "TOY corpus (generated; not comparable with the paper)";
-  return `Test F1 on ${title}, ${recipe} recipe:\n\n${
-    markdownTable([header, ...rows], { align })
-  }\n`;
+  const title = real ? "JNLPBA" : "the TOY corpus (generated; not comparable with the paper)";
+  return {
+    caption: `Test F1 on ${title}, ${recipe} recipe`,
+    header: [
+      "Split",
+      "Method",
+      "Seeds",
+      ...JNLPBA_TYPES,
+      "Micro",
+      ...real ? ["Paper's micro"] : [],
+    ],
+    rows,
+    textColumns: 2,
+  };
+}
+
+function table2Grids(records: readonly Table2Record[]): Grid[] {
+  const blocks = Map.groupBy(table2Cells(records), ({ corpus, recipe }) => `${corpus} ${recipe}`);
+  return [...blocks.values()].map(gridOf);
 }
 
 export function formatTable2(records: readonly Table2Record[]): string {
-  const blocks = Map.groupBy(table2Cells(records), ({ corpus, recipe }) => `${corpus} ${recipe}`);
-  return [...blocks.values()].map(formatBlock).join("\n");
+  return table2Grids(records).map(asMarkdown).join("\n");
 }
 
-/** A line a run, for the experiments that the paper has no table for. */
-export function formatRuns(records: readonly Table2Record[]): string {
+function runsGrid(records: readonly Table2Record[], caption: string): Grid {
   const rows = records.map(({ settings, training, epochs, keptEpoch, test }) => [
     settings.corpus,
     settings.method,
@@ -59,9 +69,12 @@ export function formatRuns(records: readonly Table2Record[]): string {
     ...[epochs[keptEpoch - 1].devel, test].map(({ micro }) => micro.f1.toFixed(2)),
   ]);
   const header = ["Corpus", "Method", "Recipe", "Seed", "Sentences", "Devel F1", "Test F1"];
-  return `${
-    markdownTable([header, ...rows], { align: header.map((_, i) => i < 3 ? "l" : "r") })
-  }\n`;
+  return { caption, header, rows, textColumns: 3 };
+}
+
+/** A line a run, for the experiments that the paper has no table for. */
+export function formatRuns(records: readonly Table2Record[]): string {
+  return asMarkdown(runsGrid(records, "Micro F1 on the 5-split"));
 }
 
 /** The runs at smaller budgets, and the runs at Table 2's own that continue their curves. */
@@ -72,26 +85,27 @@ export function budgetRuns(records: readonly Table2Record[]): Table2Record[] {
   return records.filter((record) => swept.has(curve(record)));
 }
 
-/** Contents by file name. A table without a run has no file. */
+/** Contents by file name: each table as CSV, Markdown and LaTeX, unless it has no run. */
 export function table2Files(records: readonly Table2Record[]): Map<string, string> {
   const files = new Map<string, string>();
-  const table2 = records.filter(isTable2Run).flatMap(scoreRows);
-  if (table2.length > 0) {
-    files.set("table2.csv", sortedCsv(table2, [...RUN, ...SCORE]));
-    files.set("table2.md", formatTable2(records));
+  function add(name: string, csv: string, grids: Grid[]): void {
+    if (!grids.some(({ rows }) => rows.length > 0)) return;
+    files.set(`${name}.csv`, csv);
+    files.set(`${name}.md`, grids.map(asMarkdown).join("\n"));
+    files.set(`${name}.tex`, grids.map(asLatex).join("\n"));
   }
-  const budgets = budgetRuns(records).flatMap((record) => {
+  const scores = (runs: Table2Record[]) => sortedCsv(runs.flatMap(scoreRows), [...RUN, ...SCORE]);
+  add("table2", scores(records.filter(isTable2Run)), table2Grids(records));
+
+  const swept = budgetRuns(records), ablated = records.filter(ablationOf);
+  const budgets = swept.flatMap((record) => {
     const { settings: { share }, training: { sentences, entities } } = record;
     const budget = { share, sentences, entities: Object.values(entities).reduce((a, b) => a + b) };
     return scoreRows(record).map((row) => ({ ...row, ...budget }));
   });
-  if (budgets.length > 0) {
-    files.set(
-      "budget.csv",
-      sortedCsv(budgets, [...RUN, "share", "sentences", "entities", ...SCORE]),
-    );
-  }
-  const ablations = records.filter(ablationOf).flatMap(scoreRows);
-  if (ablations.length > 0) files.set("ablations.csv", sortedCsv(ablations, [...RUN, ...SCORE]));
+  add("budget", sortedCsv(budgets, [...RUN, "share", "sentences", "entities", ...SCORE]), [
+    runsGrid(swept, "Micro F1 against annotation budget"),
+  ]);
+  add("ablations", scores(ablated), [runsGrid(ablated, "Micro F1 with one part taken away")]);
   return files;
 }

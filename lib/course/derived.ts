@@ -1,0 +1,53 @@
+/** Every file that follows from a folder of records, and the tables that the manual quotes. */
+import { join } from "node:path";
+import { projectPath } from "../base/files.ts";
+import { figureSvg } from "../display/figure.ts";
+import { headlineFigure } from "../display/headline.ts";
+import { formatRounds } from "../runs/bench/speed.ts";
+import { EXPERIMENTS } from "../runs/experiments.ts";
+import { asMarkdown } from "../runs/grid.ts";
+import { REFERENCE_FOLDER } from "../runs/records.ts";
+import { headlineCells, headlineGrid } from "../runs/table2/headline.ts";
+import { loadTable2Runs } from "../runs/table2/record.ts";
+
+/** Contents by path: the tables of every experiment that `out` has runs of, and the figure. */
+export async function derivedFiles(out: string): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  for (const experiment of Object.values(EXPERIMENTS)) {
+    for (const [name, text] of (await experiment.report(out, new Set())).files) {
+      files.set(join(out, name), text);
+    }
+  }
+  const runs = await loadTable2Runs(out);
+  if (headlineCells(runs).size > 0) {
+    files.set(join(out, "table2.svg"), await figureSvg(headlineFigure(runs)));
+  }
+  return files;
+}
+
+/** What goes between `<!-- name -->` and `<!-- /name -->`, and in which page. */
+const QUOTES: [page: string, name: string, text: () => Promise<string>][] = [
+  [
+    "README.md",
+    "headline",
+    async () => asMarkdown(headlineGrid(await loadTable2Runs(REFERENCE_FOLDER))),
+  ],
+  ["docs/speed.md", "bench", async () => {
+    const saved = JSON.parse(await Deno.readTextFile(join(REFERENCE_FOLDER, "bench.json")));
+    return `${formatRounds(`${saved.corpus}, ${saved.machine.cpu}`, saved.rounds)}\n`;
+  }],
+];
+
+/** Contents by path: the pages that quote reference results, with those brought up to date. */
+export async function quotingPages(): Promise<Map<string, string>> {
+  const pages = new Map<string, string>();
+  for (const [page, name, text] of QUOTES) {
+    const path = projectPath(page), quoted = await text();
+    const [before, , after] = (await Deno.readTextFile(path)).split(
+      new RegExp(`<!-- /?${name} -->`),
+    );
+    if (after === undefined) throw new Error(`${page} has lost its ${name} markers`);
+    pages.set(path, `${before}<!-- ${name} -->\n\n${quoted}\n<!-- /${name} -->${after}`);
+  }
+  return pages;
+}
