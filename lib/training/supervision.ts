@@ -1,0 +1,100 @@
+/** Which corpus supervises which type, and what is likely to be a mistake in that. */
+import { UserError } from "../base/errors.ts";
+import { MAX_TYPES } from "../corpus/limits.ts";
+import { allTypes, type Corpus, countTokens, type TypeSet } from "../corpus/sentence.ts";
+import { quoted } from "../corpus/text.ts";
+import type { NamedCorpus, Renaming } from "./sources.ts";
+
+/** One corpus's part in a run. */
+export interface Supervision {
+  readonly name: string;
+  readonly sentences: number;
+  readonly tokens: number;
+  /** Every type that it annotates, with its number of entities. */
+  readonly entities: readonly { readonly type: string; readonly count: number }[];
+  /** The types that it marks but that training never saw. */
+  readonly hidden: TypeSet;
+}
+
+/** The entities of `types` that the corpora mark. */
+export function countEntities(corpora: readonly Corpus[], types: TypeSet): number {
+  let count = 0;
+  for (const { sentences } of corpora) {
+    for (const { spans } of sentences) for (const { type } of spans) count += +types.includes(type);
+  }
+  return count;
+}
+
+export function supervisionOf(corpus: NamedCorpus): Supervision {
+  const { name, types, sentences, hidden } = corpus;
+  const entities = types.map((type) => ({ type, count: countEntities([corpus], [type]) }));
+  return { name, sentences: sentences.length, tokens: countTokens(sentences), entities, hidden };
+}
+
+const listed = (types: TypeSet) => types.map(quoted).join(", ");
+
+function caseWarnings(types: TypeSet): string[] {
+  const groups = Map.groupBy(types, (type) => type.normalize("NFKC").toLowerCase()).values();
+  return [...groups].filter(({ length }) => length > 1).map((alike) =>
+    `The types ${listed(alike)} differ only in case or Unicode form, and are kept apart. ` +
+    `If they are one type, add --rename ${alike[1]}=${alike[0]}`
+  );
+}
+
+/** A stated type that a corpus never marks is a typing slip, unless another corpus teaches it. */
+function absenceWarnings(corpus: NamedCorpus, taught: TypeSet, trains: boolean): string[] {
+  const { name, entities, hidden } = supervisionOf(corpus);
+  const marked = [...entities.filter(({ count }) => count > 0).map(({ type }) => type), ...hidden];
+  const fact = (type: string) =>
+    `${name} is stated to annotate ${quoted(type)}, which never occurs in it ` +
+    `(it marks ${listed(marked) || "nothing"})`;
+  return entities.filter(({ count }) => count === 0).map(({ type }) => {
+    if (taught.includes(type)) return `${fact(type)}. Its text is taken to hold none.`;
+    if (!trains) return `${fact(type)}.`;
+    throw new UserError(`${fact(type)}, and no other corpus teaches that type`);
+  });
+}
+
+function develWarnings(devel: readonly NamedCorpus[], types: TypeSet): string[] {
+  if (devel.length === 0) return [];
+  if (countEntities(devel, types) === 0) {
+    throw new UserError(
+      `Cannot choose an epoch by ${
+        devel.map(({ name }) => name).join(", ")
+      }: it has no entity of ` +
+        `${listed(types)}. Use --rename if its types have other names, or leave out --dev.`,
+    );
+  }
+  const judged = allTypes(devel);
+  const untaught = judged.filter((type) => !types.includes(type));
+  const unjudged = types.filter((type) => !judged.includes(type));
+  return [
+    untaught.length > 0 && `No corpus teaches ${listed(untaught)}, so devel scores leave that out.`,
+    unjudged.length > 0 &&
+    `No devel set annotates ${listed(unjudged)}, so the epoch is chosen without regard to that.`,
+  ].filter((warning) => warning !== false);
+}
+
+/** Returns warnings, and throws where training could not give what was asked for. */
+export function checkSupervision(
+  corpora: readonly NamedCorpus[],
+  devel: readonly NamedCorpus[],
+  renaming: Renaming,
+): string[] {
+  if (corpora.length === 0) throw new UserError("Cannot train without a corpus");
+  const types = allTypes(corpora), all = [...corpora, ...devel];
+  if (types.length > MAX_TYPES) {
+    throw new UserError(`Cannot train on ${types.length} types: the limit is ${MAX_TYPES}`);
+  }
+  const taught = types.filter((type) => countEntities(corpora, [type]) > 0);
+  const unused = Object.keys(renaming).filter((old) =>
+    renaming[old] !== old && !all.some(({ renamed }) => renamed.includes(old))
+  );
+  return [
+    ...corpora.flatMap((corpus) => absenceWarnings(corpus, taught, true)),
+    ...devel.flatMap((corpus) => absenceWarnings(corpus, taught, false)),
+    ...unused.map((old) => `No corpus marks ${quoted(old)}, so renaming it changes nothing.`),
+    ...caseWarnings(allTypes(all)),
+    ...develWarnings(devel, types),
+  ];
+}

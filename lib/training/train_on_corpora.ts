@@ -1,0 +1,168 @@
+/** From a user's corpora to one model: all that `deno task train` does, for TypeScript too. */
+import { existsSync, rmSync } from "node:fs";
+import { UserError } from "../base/errors.ts";
+import type { Span } from "../corpus/sentence.ts";
+import { saveModel } from "../tagger/model_file.ts";
+import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
+import { tag } from "../tagger/tagging.ts";
+import { wordsOf } from "../tagger/vocabulary.ts";
+import { SHIPPED_VECTORS, type WordVectors } from "../vectors/load.ts";
+import { checkDestination, checkpointBeside, checkpointsBeside } from "./destination.ts";
+import { type Fit, fitTagger } from "./fit.ts";
+import type { LoopOptions } from "./loop.ts";
+import type { Method, Proposals } from "./methods.ts";
+import { coverage, loadPretrained, withWords } from "./pretrained.ts";
+import { type Provenance, provenanceOf } from "./provenance.ts";
+import type { EpochReport } from "./reports.ts";
+import { type CorpusSource, type NamedCorpus, readCorpus, type Renaming } from "./sources.ts";
+import { fingerprintStage, planStage, planTeachers, type Schedule, type Stage } from "./stages.ts";
+import { checkSupervision } from "./supervision.ts";
+
+export interface TrainOptions extends Schedule, Pick<LoopOptions, "onStep" | "onEpoch"> {
+  corpora: readonly CorpusSource[];
+  /** They choose the epoch, each on the types that it annotates. Default: a tenth is held out. */
+  devel?: readonly CorpusSource[];
+  /** Default: `partial`. */
+  method?: Method;
+  /** Applies to every corpus and devel set, and to stated types. */
+  rename?: Renaming;
+  /** Default: 1. */
+  seed?: number;
+  /** A file of word vectors, or null for none. Default: the shipped biomedical ones. */
+  vectors?: string | null;
+  /** How many pretrained words the model knows beyond those of its corpora. Default: 100,000. */
+  spareWords?: number;
+  /** Saves the model here. Until then checkpoints wait beside it, and the same call resumes. */
+  out?: string;
+  /** Saves the word table at four bits a number. The tagger that is returned keeps all 32. */
+  quantise?: boolean;
+  /** Once all is read and checked, with the corpora as they were given. */
+  onStart?(corpora: readonly NamedCorpus[], devel: readonly NamedCorpus[]): void;
+  /** Before each teacher, and before the model. `onStep` and `onEpoch` follow for each. */
+  onStage?(stage: Stage, place: { index: number; count: number; resumed: boolean }): void;
+  /** Default: `console.warn`. */
+  onWarning?(message: string): void;
+}
+
+export interface Trained {
+  /** As it was at the kept epoch. `disposeTagger` frees it. */
+  readonly tagger: Tagger;
+  readonly provenance: Provenance;
+  readonly history: readonly EpochReport[];
+}
+
+/** Vectors of another language fall below this; those of another domain stay above. */
+const LEAST_COVERAGE = 0.5;
+
+async function readAll(sources: readonly CorpusSource[], renaming: Renaming, role: string) {
+  const corpora = [];
+  for (const [i, source] of sources.entries()) {
+    corpora.push(await readCorpus(source, renaming, `${role} ${i + 1}`));
+  }
+  return corpora;
+}
+
+function coverageWarning(corpus: NamedCorpus, vectors: WordVectors): string[] {
+  const share = coverage(corpus.sentences, vectors);
+  return share >= LEAST_COVERAGE ? [] : [
+    `Only ${Math.floor(100 * share)}% of the words in ${corpus.name} have a pretrained vector. ` +
+    "Give --vectors a file for its language, or use --vectors none for a smaller model.",
+  ];
+}
+
+/** Each teacher tags the corpora of the others. */
+async function gatherProposals(
+  corpora: readonly NamedCorpus[],
+  teachers: ReadonlyMap<NamedCorpus, Stage>,
+  fit: (stage: Stage) => Promise<Fit>,
+): Promise<Proposals> {
+  const proposals = corpora.map(({ sentences }) => sentences.map((): Span[] => []));
+  for (const [own, stage] of teachers) {
+    const { tagger } = await fit(stage);
+    corpora.forEach(({ types, sentences }, i) => {
+      if (own.types.every((type) => types.includes(type))) return;
+      tag(tagger, sentences.map(({ tokens }) => tokens))
+        .forEach((spans, s) => proposals[i][s].push(...spans));
+    });
+    disposeTagger(tagger);
+  }
+  return proposals;
+}
+
+/** Each stage's checkpoint. One of other data or settings has another name, and is never read. */
+function checkpointsOf(
+  out: string,
+  teachers: readonly Stage[],
+  model: Stage,
+  shared: { seed: number; vectors?: WordVectors },
+): string[] {
+  const fingerprints = teachers.map((stage) => fingerprintStage(stage, shared));
+  return [...fingerprints, fingerprintStage(model, { ...shared, teachers: fingerprints })]
+    .map((fingerprint) => checkpointBeside(out, fingerprint));
+}
+
+/** Trains one tagger of every type that some corpus annotates. */
+export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
+  const { method = "partial", rename: renaming = {}, seed = 1, out, epochs } = options;
+  const { vectors: vectorFile = SHIPPED_VECTORS, onWarning = console.warn } = options;
+  if (epochs !== undefined && !(Number.isInteger(epochs) && epochs > 0)) {
+    throw new UserError(`Cannot train for ${epochs} epochs: expected a whole number from 1`);
+  }
+  const corpora = await readAll(options.corpora, renaming, "corpus");
+  const devel = await readAll(options.devel ?? [], renaming, "devel set");
+  const warnings = checkSupervision(corpora, devel, renaming), all = [...corpora, ...devel];
+  if (out !== undefined) {
+    checkDestination(out, [...all.map(({ path }) => path), vectorFile].flatMap((p) => p ?? []));
+  }
+
+  const words = wordsOf(all.flatMap(({ sentences }) => sentences));
+  const { used: vectors, spare } = vectorFile === null
+    ? { used: undefined, spare: undefined }
+    : await loadPretrained(vectorFile, words, options.spareWords);
+  if (vectors) warnings.push(...corpora.flatMap((corpus) => coverageWarning(corpus, vectors)));
+
+  const model = planStage(corpora, devel, method, { ...options, seed });
+  const teachers = planTeachers(model, { ...options, seed }),
+    stages = [...teachers.values(), model];
+  if (model.selection === "training") {
+    warnings.push(
+      "There are too few entities to hold any out, so the epoch is chosen on the training " +
+        "sentences, and the scores say nothing about new text.",
+    );
+  }
+  const checkpoints = out ? checkpointsOf(out, stages.slice(0, -1), model, { seed, vectors }) : [];
+  if (out && checkpointsBeside(out).some((path) => !checkpoints.includes(path))) {
+    warnings.push(`An unfinished run for ${out} had other data or settings, and is not resumed.`);
+  }
+  options.onStart?.(corpora, devel);
+  for (const warning of new Set(warnings)) onWarning(warning);
+
+  function fit(stage: Stage, proposals?: Proposals): Promise<Fit> {
+    const index = stages.indexOf(stage), checkpoint = checkpoints.at(index);
+    const resumed = checkpoint !== undefined && existsSync(checkpoint);
+    options.onStage?.(stage, { index, count: stages.length, resumed });
+    const { onStep, onEpoch } = options;
+    return fitTagger({
+      ...stage,
+      proposals,
+      vectors,
+      seed,
+      checkpoint,
+      onStep,
+      onEpoch,
+      onWarning,
+    });
+  }
+  const fitted = await fit(model, await gatherProposals(model.corpora, teachers, fit));
+  if (fitted.kept.devel.micro.f1 === 0) {
+    onWarning("The tagger found no devel entity in any epoch. It needs more epochs or more data.");
+  }
+
+  const tagger = spare ? withWords(fitted.tagger, spare) : fitted.tagger;
+  const provenance = provenanceOf(model, fitted, { seed, renaming, vectors: vectorFile });
+  if (out !== undefined) {
+    await saveModel(out, tagger, { provenance, quantise: options.quantise });
+    for (const path of checkpointsBeside(out)) rmSync(path, { force: true });
+  }
+  return { tagger, provenance, history: fitted.history };
+}
