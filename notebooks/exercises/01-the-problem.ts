@@ -1,0 +1,71 @@
+/** The exercises of lesson 1. */
+import * as fc from "fast-check";
+import { spansToTags, tagsToSpans } from "../../lib/corpus/schemes.ts";
+import type { Span } from "../../lib/corpus/sentence.ts";
+import {
+  counterexampleExercise,
+  functionExercise,
+  numberExercise,
+} from "../../lib/display/exercises.ts";
+import { countMatches, scoreCounts } from "../../lib/scoring/f1.ts";
+
+const MAX_TOKENS = 10;
+
+/** Read leniently, any tags spell some spans, which makes them a handy source of annotations. */
+const anyTags = fc.array(fc.constantFrom("O", "B-PER", "I-PER", "I-LOC"), { maxLength: 6 });
+
+const describe = (spans: readonly Span[]) =>
+  spans.map(({ start, end, type }) => `${type} ${start}–${end}`).join(", ") || "no spans";
+
+export const falseOutside = numberExercise({
+  title: "How many O labels are false?",
+  hint: "Three mentions in four are hidden, and their tokens join those that were O already.",
+  answer: 100 * 15 / (80 + 15),
+  tolerance: 0.004,
+  mistakes: [
+    [15, "That is the share of all tokens. Divide by the number of O labels."],
+    [75, "That is the share of mentions that are hidden."],
+    [18.75, "The false labels are O labels too, so they belong in the denominator."],
+    [15 / 95, "Give a percentage."],
+  ],
+});
+
+export const fromIobes = functionExercise({
+  title: "From labels to spans",
+  hint: "A span is { start, end, type }, and end is one past its last token.",
+  reference: (labels: readonly string[]) => tagsToSpans(labels),
+  inputs: ["labels"],
+  cases: fc.tuple(anyTags.map((tags) => spansToTags(tagsToSpans(tags), tags.length, "iobes"))),
+});
+
+export const entityF1 = functionExercise({
+  title: "Entity F1",
+  hint: "Start, end and type must all match, and the scale is 0 to 100.",
+  reference: (gold: readonly Span[], predicted: readonly Span[]) =>
+    scoreCounts(countMatches(gold, predicted)).f1,
+  inputs: (gold, predicted) => ({ gold: describe(gold), predicted: describe(predicted) }),
+  cases: fc.tuple(anyTags.map(tagsToSpans), anyTags.map(tagsToSpans)),
+  runs: 300,
+});
+
+const isAnnotation = (spans: readonly Span[]) =>
+  spans.every(({ start, end, type }, i) =>
+    Number.isInteger(start) && Number.isInteger(end) && Boolean(type) &&
+    (spans[i - 1]?.end ?? 0) <= start && start < end && end <= MAX_TOKENS
+  );
+
+const bareTypes = (spans: readonly Span[]) =>
+  spansToTags(spans, MAX_TOKENS, "iobes").map((tag) => tag.slice(2) || "O").join(" ");
+
+export const sameBareTypes = counterexampleExercise<[Span[], Span[]]>({
+  title: "What bare types lose",
+  hint: "Where does one name stop and the next begin?",
+  conditions: {
+    "there are two lists of spans": (pair) => pair.length === 2 && pair.every(Array.isArray),
+    [`each is in order, without overlaps, within ${MAX_TOKENS} tokens`]: (pair) =>
+      pair.every(isAnnotation),
+    "the lists differ": ([a, b]) => describe(a) !== describe(b),
+    "every token has the same type in both": ([a, b]) => bareTypes(a) === bareTypes(b),
+  },
+  measure: ([a, b]) => ({ first: bareTypes(a), second: bareTypes(b) }),
+});
