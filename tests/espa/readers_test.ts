@@ -46,6 +46,10 @@ Deno.test("each predicate gets its own column of roles", () => {
   assert.deepEqual(found[0].words.map(({ head }) => head), [1, -1, 3, 1]);
 });
 
+Deno.test("an accent in TimeML is one letter however it is encoded", () => {
+  assert.deepEqual(parseTimeMl("<TEXT>Cafe\u0301s</TEXT>", "f").words, ["caf\u00e9s"]);
+});
+
 Deno.test("MATRES rows join TimeML by eiid, which need not be the eid", () => {
   const { words, events } = parseTimeMl(TIMEML, "f"), [pair] = parseMatres(MATRES, "f");
   assert.equal(words.join(" "), "owls & mice met today . they say so .");
@@ -84,7 +88,10 @@ const READERS: [(text: string, source: string) => unknown, string, Fault[]][] = 
     ["more\tsat\tran\t8\t7", "news\tsay\tmet\t7\t8", /line 2: line 1 relates these events already/],
     ["\tsat", "", /line 2: expected 6 columns/],
   ]],
-  [parseDenseDocuments, DENSE, [["\tv", "", /line 2: expected 4 columns/]]],
+  [parseDenseDocuments, DENSE, [
+    ["\tv", "", /line 2: expected 4 columns/],
+    ["news\te1", "e1\tnews", /line 1: expected an id/],
+  ]],
 ];
 
 for (const [parse, clean, faults] of READERS) {

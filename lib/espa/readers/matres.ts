@@ -46,5 +46,11 @@ export function parseMatres(text: string, source: string): EventPair[] {
 
 /** The documents of TimeBank-Dense, whose lines hold a document, two ids and a relation. */
 export function parseDenseDocuments(text: string, source: string): Set<string> {
-  return new Set(rowsOf(text, source, 4).map(({ cells }) => cells[0]));
+  return new Set(
+    rowsOf(text, source, 4).map(({ line, cells: [document, ...rest] }) => {
+      const odd = rest.slice(0, 2).find((id) => !/^[et]\w*\d$/.test(id));
+      if (!odd) return document;
+      throw lineError(source, line, `expected an id like "e1" or "t0", but found ${quoted(odd)}`);
+    }),
+  );
 }

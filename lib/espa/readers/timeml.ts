@@ -53,7 +53,8 @@ export function parseTimeMl(xml: string, source: string): TimedText {
       mentions.set(eid, { at: words.length, class: attribute(event, "class") });
     }
     if (node.nodeType === node.TEXT_NODE || node.nodeType === node.CDATA_SECTION_NODE) {
-      for (const [word] of node.nodeValue!.toLowerCase().matchAll(TOKEN)) words.push(word);
+      const content = node.nodeValue!.normalize().toLowerCase();
+      for (const [word] of content.matchAll(TOKEN)) words.push(word);
     }
     for (let child = node.firstChild; child; child = child.nextSibling) read(child);
   })(text);
