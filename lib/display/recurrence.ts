@@ -11,8 +11,11 @@ import { latticeFigure } from "./lattices.ts";
 import { formatNumber } from "./numbers.ts";
 import { slider } from "./slider.ts";
 
-/** Scores as they stand, which are easier to follow by hand than their logarithms. */
-const sumProduct: Semiring = { ...counting, weight: Math.exp };
+/** Scores as they stand, which are easier to follow by hand. Rounding keeps exp(log 5) whole. */
+const sumProduct: Semiring = {
+  ...counting,
+  weight: (logPhi) => Number(Math.exp(logPhi).toPrecision(12)),
+};
 
 const ARITHMETIC = {
   log: { semiring: logSum, prefix: "log ", merge: "logsumexp", times: " + ", result: "log Z" },
