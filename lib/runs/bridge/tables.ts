@@ -1,5 +1,6 @@
 /** The rows, files and text that are derived from the bridge's records. */
 import { markdownTable } from "markdown-table";
+import { pairedBootstrap } from "../../scoring/bootstrap.ts";
 import { bitsPerCost, COST_MODELS, schemeEfforts } from "../../theory/costs.ts";
 import { sortedCsv } from "../csv.ts";
 import {
@@ -14,8 +15,8 @@ import {
 export const BRIDGE_TITLES: Record<BridgeMethod, string> = {
   marginal: "Marginal likelihood",
   sspan: "SSPAN",
-  "hard-warm": "Hard EM a batch, from the initial model",
-  "hard-cold": "Hard EM a batch, from random weights",
+  "hard-warm": "Batchwise hard EM, warm start",
+  "hard-cold": "Batchwise hard EM, cold start",
 };
 
 /** One training: a line of `bridge.csv`. `kept` marks the round that devel chose. */
@@ -27,6 +28,16 @@ export function stageRows({ corpus, recipe, seed, runs }: Comparison) {
       const kept = stage === keptStage(record) ? 1 : 0, devel_f1 = develF1(stage);
       return { corpus, recipe, seed, method, round, epoch, kept, devel_f1, precision, recall, f1 };
     }) ?? [];
+  });
+}
+
+/** Each hard method's test F1 less marginal likelihood's, with a 95% interval over sentences. */
+export function gapRows({ runs }: Comparison) {
+  return BRIDGE_METHODS.flatMap((method) => {
+    const own = runs[method];
+    if (method === "marginal" || !own || !runs.marginal) return [];
+    const gap = pairedBootstrap([keptStage(own).testCounts], [keptStage(runs.marginal).testCounts]);
+    return [{ method, ...gap }];
   });
 }
 
@@ -67,6 +78,11 @@ function formatComparison(comparison: Comparison): string {
     `${row.round}${row.kept ? " (kept)" : ""}`,
     ...[row.devel_f1, row.precision, row.recall, row.f1].map((value) => value.toFixed(2)),
   ]);
+  const gaps = gapRows(comparison).map(({ method, difference, low, high }) => [
+    BRIDGE_TITLES[method],
+    difference.toFixed(2),
+    `${low.toFixed(2)} to ${high.toFixed(2)}`,
+  ]);
   const bits = bitsRows(comparison).map((row) => [
     row.distribution,
     row.scheme,
@@ -76,6 +92,8 @@ function formatComparison(comparison: Comparison): string {
     `${corpus === "toy" ? "TOY corpus (generated)" : "JNLPBA"}, ${recipe} recipe, seed ${seed}. ` +
     "Round 0 is the fully typed initial set alone.",
     formatTable(["Method", "Round", "Devel F1", "Test P", "Test R", "Test F1"], 2, scores),
+    "Test F1 less marginal likelihood's. The interval resamples test sentences, not seeds:",
+    formatTable(["Method", "Difference", "95% interval"], 1, gaps),
     "Bits from annotating a devel sentence:",
     formatTable(["Paths", "Annotation", "Bits", "A label placed", "A token read"], 2, bits),
   ].join("\n\n") + "\n";
