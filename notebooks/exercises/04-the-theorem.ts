@@ -1,0 +1,133 @@
+/** The checkers of lesson 4. */
+import {
+  counterexampleExercise,
+  functionExercise,
+  numberExercise,
+} from "../../lib/display/exercises.ts";
+import { enumeratePaths } from "../../lib/lattice/enumeration.ts";
+import {
+  iobesLabels,
+  type Labels,
+  type Path,
+  pathOf,
+  plainLabels,
+  tagsOf,
+} from "../../lib/lattice/labels.ts";
+import { buildLattice } from "../../lib/lattice/lattice.ts";
+import { isAllowed, type LabelMask, partialMask, pathMask } from "../../lib/lattice/masks.ts";
+import {
+  bestInsideAndOutside,
+  partialError,
+  sentenceError,
+  theoremBounds,
+} from "../../lib/theory/errors.ts";
+
+export const largestError = numberExercise({
+  title: "The largest possible error rate",
+  hint: "By Lemma 1, the wrong sentences are the union of those that each corpus flags.",
+  answer: 0.25 + 0.15,
+  mistakes: [
+    [0.5, "That is Theorem 1's bound, which counts the first corpus's sentences twice."],
+    [0.25, "That is the smallest it can be."],
+    [40, "Give a rate between 0 and 1."],
+  ],
+});
+
+const TYPES = ["PER", "LOC", "ORG"];
+const TYPE_SETS = [
+  [["PER"]],
+  [["PER"], ["LOC"]],
+  [["PER"], ["LOC"], ["ORG"]],
+  [["PER", "LOC"], ["LOC", "ORG"]],
+];
+
+export const isDetermined = functionExercise({
+  title: "Do the annotations determine the gold path?",
+  hint: "A type that nobody annotates can hide only at a token that no corpus marks.",
+  reference(labels: Labels, gold: Path, typeSets: string[][]) {
+    const masks = typeSets.map((types) => partialMask(labels, gold, types));
+    return enumeratePaths(labels, gold.length).filter((path) =>
+      masks.every((mask) => path.every((label, t) => isAllowed(labels, mask, t, label)))
+    ).length === 1;
+  },
+  inputs: (labels, gold, typeSets) => ({
+    labels: labels.names.join(" "),
+    gold: tagsOf(labels, gold).join(" "),
+    "type sets": typeSets,
+  }),
+  cases: [plainLabels(TYPES), iobesLabels(TYPES)].flatMap((labels) =>
+    [1, 2].flatMap((length) => enumeratePaths(labels, length)).flatMap((gold) =>
+      TYPE_SETS.map((typeSets): [Labels, Path, string[][]] => [labels, gold, typeSets])
+    )
+  ),
+});
+
+const plain = plainLabels(["PER", "LOC"]), CORPORA = [["PER"], ["LOC"]];
+const words = (tags: string) => tags.trim().split(/\s+/);
+const pathFrom = (tags: string) => pathOf(plain, words(tags));
+
+const listsPaths = (length: number) => (paths: string[]) =>
+  Array.isArray(paths) && paths.length > 0 &&
+  paths.every((tags) =>
+    typeof tags === "string" && words(tags).length === length &&
+    words(tags).every((tag) => plain.names.includes(tag))
+  );
+
+/** Counts, not rates, so that rounding cannot make an inequality strict. */
+function countErrors(predictions: string[]) {
+  const gold = pathFrom("PER O LOC");
+  const lattices = predictions.map(pathFrom)
+    .map((path) => buildLattice(plain, 3, (t, _from, to) => to === path[t] ? 1 : 0));
+  const { lower, sharperLower, upper } = theoremBounds(
+    CORPORA.map((types) => lattices.filter((one) => partialError(one, gold, types)).length),
+  );
+  const all = lattices.filter((one) => sentenceError(one, gold)).length;
+  return { mean: lower, maximum: sharperLower, all, sum: upper };
+}
+
+const below =
+  (low: "mean" | "maximum" | "all", high: "maximum" | "all" | "sum") => (predictions: string[]) => {
+    const counts = countErrors(predictions);
+    return counts[low] < counts[high];
+  };
+
+export const allStrict = counterexampleExercise<string[]>({
+  title: "A test set on which no bound is tight",
+  hint: 'Mix "O O LOC", "PER O O" and "O O O".',
+  conditions: {
+    'lists paths of three labels, such as "O O LOC"': listsPaths(3),
+    "mean < maximum": below("mean", "maximum"),
+    "maximum < E_all": below("maximum", "all"),
+    "E_all < sum": below("all", "sum"),
+  },
+  measure: (predictions) => ({ "in sentences": countErrors(predictions) }),
+});
+
+/** Equations 2 and 3 with < for ≤, for a model whose best paths are `winners`. */
+function losesOutright(winners: string[], allowed: LabelMask): boolean {
+  const paths = winners.map(pathFrom);
+  const lattice = buildLattice(
+    plain,
+    2,
+    (t, from, to) =>
+      t === 1 && paths.some(([first, second]) => first === from && second === to) ? 1 : 0,
+  );
+  const { inside, outside } = bestInsideAndOutside(lattice, allowed);
+  return inside < outside;
+}
+
+const adasParis = pathFrom("PER LOC");
+const contents = (type: string) => (winners: string[]) =>
+  !losesOutright(winners, partialMask(plain, adasParis, [type]));
+
+export const forgivenTies = counterexampleExercise<string[]>({
+  title: "Lemma 1 fails if ties are forgiven",
+  hint: "Give each annotator a winner that is right about their type alone.",
+  conditions: {
+    'lists paths of two labels, such as "O LOC"': listsPaths(2),
+    "the people corpus reports no error": contents("PER"),
+    "the places corpus reports no error": contents("LOC"),
+    "the full annotation reports an error": (winners) =>
+      losesOutright(winners, pathMask(plain, adasParis)),
+  },
+});
