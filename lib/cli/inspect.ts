@@ -1,10 +1,12 @@
 /** `deno task inspect`: the counts, scheme and faults of an annotated file. */
 import { markdownTable } from "markdown-table";
+import { splitWords } from "../corpus/character_spans.ts";
 import { requireSentences } from "../corpus/conll.ts";
 import { findFaults, refuseFaults, type TagFault } from "../corpus/faults.ts";
 import { readAnnotated } from "../corpus/read.ts";
 import { detectScheme, tagsToSpans } from "../corpus/schemes.ts";
 import { countTokens } from "../corpus/sentence.ts";
+import { quoted } from "../corpus/text.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { writeOutput } from "./output.ts";
 
@@ -16,7 +18,7 @@ const FAULT_NAMES: Record<TagFault["kind"], string> = {
 };
 
 async function inspect(path: string, { json }: { json?: true }): Promise<void> {
-  const { name, rows } = await readAnnotated(path);
+  const { name, passages, rows } = await readAnnotated(path);
   requireSentences(name, rows.length);
   const scheme = detectScheme(rows.map(({ tags }) => tags)), faults = findFaults(rows, scheme);
   const byType = Map.groupBy(rows.flatMap(({ tags }) => tagsToSpans(tags)), ({ type }) => type);
@@ -43,6 +45,12 @@ async function inspect(path: string, { json }: { json?: true }): Promise<void> {
   ];
   await writeOutput([`${lines.join("\n")}\n`]);
   refuseFaults(name, faults, scheme);
+  const split = passages.flatMap((passage) =>
+    splitWords(passage).map((word) => `${quoted(word)} on line ${passage.sentences[0].lines[0]}`)
+  );
+  if (split.length > 0) {
+    console.error(`warning: words cut by a span: ${split.length}, such as ${split[0]}`);
+  }
 }
 
 await runCommand(

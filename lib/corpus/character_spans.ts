@@ -1,7 +1,7 @@
 /** From spans of characters to spans of tokens. */
 import type { JsonRecord, Refuse } from "./jsonl_record.ts";
 import { countCodePoints, unitsAt } from "./offsets.ts";
-import { type Extent, joinTokens } from "./passage.ts";
+import { type Extent, joinTokens, type Passage } from "./passage.ts";
 import type { Span } from "./sentence.ts";
 import { quoted } from "./text.ts";
 
@@ -79,4 +79,16 @@ export function tokenSpans(tokens: readonly Extent[], mentions: readonly Mention
     while (tokens[t]?.start < end) t++;
     return { start: first, end: t, type };
   });
+}
+
+/** The words that a passage's mentions cut between two letters: often a sign of wrong offsets. */
+export function splitWords({ original, segmented }: Passage): string[] {
+  if (!original || !segmented) return [];
+  const pieces = original.extents.map(({ start, end }) => original.text.slice(start, end));
+  return original.extents.flatMap(({ start }, t) =>
+    original.extents[t - 1]?.end === start &&
+      /^[\p{LC}\d]{2}$/u.test(original.text.slice(start - 1, start + 1))
+      ? `${pieces[t - 1]}|${pieces[t]}`
+      : []
+  );
 }

@@ -1,7 +1,7 @@
 /** From the lines of a CoNLL file to its sentences' tokens and tags, one line at a time. */
 import { cellsOf } from "./cells.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "./limits.ts";
-import { isTag, NEARLY_TAG, tagChecker } from "./tags.ts";
+import { isTag, NEARLY_TAG, suggestsTag, tagChecker } from "./tags.ts";
 import { lineError, linesOf, quoted } from "./text.ts";
 
 /** A sentence as its file spells it. Each tag is sound, but their sequence may not be. */
@@ -48,7 +48,10 @@ export class RowReader {
     const cells = cellsOf(line);
     if (cells.length === 0 || cells[0].startsWith("-DOCSTART-")) return this.end();
     if (this.#rows.length === 0 && this.#isRemark(line, cells)) return;
+    // CoNLL-U's rows for contractions (`3-4`) and elided words (`8.1`) are not tokens.
+    if (cells.length >= 10 && /^\d+[-.]\d+$/.test(cells[0])) return;
     if (this.#rows.length === MAX_SENTENCE_TOKENS) {
+      this.#refuseForeign();
       const cause = `the sentence that starts here has over ${MAX_SENTENCE_TOKENS} tokens`;
       this.#refuse(this.#lines[0], `${cause}; put a blank line after each sentence`);
     }
@@ -60,6 +63,7 @@ export class RowReader {
   end(): SentenceRows | undefined {
     const rows = this.#rows, lines = this.#lines;
     if (rows.length === 0) return;
+    this.#refuseForeign();
     this.#rows = [], this.#lines = [];
     const layout = this.#layout ??= findLayout(rows, lines[0]);
     const tokens: string[] = [], tags: string[] = [];
@@ -68,6 +72,19 @@ export class RowReader {
       if (this.#readTags) tags.push(this.#tag(cells, lines[i], layout));
     });
     return { tokens, tags, lines };
+  }
+
+  /** A first sentence with columns but nothing like a tag belongs to some other kind of file. */
+  #refuseForeign(): void {
+    if (this.#layout || !this.#readTags || this.#rows[0].length === 1) return;
+    const rowsWith = (test: (cell: string) => boolean) =>
+      this.#rows.filter((cells) => cells.slice(1).some(test)).length;
+    if (rowsWith(isTag) > 0 || 2 * rowsWith(suggestsTag) >= this.#rows.length) return;
+    const cause = this.#rows.every(([first]) => isTag(first))
+      ? "the tags come before the tokens; swap the columns"
+      : 'this is neither CoNLL with tags such as "O" and "B-gene", nor JSON Lines: ' +
+        `it starts with ${quoted(this.#rows[0].join(" "))}`;
+    this.#refuse(this.#lines[0], cause);
   }
 
   /** A comment before a sentence, or the file's column names. `#` alone is an ordinary token. */

@@ -15,6 +15,11 @@ function respelt(tag: string): string | undefined {
   return isTag(guess) ? guess : undefined;
 }
 
+/** Whether a cell is a tag, or is meant as one. */
+export function suggestsTag(cell: string): boolean {
+  return /^[BIESLU]-?$/.test(cell) || NEARLY_TAG.test(cell) || respelt(cell) !== undefined;
+}
+
 function tagFault(tag: string): string {
   if (/^[BIESLU]-?$/.test(tag)) {
     return `the tag ${quoted(tag)} names no entity type; write it like "${tag[0]}-gene"`;

@@ -35,6 +35,8 @@ const SAVED_FORMS = {
   "columns after the tag": eachRow((token, tag) => `${token}\t${tag}\t0.9`),
   "a note on some rows": eachRow((token, tag) => `${token}\t${tag}\t${tag === "O" ? "" : "sure"}`),
   "numbered rows": eachRow((token, tag) => `${rowNumber++ % 3 + 1}\t${token}\t${tag}`),
+  "CoNLL-U's ten columns": `1-2${"\t_".repeat(9)}\n` +
+    eachRow((token, tag) => `${rowNumber++ % 3 + 1}\t${token}${"\t_".repeat(7)}\t${tag}`),
   "column names": "Token\tLabel\n" + CLEAN,
   "comments": "# id 7 domain=en\n" + CLEAN.replace("\n\n", "\n\n# text = vitamin O\n"),
   "a spreadsheet's quotes": CLEAN.replace(/^[",]/gm, quote),
@@ -112,6 +114,8 @@ const REFUSALS: [what: string, text: string, message: RegExp][] = [
   ["a space in a token", "a O\nT cell B-X", /line 2: found 3 columns/],
   ["a lost line break", "a O\nb O c O", /line 2: found 4 columns/],
   ["numbering that stops", "1 CD O\n\nb NN O", /line 3: expected a number/],
+  ["markup", '<?xml version="1.0"?>\n<a>', /line 1: this is neither CoNLL .*<\?xml/],
+  ["swapped columns", "O a\nB-X b", /line 1: the tags come before the tokens/],
   ["no sentences", "-DOCSTART- O\n\n", /holds no sentences/],
   ["a long sentence", "a O\n\n" + "a O\n".repeat(MAX_SENTENCE_TOKENS + 1), /line 3: .*blank line/],
   ["a long token", "a".repeat(MAX_TOKEN_LENGTH + 1) + " O", /line 1: .{60,120} characters$/],
