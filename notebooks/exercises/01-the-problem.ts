@@ -18,7 +18,7 @@ const describe = (spans: readonly Span[]) =>
   spans.map(({ start, end, type }) => `${type} ${start}–${end}`).join(", ") || "no spans";
 
 export const falseOutside = numberExercise({
-  title: "How many O labels are false?",
+  title: "The share of false O labels",
   hint: "Three mentions in four are hidden, and their tokens join those that were O already.",
   answer: 100 * 15 / (80 + 15),
   tolerance: 0.004,
