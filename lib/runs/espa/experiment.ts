@@ -17,7 +17,7 @@ const BUDGETS = [10, 20, 30, 40, 50, 60, 70, 80, 90, 100];
 const EPOCHS: Record<TaskName, number> = { chunking: 12, roles: 8, temporal: 2 };
 
 /** A guess for a middling laptop core. */
-const SECONDS: Record<TaskName, number> = { chunking: 15, roles: 10, temporal: 5 };
+const SECONDS: Record<TaskName, number> = { chunking: 20, roles: 15, temporal: 10 };
 
 export function espaJob(task: TaskName, seed: number): Job<EspaSettings> {
   const dataHash = sha256(taskFiles(task).map((file) => `${file.sha256} ${file.path}\n`).join(""));
