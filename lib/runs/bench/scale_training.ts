@@ -1,0 +1,87 @@
+/** How `deno task train` grows with its data: one epoch over a dataset, and over ten times it. */
+import { join } from "node:path";
+import { UserError } from "../../base/errors.ts";
+import { projectPath } from "../../base/files.ts";
+import { type DatasetName, loadDataset } from "../../corpus/datasets.ts";
+import { spansToTags } from "../../corpus/schemes.ts";
+import { countTokens, type Sentence } from "../../corpus/sentence.ts";
+import { splitByType } from "../../corpus/splits.ts";
+import type { EpochReport } from "../../training/reports.ts";
+import { engineArguments } from "../engine/engine.ts";
+
+export interface TrainingCost {
+  tokens: number;
+  /** Of the epoch, with scoring a devel set that has grown alike. */
+  cpuSeconds: number;
+  wallSeconds: number;
+  /** Of the whole command, from reading the files to writing the model. */
+  peakMegabytes: number;
+}
+
+export interface TrainingScale {
+  times: number;
+  once: TrainingCost;
+  scaled: TrainingCost;
+  /** Of the epochs' CPU times. */
+  ratio: number;
+}
+
+/** More text brings more words, so each copy respells those that occur at most this often. */
+const RARE = 2;
+
+function conllCopies(sentences: readonly Sentence[], times: number, rare: Set<string>): string {
+  return Array.from(
+    { length: times },
+    (_, copy) =>
+      sentences.map(({ tokens, spans }) =>
+        spansToTags(spans, tokens.length, "iob2")
+          .map((tag, t) => `${tokens[t]}${copy > 0 && rare.has(tokens[t]) ? copy : ""}\t${tag}\n`)
+          .join("")
+      ).join("\n"),
+  ).join("\n");
+}
+
+/** The 5-split as five files, under Partial with the shipped vectors. */
+async function costOf(corpus: DatasetName, times: number): Promise<TrainingCost> {
+  const { train, devel, types } = await loadDataset(corpus), folder = await Deno.makeTempDir();
+  const occurrences = Map.groupBy(train.flatMap(({ tokens }) => tokens), (token) => token);
+  const rare = new Set(
+    occurrences.keys().filter((token) => occurrences.get(token)!.length <= RARE),
+  );
+  function write(name: string, sentences: readonly Sentence[]): string {
+    Deno.writeTextFileSync(join(folder, name), conllCopies(sentences, times, rare));
+    return join(folder, name);
+  }
+  try {
+    const files = splitByType(train, types, 1).map((fold, i) => write(`${i}.tsv`, fold.sentences));
+    const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+      args: [
+        ...["run", "-A", ...await engineArguments(), projectPath("lib", "cli", "train.ts")],
+        ...["--corpus", ...files, "--dev", write("devel.tsv", devel)],
+        ...["--epochs", "1", "--json", "--out", join(folder, "model")],
+      ],
+      // It has V8's options already, so it stays one process, and its peak is the whole of it.
+      env: { PARTIAL_NER_PLAIN_V8: "1" },
+    }).output();
+    const [result, log] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
+    if (!success) throw new UserError(`Training failed: ${log.trim().split("\n").at(-1)}`);
+    const { history: [epoch], peakMegabytes }: { history: EpochReport[]; peakMegabytes: number } =
+      JSON.parse(result);
+    return {
+      tokens: times * countTokens(train),
+      cpuSeconds: epoch.cpuSeconds,
+      wallSeconds: epoch.seconds + epoch.develSeconds,
+      peakMegabytes,
+    };
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
+
+export async function measureTrainingScale(
+  corpus: DatasetName = "jnlpba",
+  times = 10,
+): Promise<TrainingScale> {
+  const once = await costOf(corpus, 1), scaled = await costOf(corpus, times);
+  return { times, once, scaled, ratio: scaled.cpuSeconds / once.cpuSeconds };
+}
