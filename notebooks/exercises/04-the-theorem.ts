@@ -42,7 +42,7 @@ const TYPE_SETS = [
 ];
 
 export const isDetermined = functionExercise({
-  title: "Do the annotations determine the gold path?",
+  title: "The premise, for one sentence",
   hint: "A type that nobody annotates can hide only at a token that no corpus marks.",
   reference(labels: Labels, gold: Path, typeSets: string[][]) {
     const masks = typeSets.map((types) => partialMask(labels, gold, types));
