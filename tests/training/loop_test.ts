@@ -10,6 +10,7 @@ import { fitTagger } from "../../lib/training/fit.ts";
 import { isFinished, type LoopOptions, train } from "../../lib/training/loop.ts";
 import { RECIPES } from "../../lib/training/recipes.ts";
 import type { EpochReport } from "../../lib/training/reports.ts";
+import { assertClose } from "../ops/support.ts";
 import { testWithPermissions } from "../support.ts";
 import { TINY, tinyProblem } from "./support.ts";
 
@@ -87,4 +88,17 @@ testWithPermissions("a damaged checkpoint is named, and its run redone", async (
   await Deno.writeFile(checkpoint, bytes);
   assert.deepEqual(await run({ checkpoint, onWarning: (w) => warnings.push(w) }), await run({}));
   assert.ok(warnings.length === 1 && warnings[0].includes(checkpoint));
+});
+
+testWithPermissions("a version 1 checkpoint resumes", async (folder) => {
+  const checkpoint = join(folder, "run.safetensors"), epochs: number[] = [];
+  await Deno.copyFile(
+    new URL("../fixtures/checkpoint-v1.safetensors", import.meta.url),
+    checkpoint,
+  );
+  const resumed = await run({ checkpoint, onEpoch: ({ epoch }) => epochs.push(epoch) });
+  assert.deepEqual(epochs, [3, 4]);
+  // It was saved on another processor, perhaps, which may round differently.
+  const losses = ({ history }: typeof resumed) => history.map(({ loss }) => loss);
+  assertClose(losses(resumed), losses(await run({})), "losses", 1e-3);
 });
