@@ -1,0 +1,57 @@
+import {
+  counterexampleExercise,
+  functionExercise,
+  numberExercise,
+} from "../../lib/display/exercises.ts";
+import { judge } from "../../lib/runs/table2/verdicts.ts";
+import { pairedBootstrap, type SentenceCounts } from "../../lib/scoring/bootstrap.ts";
+import { scoreCounts, sumCounts } from "../../lib/scoring/f1.ts";
+
+const sentences = [{ correct: 1, predicted: 1, gold: 1 }, { correct: 0, predicted: 3, gold: 3 }];
+
+export const meanResampledF1 = numberExercise({
+  title: "The mean F1 over all resamples",
+  hint: "Pool the counts of each resample's two sentences, take its F1, and then average the four.",
+  answer: () =>
+    sentences.flatMap((a) => sentences.map((b) => scoreCounts(sumCounts([a, b])).f1))
+      .reduce((sum, f1) => sum + f1 / 4, 0),
+  mistakes: [
+    [
+      25,
+      "That is the F1 of the test set itself. F1 is a ratio, so its mean over resamples differs.",
+    ],
+    [50, "That averages the sentences' own F1. Micro F1 pools their counts first."],
+  ],
+});
+
+export const verdict = functionExercise({
+  title: "The rule for one comparison",
+  hint: "Compare the threshold with both ends of the interval, not with 0 or with its middle.",
+  reference: (low: number, high: number, threshold: number) => judge({ low, high }, threshold),
+  inputs: ["low", "high", "threshold"],
+  cases: [[1, 2, 0], [-2, -1, 0], [-1, 2, 0], [0, 1, 0], [-1, 0, 0], [-1.5, -1, -2], [-3, -1, -2]],
+});
+
+export interface TwoTaggers {
+  a: SentenceCounts;
+  b: SentenceCounts;
+}
+
+/** A tagger's own interval is that of its lead over one that is never right. */
+const ownInterval = (counts: SentenceCounts) =>
+  pairedBootstrap([counts], [counts.map(([, , gold]) => [0, 0, gold])]);
+
+export const overlapMisleads = counterexampleExercise<TwoTaggers>({
+  title: "Overlapping intervals, and a clear winner",
+  hint: "Pairing sees only the sentences on which the taggers differ. Let those all go one way.",
+  conditions: {
+    "both have the same sentences, at most 5,000": ({ a, b }) =>
+      a.length === b.length && a.length <= 5000 && a.every(([, , gold], s) => gold === b[s][2]),
+    "no more are correct than are predicted or gold": ({ a, b }) =>
+      [...a, ...b].every(([correct, predicted, gold]) =>
+        correct >= 0 && correct <= Math.min(predicted, gold)
+      ),
+    "their own intervals overlap": ({ a, b }) => ownInterval(a).low < ownInterval(b).high,
+    "the paired interval is wholly above 0": ({ a, b }) => pairedBootstrap([a], [b]).low > 0,
+  },
+});
