@@ -5,7 +5,7 @@ import { UserError } from "../base/errors.ts";
 import { fileError, writeAtomically } from "../base/files.ts";
 import { executeCourse } from "../course/execute.ts";
 import type { Request } from "../runs/experiment.ts";
-import { EXPERIMENTS } from "../runs/experiments.ts";
+import { BOTH_PAPERS, EXPERIMENTS } from "../runs/experiments.ts";
 import type { Job, Places } from "../runs/job.ts";
 import { missingJobs, runLocally } from "../runs/local.ts";
 import { duration, expectedSeconds, showProgress } from "../runs/progress.ts";
@@ -16,7 +16,7 @@ import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
 interface Options extends Pick<Request, "seeds" | "recipe" | "corpus"> {
   full?: boolean;
-  experiment: string;
+  experiment?: string;
   vectors?: string;
   jobs: number;
   notebooks: boolean;
@@ -54,7 +54,9 @@ async function runNotebooks(out: string, jobs: number): Promise<void> {
 }
 
 async function reproduce(options: Options): Promise<void> {
-  const experiment = EXPERIMENTS[options.experiment], out = resolve(options.out ?? LOCAL_FOLDER);
+  const standard = options.full ? BOTH_PAPERS : EXPERIMENTS.table2;
+  const experiment = options.experiment ? EXPERIMENTS[options.experiment] : standard;
+  const out = resolve(options.out ?? LOCAL_FOLDER);
   const vectors = options.vectors === "none" ? null : resolve(options.vectors ?? SHIPPED_VECTORS);
   const warnings: string[] = [];
   const warn = (message: string) => (warnings.push(message), banner(message));
@@ -94,12 +96,13 @@ const experiments = Object.entries(EXPERIMENTS)
 
 await runCommand(
   defineCommand("reproduce", "Train an experiment's runs, write its tables, execute the notebooks.")
-    .option("--full", "every split, on the fast recipe (default: the 5-split, on quick)")
+    .option("--full", "every split on the fast recipe, and espa (default: the 5-split on quick)")
     .option("--seeds <n>", "run seeds 1 to n", wholeNumber(1, 1000))
     .addOption(new Option("--recipe <name>", "how to train").choices(Object.keys(RECIPES)))
     .addOption(
-      new Option("--experiment <name>", "see below").choices(Object.keys(EXPERIMENTS))
-        .default("table2"),
+      new Option("--experiment <name>", "see below (default: table2)").choices(
+        Object.keys(EXPERIMENTS),
+      ),
     )
     .addOption(
       new Option("--corpus <name>", "(default: jnlpba, or toy if it cannot be had)")

@@ -4,6 +4,7 @@ import { METHOD_TITLES } from "../runs/table2/rows.ts";
 import { barChart } from "./charts.ts";
 import { GREY } from "./colours.ts";
 import type { Figure } from "./figure.ts";
+import { markup } from "./markup.ts";
 
 /** Our 5-split beside the paper's: the figure of the README and of the first notebook. */
 export function headlineFigure(records: readonly Table2Record[]): Figure {
@@ -12,7 +13,10 @@ export function headlineFigure(records: readonly Table2Record[]): Figure {
     title: "One tagger from five single-type corpora (JNLPBA)",
     x: "Method",
     y: { title: "Test micro F1", range: [0, 85] },
-    categories: PUBLISHED_METHODS.map((method) => METHOD_TITLES[method]),
+    categories: PUBLISHED_METHODS.map((method) => {
+      const [name, detail] = METHOD_TITLES[method].split(", ");
+      return detail ? markup`${name},<br>${detail}` : name;
+    }),
     series: [
       {
         name: "the paper",
@@ -20,8 +24,13 @@ export function headlineFigure(records: readonly Table2Record[]): Figure {
         hatched: true,
         colour: GREY,
       },
-      ...columns.map(([name, cells]) => ({ name: `ours, ${name}`, y: cells.map(({ f1 }) => f1) })),
+      ...columns.map(([name, cells]) => ({
+        name: `ours, ${name}`,
+        colour: name === "fast" ? "#332288" : "#9a92d0",
+        y: cells.map(({ f1 }) => f1),
+      })),
     ],
     digits: 1,
+    layout: { xaxis: { tickangle: 0 } },
   });
 }
