@@ -1,5 +1,5 @@
 /** Entity-level scores: a prediction is correct only if its start, end and type all are. */
-import type { Span, TypeSet } from "../corpus/sentence.ts";
+import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 
 export interface Counts {
   correct: number;
@@ -61,4 +61,19 @@ export function scoreEntities(
     scoreCounts(sumCounts(gold.map((spans, i) => countMatches(spans, predicted[i], type)))),
   ]));
   return { micro: scoreCounts(sumCounts(Object.values(scores))), types: scores };
+}
+
+/** Scores sentences against the same ones with gold entities: by default, on every type in either. */
+export function scoreSentences(
+  gold: readonly Sentence[],
+  predicted: readonly Sentence[],
+  types?: TypeSet,
+): { micro: Score; types: Record<string, Score> } {
+  const parted = gold.findIndex(({ tokens }, s) =>
+    JSON.stringify(tokens) !== JSON.stringify(predicted[s]?.tokens)
+  );
+  if (parted >= 0) throw new RangeError(`Cannot score sentence ${parted + 1}: its tokens differ`);
+  const [wanted, found] = [gold, predicted].map((side) => side.map(({ spans }) => spans));
+  types ??= [...new Set([wanted, found].flat(2).map(({ type }) => type))].sort();
+  return scoreEntities(wanted, found, types);
 }
