@@ -1,0 +1,95 @@
+import type { Sentence, Span } from "../../lib/corpus/sentence.ts";
+import {
+  counterexampleExercise,
+  functionExercise,
+  numberExercise,
+} from "../../lib/display/exercises.ts";
+import { countPaths } from "../../lib/lattice/inference.ts";
+import { iobesLabels } from "../../lib/lattice/labels.ts";
+import { buildLattice } from "../../lib/lattice/lattice.ts";
+import { isAllowed } from "../../lib/lattice/masks.ts";
+import { goldPath, type Method, METHODS } from "../../lib/training/methods.ts";
+
+const span = (start: number, end: number, type: string): Span => ({ start, end, type });
+
+/** The lesson's sentence, from the fold that marks only cell types. */
+const truth: Sentence = {
+  tokens: "STAT6 binds the IL-4 promoter in monocytes".split(" "),
+  spans: [span(0, 1, "protein"), span(3, 5, "DNA"), span(6, 7, "cell_type")],
+};
+const labels = iobesLabels(["protein", "DNA", "cell_type"]);
+const sentence = { ...truth, spans: truth.spans.slice(2) };
+
+const maskOf = (method: Method, proposals: Span[]) =>
+  METHODS[method](labels, { sentence, annotated: ["cell_type"], proposals });
+
+const keepsTruth = (method: Method, proposals: Span[]) => {
+  const mask = maskOf(method, proposals);
+  return goldPath(labels, truth).every((label, t) => isAllowed(labels, mask, t, label));
+};
+
+export const propagatePaths = numberExercise({
+  title: "Count Propagate's paths",
+  hint: "Drop what touches a gold entity. Then count the choices in each stretch, and multiply.",
+  answer: () =>
+    countPaths(
+      buildLattice(labels, truth.tokens.length),
+      maskOf("propagate", [
+        span(0, 1, "protein"),
+        span(0, 1, "DNA"),
+        span(3, 4, "protein"),
+        span(3, 5, "DNA"),
+        span(6, 7, "protein"),
+      ]),
+    ),
+  mistakes: [
+    [4, "Every proposal may also be declined."],
+    [16, "Two proposals that overlap cannot both be taken."],
+    [18, "Nothing may replace a gold entity, and B-DNA must be followed by E-DNA."],
+  ],
+});
+
+export const concatFinds = functionExercise({
+  title: "When does Concat speak?",
+  hint:
+    "Compare the chance of the label, certainty × share, with the chance of O, which is the rest.",
+  inputs: ["certainty", "share"],
+  reference: (certainty: number, share: number) => certainty * share > 0.5,
+  cases: [[1, 1], [1, 0.2], [0.4, 1], [1, 0.5], [0.9, 0.6], [0.7, 0.7], [0.6, 0.9], [0.99, 0.34]],
+});
+
+export const hardProposals = counterexampleExercise<Span[]>({
+  title: "Make the hard reading lie",
+  hint: "Start from the two true entities. What does each reading do with one false alarm more?",
+  conditions: {
+    "every proposal is a protein or DNA within the seven tokens": (proposals) =>
+      proposals.every(({ start, end, type }) =>
+        Number.isInteger(start) && Number.isInteger(end) && 0 <= start && start < end &&
+        end <= truth.tokens.length && ["protein", "DNA"].includes(type)
+      ),
+    "Propagate allows the true path": (proposals) => keepsTruth("propagate", proposals),
+    "the hard reading forbids it": (proposals) => !keepsTruth("propagate-hard", proposals),
+  },
+});
+
+export const relaxedRecall = functionExercise({
+  title: "Forgive the boundaries",
+  hint: "Count gold entities, each once. `end` is the first token after a span.",
+  inputs: ["gold", "predicted"],
+  reference: (gold: Span[], predicted: Span[]) =>
+    100 *
+    gold.filter((a) =>
+      predicted.some((b) => a.type === b.type && a.start < b.end && b.start < a.end)
+    )
+      .length /
+    gold.length,
+  cases: [
+    [[span(0, 1, "DNA")], []],
+    [[span(0, 2, "DNA")], [span(1, 2, "DNA")]],
+    [[span(0, 1, "DNA")], [span(1, 2, "DNA")]],
+    [[span(1, 2, "DNA")], [span(0, 1, "DNA")]],
+    [[span(0, 1, "DNA")], [span(0, 1, "RNA")]],
+    [[span(0, 3, "DNA")], [span(0, 1, "DNA"), span(2, 3, "DNA")]],
+    [[span(0, 1, "RNA"), span(2, 3, "RNA"), span(5, 6, "DNA")], [span(0, 3, "RNA")]],
+  ],
+});
