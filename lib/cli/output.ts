@@ -1,6 +1,7 @@
 /** Where a command's result goes: standard output, or a file that appears whole or not at all. */
 import { Option } from "commander";
 import { dirname, join } from "node:path";
+import { UserError } from "../base/errors.ts";
 import { fileError } from "../base/files.ts";
 
 type Pieces = AsyncIterable<string> | Iterable<string>;
@@ -32,8 +33,11 @@ async function writeFile(path: string, pieces: Pieces): Promise<void> {
     throw fileError("write", path, error);
   };
   const present = await Deno.stat(path).catch(() => undefined);
-  if (present ? !present.isFile : /(^|[\\/])$/.test(path)) {
-    // A device or a pipe must not be replaced, and a folder refuses to be opened.
+  if (present?.isDirectory || /(^|[\\/])$/.test(path)) {
+    throw new UserError(`Cannot write ${path}: --out must name a file, not a folder`);
+  }
+  if (present && !present.isFile) {
+    // A device or a pipe must not be replaced.
     using device = await Deno.open(path, { write: true }).catch(refuse);
     return await writeAll(device, path, pieces);
   }

@@ -60,11 +60,14 @@ testWithPermissions("--keep-gold adds only the types that a file lacks", async (
 
 testWithPermissions("markup stays text in HTML", async (folder) => {
   const record = { tokens: ["<img src=x>", "$x$"], tags: ["B-<script>", "B-=A1"] };
-  const html = await printed(task(folder, "tag --keep-gold --format html", JSON.stringify(record)));
+  const typed = { text: "Type <b>this</b>, please.", spans: [] };
+  const input = [record, typed].map((line) => JSON.stringify(line)).join("\n");
+  const command = "tag --keep-gold --annotated protein,DNA,RNA,cell_type,cell_line --format html";
+  const html = await printed(task(folder, command, input));
   const { JSDOM } = await import("jsdom");
   const { body } = new JSDOM(html).window.document;
-  assert.equal(body.textContent!.trim(), "<img src=x> <script> $x$ =A1");
-  assert.equal(body.querySelector("img, script"), null);
+  assert.equal(body.textContent!.trim(), `<img src=x> <script> $x$ =A1\n${typed.text}`);
+  assert.equal(body.querySelector("img, script, b"), null);
 });
 
 testWithPermissions("a late fault leaves no half-written output", async (folder) => {

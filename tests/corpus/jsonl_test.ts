@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { projectPath } from "../../lib/base/files.ts";
 import { goldSentences, parseConll } from "../../lib/corpus/conll.ts";
 import { jsonLinesReader } from "../../lib/corpus/jsonl.ts";
 import { MAX_SENTENCE_TOKENS } from "../../lib/corpus/limits.ts";
@@ -110,6 +111,13 @@ Deno.test("what is written reads back, or CoNLL refuses the token", async () => 
     }),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+testWithPermissions("version 1 of the lines that tag writes is still read", async () => {
+  assert.deepEqual(await readSentences(projectPath("tests/fixtures/tagged-v1.jsonl")), [
+    ...EXPECTED,
+    { tokens: ["So", "do", "T", "cells", "."], spans: [{ start: 2, end: 4, type: "cell_type" }] },
+  ]);
 });
 
 testWithPermissions("files are decoded across the edges of their pieces", async (folder) => {
