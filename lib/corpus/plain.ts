@@ -5,7 +5,7 @@ import { type Extent, type Passage, type PassageReader, requireLimits } from "./
 import { isClosed, segment, tokenise } from "./segment.ts";
 import { countLineBreaks, lineError } from "./text.ts";
 
-const REMEDY = "end sentences with a stop or a blank line, or use --lines";
+const REMEDY = "part sentences by blank lines, or give each a line and use --lines";
 
 function segmentLines(text: string): Extent[][] {
   return [...text.matchAll(/[^\n]+/g)]
