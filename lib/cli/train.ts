@@ -44,9 +44,12 @@ function formatSupervision(corpora: readonly NamedCorpus[], devel: readonly Name
   };
   const rows = [...corpora.map(rowOf("train")), ...devel.map(rowOf("devel"))];
   const hiding = [...corpora, ...devel].filter(({ hidden }) => hidden.length > 0)
-    .map(({ name, hidden }) => `Hidden in ${name}: ${hidden.join(", ")}\n`);
-  return 'Entities that each corpus supervises ("-": it says nothing about the type):\n\n' +
-    `${formatTable([["Corpus", "Use", "Sentences", ...types], ...rows], 2)}\n\n${hiding.join("")}`;
+    .map(({ name, hidden }) => `Hidden in ${name}: ${hidden.join(", ")}`);
+  return [
+    'Entities that each corpus supervises ("-": it says nothing about the type):',
+    formatTable([["Corpus", "Use", "Sentences", ...types], ...rows], 2),
+    hiding.join("\n"),
+  ].filter(Boolean).join("\n\n") + "\n";
 }
 
 function formatScores({ develScores, keptEpoch, epochs, selection }: Provenance): string {
@@ -71,9 +74,8 @@ function describeStage({ corpora, devel, selection, recipe }: Stage): string {
   const length = recipe.patience === null
     ? `${recipe.epochs}`
     : `at most ${recipe.epochs}, stopping after ${recipe.patience} without progress`;
-  return `${
-    count(corpora)
-  } sentences${held}, in batches of ${recipe.batchSize}. Epochs: ${length}.`;
+  const size = count(corpora) === 1 ? "1 sentence" : `${count(corpora)} sentences`;
+  return `${size}${held}, in batches of ${recipe.batchSize}. Epochs: ${length}.`;
 }
 
 /** On standard error: a line an epoch and, in a terminal, a bar within each. */
@@ -83,13 +85,15 @@ function showProgress(): Pick<TrainOptions, "onStage" | "onStep" | "onEpoch"> & 
     format: "{bar} {percentage}% of epoch {epoch}, {left}",
     barsize: 20,
     clearOnComplete: true,
+    // Or Ctrl-C would leave the terminal with its wrapping turned off.
+    linewrap: true,
   });
   let recipe: Stage["recipe"], later: string, best: number;
   /** The first step of this stage in this process, which sets the pace from then on. */
   let origin: { time: number; epochs: number } | undefined;
 
   function timeLeft(epochs: number): string {
-    if (!origin || epochs === origin.epochs) return "timing the first steps";
+    if (!origin || epochs === origin.epochs) return "time left unknown";
     const pace = (performance.now() - origin.time) / 1000 / (epochs - origin.epochs);
     const soonest = Math.min(recipe.epochs, Math.max(1, best) + (recipe.patience ?? Infinity));
     const [least, most] = [soonest, recipe.epochs].map((end) => duration((end - epochs) * pace));

@@ -31,6 +31,9 @@ export function supervisionOf(corpus: NamedCorpus): Supervision {
   return { name, sentences: sentences.length, tokens: countTokens(sentences), entities, hidden };
 }
 
+/** The CRF has about four label pairs for each pair of types. */
+const SLOW_TYPES = 30;
+
 const listed = (types: TypeSet) => types.map(quoted).join(", ");
 
 function caseWarnings(types: TypeSet): string[] {
@@ -96,5 +99,8 @@ export function checkSupervision(
     ...unused.map((old) => `No corpus marks ${quoted(old)}, so renaming it changes nothing.`),
     ...caseWarnings(allTypes(all)),
     ...develWarnings(devel, types),
+    ...types.length > SLOW_TYPES
+      ? [`With ${types.length} types, expect slow epochs and gigabytes of memory.`]
+      : [],
   ];
 }

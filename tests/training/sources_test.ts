@@ -112,5 +112,6 @@ Deno.test("what cannot be learnt or judged is refused", async () => {
   await assert.rejects(warningsOf([[["Gene"], ["gene"]]]), refusal(/"gene".*it marks "Gene"/));
   await assert.rejects(warningsOf([[["A"]]], [[["Z"]]]), refusal(/no entity of "A"/));
   const many = (prefix: string): Sketch => [Array.from({ length: 51 }, (_, i) => prefix + i)];
+  assert.match(await warningsOf([many("a")]), /With 51 types, expect slow/);
   await assert.rejects(warningsOf([many("a"), many("b")]), refusal(/102 types/));
 });
