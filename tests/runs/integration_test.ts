@@ -82,3 +82,11 @@ testWithPermissions("a job's record gives the table, and no hidden type trains",
     new RegExp(`^toy,partial,tiny,1,toy-2,cell_type,hidden,.*,${+f1.toFixed(4)}$`, "m"),
   );
 });
+
+testWithPermissions("a version 1 record still gives its table", async () => {
+  const { IntegrationRecord } = await import("../../lib/runs/integration/record.ts");
+  const { formatIntegration } = await import("../../lib/runs/integration/rows.ts");
+  const path = new URL("../fixtures/integration-record-v1.json", import.meta.url);
+  const record = IntegrationRecord.parse(JSON.parse(Deno.readTextFileSync(path)));
+  assert.match(formatIntegration([record]), /toy-2 +\| DNA [ |1]+ 83\.33/);
+});

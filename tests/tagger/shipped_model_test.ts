@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { findDataset, JNLPBA_TYPES } from "../../lib/corpus/datasets.ts";
+import { scoreEntities } from "../../lib/scoring/f1.ts";
+import { loadModel, readModel, SHIPPED_MODEL } from "../../lib/tagger/model_file.ts";
+import { tag } from "../../lib/tagger/tagging.ts";
+import { testWithPermissions } from "../support.ts";
+
+testWithPermissions("the shipped model is small, and tags JNLPBA's five types", async () => {
+  assert(Deno.statSync(SHIPPED_MODEL).size <= 6e6);
+  const { tagger, provenance } = await readModel();
+  assert.deepEqual(tagger.types, JNLPBA_TYPES);
+  assert.doesNotMatch(JSON.stringify(provenance), /[/\\]/);
+  const tokens =
+    "In Jurkat cells , but not in monocytes , STAT5 binds the CD25 promoter and raises CD25 mRNA ."
+      .split(" ");
+  assert.deepEqual(
+    tag(tagger, [tokens])[0].map((
+      { start, end, type },
+    ) => [tokens.slice(start, end).join(" "), type]),
+    [
+      ["Jurkat cells", "cell_line"],
+      ["monocytes", "cell_type"],
+      ["STAT5", "protein"],
+      ["CD25 promoter", "DNA"],
+      ["CD25 mRNA", "RNA"],
+    ],
+  );
+});
+
+const mayRead = (["read", "env"] as const)
+  .every((name) => Deno.permissions.querySync({ name }).state === "granted");
+const jnlpba = mayRead ? await findDataset("jnlpba") : undefined;
+
+testWithPermissions("the shipped model has the test F1 that the manual states", async () => {
+  const { test, types } = jnlpba!;
+  const found = tag(await loadModel(), test.map(({ tokens }) => tokens));
+  const { f1 } = scoreEntities(test.map(({ spans }) => spans), found, types).micro;
+  const manual = Deno.readTextFileSync(new URL("../../docs/training.md", import.meta.url));
+  const stated = Number(manual.match(/test F1\s+is\s+(\d+\.\d+)/)?.[1]);
+  assert(Math.abs(f1 - stated) < 0.05, `It scores ${f1}, and the manual says ${stated}`);
+}, { ignore: !jnlpba });
