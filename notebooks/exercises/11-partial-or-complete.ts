@@ -19,7 +19,7 @@ export const twoSidesKnown = numberExercise({
 });
 
 export const seedsNeeded = numberExercise({
-  title: "How many seeds?",
+  title: "How many seeds",
   hint: "Solve 1.96 s / √n ≤ 0.25 for n, and round up.",
   answer: Math.ceil((1.96 * 1.1 / 0.25) ** 2),
   mistakes: [
