@@ -1,9 +1,20 @@
 /** Intervals for a difference in F1, by resampling the test sentences that both systems were given. */
 import { seededRandom } from "../base/random.ts";
-import { scoreCounts } from "./f1.ts";
+import type { Sentence, Span } from "../corpus/sentence.ts";
+import { countMatches, scoreCounts } from "./f1.ts";
 
 /** One run's correct, predicted and gold entities in each test sentence. */
 export type SentenceCounts = readonly (readonly [number, number, number])[];
+
+export function countBySentence(
+  gold: readonly Sentence[],
+  predicted: readonly (readonly Span[])[],
+): [number, number, number][] {
+  return gold.map(({ spans }, s) => {
+    const counts = countMatches(spans, predicted[s]);
+    return [counts.correct, counts.predicted, counts.gold];
+  });
+}
 
 /** A run's F1 on the test set, and on each resample of it. */
 export interface Resampled {

@@ -1,22 +1,22 @@
 /** Runs one method of the bridge, and gathers its record. */
 import { rmSync } from "node:fs";
-import { UserError } from "../../base/errors.ts";
 import { loadDataset } from "../../corpus/datasets.ts";
 import { tagsToSpans } from "../../corpus/schemes.ts";
 import { type Sentence, type Span, typedCorpus } from "../../corpus/sentence.ts";
 import { buildLattice } from "../../lattice/lattice.ts";
 import { tagsOf } from "../../lattice/labels.ts";
-import { countMatches, type Score, scoreEntities } from "../../scoring/f1.ts";
+import { countBySentence } from "../../scoring/bootstrap.ts";
+import { type Score, scoreEntities } from "../../scoring/f1.ts";
 import { createTagger, type Tagger } from "../../tagger/tagger.ts";
 import { tagWithLattices } from "../../tagger/tagging.ts";
-import { buildVocabulary, wordsOf } from "../../tagger/vocabulary.ts";
+import { buildVocabulary } from "../../tagger/vocabulary.ts";
 import { type Survey, surveyAnnotations } from "../../theory/costs.ts";
 import { assess } from "../../training/assess.ts";
 import { train } from "../../training/loop.ts";
 import { goldPath } from "../../training/methods.ts";
 import { bestEpoch } from "../../training/reports.ts";
-import { fingerprintVectors, loadVectors } from "../../vectors/load.ts";
 import type { JobEvent, Runner } from "../job.ts";
+import { loadJobVectors } from "../job_vectors.ts";
 import { checkpointPath, type RecordHead } from "../records.ts";
 import { epochEvents } from "../training_events.ts";
 import { annotate, type Annotations, learn } from "./learners.ts";
@@ -45,11 +45,8 @@ export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) =>
   const dataset = await loadDataset(settings.corpus);
   const annotations = annotate(dataset.train, settings);
   const [devel, test] = [dataset.devel, dataset.test].map((part) => typedCorpus(part, types));
-  if (hashes.vectors && hashes.vectors !== await fingerprintVectors(places.vectors!)) {
-    throw new UserError(`${places.vectors} has changed since these runs were planned`);
-  }
-  const words = wordsOf([...dataset.train, ...dataset.devel, ...dataset.test]);
-  const vectors = hashes.vectors ? await loadVectors(places.vectors!, words) : undefined;
+  const everything = [...dataset.train, ...dataset.devel, ...dataset.test];
+  const vectors = await loadJobVectors(hashes.vectors, places, everything);
   const vocabulary = buildVocabulary(dataset.train, vectors?.words);
   const { architecture } = settings.recipe;
 
@@ -77,10 +74,7 @@ export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) =>
         epochs,
         keptEpoch: bestEpoch(epochs).epoch,
         test: assessment,
-        testCounts: predicted.map((spans, s) => {
-          const counts = countMatches(test.sentences[s].spans, spans);
-          return [counts.correct, counts.predicted, counts.gold];
-        }),
+        testCounts: countBySentence(test.sentences, predicted),
         filledIn: filled &&
           scoreFilledIn(filled.map((y) => tagsToSpans(tagsOf(tagger.labels, y))), annotations),
       });

@@ -2,10 +2,9 @@
 import { type Dataset, loadDataset } from "../../corpus/datasets.ts";
 import { CorpusUnavailable } from "../../corpus/fetch.ts";
 import type { RecipeName } from "../../training/recipes.ts";
-import { fingerprintVectors, loadVectors, SHIPPED_VECTORS } from "../../vectors/load.ts";
-import { wordsOf } from "../../tagger/vocabulary.ts";
 import type { Experiment, Request } from "../experiment.ts";
 import type { Job } from "../job.ts";
+import { chooseVectors } from "../job_vectors.ts";
 import { planAblations, planBudgets, planRows, planTable2, type Setup } from "./plan.ts";
 import { loadTable2Runs, type Table2Record } from "./record.ts";
 import { formatRuns, formatTable2, table2Files } from "./tables.ts";
@@ -24,15 +23,6 @@ async function chooseDataset({ corpus, warn }: Request): Promise<Dataset> {
   }
 }
 
-async function chooseVectors({ vectors }: Request, dataset: Dataset): Promise<Setup["vectors"]> {
-  if (vectors === null) return { hash: null, name: "random-vectors" };
-  const hash = await fingerprintVectors(vectors);
-  if (hash === await fingerprintVectors(SHIPPED_VECTORS)) return { hash };
-  // A file that cannot be read is refused here once, and not by every job.
-  await loadVectors(vectors, wordsOf(dataset.train));
-  return { hash, name: `vectors-${hash.slice(0, 8)}` };
-}
-
 function experiment(
   description: string,
   defaultRecipe: (request: Request) => RecipeName,
@@ -42,7 +32,8 @@ function experiment(
   return {
     description,
     async plan(request) {
-      const dataset = await chooseDataset(request), vectors = await chooseVectors(request, dataset);
+      const dataset = await chooseDataset(request);
+      const vectors = await chooseVectors(request.vectors, dataset.train);
       const recipe = request.recipe ?? defaultRecipe(request);
       // One whole seed at a time, so that an unfinished grid is still a table.
       return Array.from(

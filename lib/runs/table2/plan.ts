@@ -4,6 +4,7 @@ import { countTokens } from "../../corpus/sentence.ts";
 import type { Architecture } from "../../tagger/architecture.ts";
 import { ONE_FOLD_RECIPES, type Recipe, type RecipeName, RECIPES } from "../../training/recipes.ts";
 import { defineJob, type Job } from "../job.ts";
+import type { VectorChoice } from "../job_vectors.ts";
 import { trainingSeconds } from "../training_events.ts";
 import type { Simulation } from "./data.ts";
 import { KIND, RESULTS_VERSION, type Table2Method, type Table2Settings } from "./record.ts";
@@ -12,8 +13,7 @@ import { KIND, RESULTS_VERSION, type Table2Method, type Table2Settings } from ".
 export interface Setup {
   readonly dataset: Dataset;
   readonly recipe: RecipeName;
-  /** Other vectors than the shipped ones have a name, which is added to the recipe's. */
-  readonly vectors: { readonly hash: string | null; readonly name?: string };
+  readonly vectors: VectorChoice;
   readonly seed: number;
 }
 

@@ -1,15 +1,13 @@
 /** Trains one tagger of Table 2, and gathers its record. */
-import { UserError } from "../../base/errors.ts";
 import { loadDataset } from "../../corpus/datasets.ts";
 import { allTypes, countTokens, typedCorpus } from "../../corpus/sentence.ts";
-import { countMatches } from "../../scoring/f1.ts";
+import { countBySentence } from "../../scoring/bootstrap.ts";
 import { tag } from "../../tagger/tagging.ts";
-import { wordsOf } from "../../tagger/vocabulary.ts";
 import { assess } from "../../training/assess.ts";
 import { fitTagger } from "../../training/fit.ts";
 import type { Method, Proposals } from "../../training/methods.ts";
-import { fingerprintVectors, loadVectors } from "../../vectors/load.ts";
 import type { Runner } from "../job.ts";
+import { loadJobVectors } from "../job_vectors.ts";
 import { checkpointPath, readRecord, type RecordHead, recordPath } from "../records.ts";
 import { epochEvents } from "../training_events.ts";
 import { type Sample, simulateCorpora } from "./data.ts";
@@ -34,18 +32,12 @@ export const runTable2Job: Runner<Table2Settings> = async (job, places, tell) =>
   const { settings } = job, { recipe, seed, hashes } = settings;
   const { train, devel, test } = await loadDataset(settings.corpus);
   const corpora = simulateCorpora(train, settings), types = allTypes(corpora);
-  if (hashes.vectors && hashes.vectors !== await fingerprintVectors(places.vectors!)) {
-    throw new UserError(`${places.vectors} has changed since these runs were planned`);
-  }
   const { tagger, history, kept } = await fitTagger({
     corpora,
     method: maskMethod(settings),
     proposals: await readProposals(job.needs.map((id) => recordPath(places.out, id)), corpora),
     devel: [typedCorpus(devel, types)],
-    // Leaving out the words that the dataset never uses saves memory and changes no score.
-    vectors: hashes.vectors
-      ? await loadVectors(places.vectors!, wordsOf([...train, ...devel, ...test]))
-      : undefined,
+    vectors: await loadJobVectors(hashes.vectors, places, [...train, ...devel, ...test]),
     recipe,
     seed,
     checkpoint: checkpointPath(places.out, job.id),
@@ -74,10 +66,7 @@ export const runTable2Job: Runner<Table2Settings> = async (job, places, tell) =>
     keptEpoch: kept.epoch,
     test: assessment,
     testSpans: predicted.map((spans) => packSpans(spans, settings.types)),
-    testCounts: predicted.map((spans, s) => {
-      const counts = countMatches(gold.sentences[s].spans, spans);
-      return [counts.correct, counts.predicted, counts.gold];
-    }),
+    testCounts: countBySentence(gold.sentences, predicted),
     proposals: settings.method === "teacher" ? propose() : undefined,
   } satisfies Omit<Table2Record, keyof typeof RecordHead.shape | "settings">;
 };
