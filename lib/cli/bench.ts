@@ -1,7 +1,10 @@
 import { Option } from "commander";
 import { readBytes, writeAtomically } from "../base/files.ts";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
+import { measureTaggingScale } from "../runs/bench/scale_tagging.ts";
+import { measureTrainingScale } from "../runs/bench/scale_training.ts";
 import { formatRounds, type Round, timeRound } from "../runs/bench/speed.ts";
+import { asMarkdown } from "../runs/grid.ts";
 import { currentCommit, describeMachine } from "../runs/records.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
@@ -10,10 +13,11 @@ interface Options {
   peer?: string;
   python: string;
   rounds: number;
+  scale?: boolean;
   out?: string;
 }
 
-async function bench({ corpus, peer: script, python, rounds: count, out }: Options): Promise<void> {
+async function benchSpeed({ corpus, peer: script, python, rounds: count }: Options) {
   const dataset = await loadDataset(corpus), rounds: Round[] = [];
   if (script) await readBytes(script);
   else console.error("No --peer was given, so PyTorch is left out.");
@@ -21,17 +25,44 @@ async function bench({ corpus, peer: script, python, rounds: count, out }: Optio
     const announce = (step: string) => console.error(`Round ${round} of ${count}: ${step}`);
     rounds.push(await timeRound(dataset, script ? { script, python } : undefined, announce));
   }
-  const machine = describeMachine();
-  console.log(formatRounds(`${corpus}, ${machine.cpu}`, rounds));
-  if (out) {
-    const head = {
-      format: "partial-ner/bench",
-      version: 1,
-      commit: await currentCommit(),
-      machine,
-    };
-    await writeAtomically(out, `${JSON.stringify({ ...head, corpus, rounds }, null, 2)}\n`);
-  }
+  console.log(formatRounds(`${corpus}, ${describeMachine().cpu}`, rounds));
+  return { rounds };
+}
+
+async function benchScale({ corpus }: Options) {
+  console.error("Training an epoch on the corpus, and on ten times as much");
+  const training = await measureTrainingScale(corpus);
+  console.error("Tagging 100 MB of text");
+  const tagging = await measureTaggingScale({ corpus });
+  const row = (name: string, cost: { cpuSeconds: number; peakMegabytes: number }) => [
+    name,
+    cost.cpuSeconds.toFixed(1),
+    cost.peakMegabytes.toFixed(0),
+  ];
+  console.log(asMarkdown({
+    caption: `How cost grows, on ${corpus}`,
+    header: ["Work", "CPU seconds", "Peak MB"],
+    rows: [
+      row("An epoch", training.once),
+      row(`An epoch on ${training.times} times the data`, training.scaled),
+      row(`Tagging ${tagging.inputMegabytes.toFixed(0)} MB`, tagging),
+    ],
+    textColumns: 1,
+  }));
+  return { training, tagging };
+}
+
+async function bench(options: Options): Promise<void> {
+  const { corpus, scale, out } = options, commit = await currentCommit();
+  const results = await (scale ? benchScale : benchSpeed)(options);
+  const head = {
+    format: "partial-ner/bench",
+    version: 1,
+    commit,
+    machine: describeMachine(),
+    corpus,
+  };
+  if (out) await writeAtomically(out, `${JSON.stringify({ ...head, ...results }, null, 2)}\n`);
 }
 
 await runCommand(
@@ -42,6 +73,7 @@ await runCommand(
     .option("--peer <script>", "a PyTorch tagger to time in the same run (see docs/speed.md)")
     .option("--python <program>", "the Python that runs the peer", "python3")
     .option("--rounds <n>", "repeat every measurement", wholeNumber(1, 100), 1)
+    .option("--scale", "instead, measure ten times the corpus, and tagging a 100 MB file")
     .option("--out <file>", "also save the measurements as JSON")
     .action(bench),
 );
