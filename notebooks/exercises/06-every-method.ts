@@ -50,7 +50,7 @@ export const propagatePaths = numberExercise({
 });
 
 export const concatFinds = functionExercise({
-  title: "When does Concat speak?",
+  title: "When Concat speaks",
   hint:
     "Compare the chance of the label, certainty × share, with the chance of O, which is the rest.",
   inputs: ["certainty", "share"],

@@ -25,8 +25,3 @@ export function relaxedRecall(gold: Span[], predicted: Span[]): number {
   );
   return 100 * found.length / gold.length;
 }
-
-// To discuss. The folds are drawn at random from one corpus, so nothing in a sentence tells Concat
-// which types its annotator marked. Real corpora differ in subject and style. Concat can then learn
-// to recognise the corpus and mark that corpus's types. It would look far better on each corpus's
-// own test set, and would still miss most entities when asked for every type in one text.

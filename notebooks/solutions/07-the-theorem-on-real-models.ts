@@ -24,8 +24,3 @@ export const measuresDisagree = {
   first: [{ correct: 4, predicted: 4, gold: 5 }, { correct: 4, predicted: 4, gold: 5 }],
   second: [{ correct: 5, predicted: 5, gold: 5 }, { correct: 0, predicted: 0, gold: 5 }],
 };
-
-// To discuss. The theorem needs every rate on one distribution of sentences. A rate measured on a
-// corpus about genes says nothing certain about the same type in a corpus about drugs, so the sum
-// is no longer a guarantee for either. Having one small sample of your own text marked for each
-// type would restore it, and the samples need not be the same sentences.
