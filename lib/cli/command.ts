@@ -2,8 +2,15 @@
 import { Command, InvalidArgumentError } from "commander";
 import { UserError } from "../base/errors.ts";
 
+let launcher = "deno task";
+
+/** Sets what `--help` shows before a command's name. */
+export function launchedAs(program: string): void {
+  launcher = program;
+}
+
 export function defineCommand(name: string, description: string): Command {
-  return new Command(`deno task ${name}`).description(description).configureOutput({
+  return new Command(`${launcher} ${name}`).description(description).configureOutput({
     outputError: (message, write) => write(`${message.trim().replaceAll("\n", " ")}\n`),
   });
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env -S deno run -A
 /** `partial-ner`: the commands that make sense outside a checkout, as one installed program. */
+import { launchedAs } from "./command.ts";
 
 const COMMANDS = new Map<string, () => Promise<unknown>>([
   ["train", () => import("./train.ts")],
@@ -14,6 +15,7 @@ const USAGE = `partial-ner ${[...COMMANDS.keys()].join("|")} [--help] …`;
 const name = Deno.args.shift(), run = COMMANDS.get(name ?? "");
 // Nothing has changed folder, so this could only be left over from some outer task.
 Deno.env.delete("INIT_CWD");
+launchedAs("partial-ner");
 if (run) await run();
 else if (name === "--help" || name === "-h") console.log(`Usage: ${USAGE}`);
 else {

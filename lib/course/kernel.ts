@@ -85,7 +85,18 @@ function launch(
   return { died };
 }
 
+/** A port that was free can be taken before the kernel binds it, so that is tried again. */
 export async function startKernel(options: KernelOptions = {}): Promise<Kernel> {
+  for (let attempt = 1;; attempt++) {
+    try {
+      return await startOnFreshPorts(options);
+    } catch (error) {
+      if (attempt === 5 || !String(error).includes("AddrInUse")) throw error;
+    }
+  }
+}
+
+async function startOnFreshPorts(options: KernelOptions): Promise<Kernel> {
   await using startup = new AsyncDisposableStack();
   await using stack = new AsyncDisposableStack();
   const connection = { ...await newConnection(), ...options.connection };

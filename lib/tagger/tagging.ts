@@ -11,6 +11,8 @@ import { lookUpWords, type Tagger } from "./tagger.ts";
 
 /** Longer batches repeat more words, but fall out of the cache. */
 const BATCH_TOKENS = 6000;
+/** Label pairs grow with the square of the types, so a tagger of many takes shorter batches. */
+const BATCH_POTENTIALS = 4e6;
 
 /** Yields what `read` makes of each batch's best paths and log potentials. */
 function* decodeBatches<T>(
@@ -19,9 +21,10 @@ function* decodeBatches<T>(
   allowed: Masks | undefined,
   read: (paths: Path[], logPotentials: tf.Tensor2D) => T[],
 ): Generator<T> {
+  const limit = Math.min(BATCH_TOKENS, BATCH_POTENTIALS / tagger.labels.pairs.length);
   for (let first = 0, end = 0; first < sentences.length; first = end) {
     let tokens = 0;
-    while (end < sentences.length && tokens < BATCH_TOKENS) tokens += sentences[end++].length;
+    while (end < sentences.length && tokens < limit) tokens += sentences[end++].length;
     const batch = buildBatch(sentences.slice(first, end), tagger.vocabulary);
     let results: T[] = [];
     tf.tidy(() => {

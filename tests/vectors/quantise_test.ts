@@ -12,9 +12,9 @@ function errorAtScale(row: Float32Array, scale: number): number {
   return row.reduce((sum, x) => sum + Math.min(...levels.map((level) => (x - level) ** 2)), 0);
 }
 
-Deno.test("no scale on a fine grid beats the one that quantise() picks", () => {
+Deno.test("no scale on a fine grid beats the one that quantise() picks", async () => {
   const rows = fc.array(fc.integer({ min: -1000, max: 1000 }), { minLength: 1, maxLength: 25 });
-  fc.assert(
+  await fc.assert(
     fc.property(rows, (numbers) => {
       const row = Float32Array.from(numbers, (x) => x / 1000);
       const error = squaredError(row, dequantise(quantise(row, row.length)));
