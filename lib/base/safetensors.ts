@@ -4,6 +4,7 @@
  */
 import { z } from "zod";
 import { UserError } from "./errors.ts";
+import { sha256 } from "./hash.ts";
 
 export interface StoredArray {
   shape: number[];
@@ -23,6 +24,15 @@ const Header = z.object({ __metadata__: z.record(z.string(), z.string()).default
     data_offsets: z.tuple([size, size]),
   }),
 );
+
+/** Notices a changed byte in any array or other metadata, which the container alone would not. */
+export function checksum({ metadata: { checksum: _, ...metadata }, arrays }: Safetensors): string {
+  const digests = [...arrays].map(([name, { values: { buffer, byteOffset, byteLength } }]) =>
+    `${name}=${sha256(new Uint8Array(buffer, byteOffset, byteLength))}`
+  );
+  const entries = Object.entries(metadata).map(([key, value]) => `${key}=${sha256(value)}`);
+  return sha256([...entries, ...digests].sort().join("\n"));
+}
 
 export function encodeSafetensors({ metadata, arrays }: Safetensors): Uint8Array {
   const header: Record<string, unknown> = { __metadata__: metadata };

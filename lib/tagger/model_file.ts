@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { projectPath, readBytes, writeAtomically } from "../base/files.ts";
-import { sha256 } from "../base/hash.ts";
 import { seededRandom } from "../base/random.ts";
 import {
+  checksum,
   decodeSafetensors,
   encodeSafetensors,
   type Safetensors,
@@ -35,15 +35,6 @@ export interface SaveOptions {
 export interface Model {
   readonly tagger: Tagger;
   readonly provenance: Record<string, unknown>;
-}
-
-/** Notices a changed byte anywhere. The order of entries is free, as other writers change it. */
-function checksum({ metadata: { checksum: _, ...metadata }, arrays }: Safetensors): string {
-  const digests = [...arrays].map(([name, { values: { buffer, byteOffset, byteLength } }]) =>
-    `${name}=${sha256(new Uint8Array(buffer, byteOffset, byteLength))}`
-  );
-  const entries = Object.entries(metadata).map(([key, value]) => `${key}=${sha256(value)}`);
-  return sha256([...entries, ...digests].sort().join("\n"));
 }
 
 /** The network that an architecture describes, with weights still to be written. */

@@ -15,6 +15,7 @@ const mean = (values: number[]) => values.reduce((a, b) => a + b, 0) / values.le
 export function assess(
   tagger: Tagger,
   corpora: readonly Corpus[],
+  { errorRates: wanted = true }: { errorRates?: boolean } = {},
 ): { assessment: Assessment; predicted: Span[][] } {
   const gold: (readonly Span[])[] = [], predicted: Span[][] = [];
   const errors: number[] = [], partialErrors = new Map<string, number[]>();
@@ -24,9 +25,10 @@ export function assess(
     let s = 0;
     for (const { spans, lattice } of tagged) {
       const sentence = keepTypes(corpus.sentences[s++], judged);
-      const path = goldPath(tagger.labels, sentence);
       gold.push(sentence.spans);
       predicted.push(spans.filter(({ type }) => judged.includes(type)));
+      if (!wanted) continue;
+      const path = goldPath(tagger.labels, sentence);
       if (judged.length === tagger.types.length) errors.push(sentenceError(lattice, path));
       for (const type of judged) {
         if (!partialErrors.has(type)) partialErrors.set(type, []);

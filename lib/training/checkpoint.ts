@@ -1,8 +1,12 @@
 /** A run between two epochs, as one safetensors file. */
 import { UserError } from "../base/errors.ts";
 import { readBytes, writeAtomically } from "../base/files.ts";
-import { sha256 } from "../base/hash.ts";
-import { decodeSafetensors, encodeSafetensors, type StoredArray } from "../base/safetensors.ts";
+import {
+  checksum,
+  decodeSafetensors,
+  encodeSafetensors,
+  type StoredArray,
+} from "../base/safetensors.ts";
 import type { EpochReport } from "./reports.ts";
 
 const FORMAT = "partial-ner/checkpoint", VERSION = "1";
@@ -12,14 +16,6 @@ export interface Checkpoint {
   readonly steps: number;
   /** Groups of named arrays, such as the weights or Adam's moments. */
   readonly groups: Readonly<Record<string, ReadonlyMap<string, Float32Array>>>;
-}
-
-/** Notices a changed byte anywhere, which the container alone would not. */
-function checksum(progress: string, arrays: Map<string, StoredArray>): string {
-  const parts = [...arrays].map(([name, { values }]) =>
-    name + sha256(new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
-  );
-  return sha256(progress + parts.sort().join());
 }
 
 export async function saveCheckpoint(path: string, checkpoint: Checkpoint): Promise<void> {
@@ -33,7 +29,10 @@ export async function saveCheckpoint(path: string, checkpoint: Checkpoint): Prom
   const metadata = { format: FORMAT, version: VERSION, progress };
   await writeAtomically(
     path,
-    encodeSafetensors({ metadata: { ...metadata, checksum: checksum(progress, arrays) }, arrays }),
+    encodeSafetensors({
+      metadata: { ...metadata, checksum: checksum({ metadata, arrays }) },
+      arrays,
+    }),
   );
 }
 
@@ -42,7 +41,7 @@ export async function loadCheckpoint(path: string): Promise<Checkpoint> {
   if (metadata.format !== FORMAT || metadata.version !== VERSION) {
     throw new UserError(`Cannot read ${path}: it is not a version ${VERSION} checkpoint`);
   }
-  if (metadata.checksum !== checksum(metadata.progress, arrays)) {
+  if (metadata.checksum !== checksum({ metadata, arrays })) {
     throw new UserError(`Cannot read ${path}: its checksum does not match its contents`);
   }
   const groups: Record<string, Map<string, Float32Array>> = {};

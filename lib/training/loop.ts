@@ -18,6 +18,8 @@ export interface LoopOptions {
   /** Chooses the epoch to keep. Each corpus judges the types that it annotates. */
   devel: readonly Corpus[];
   seed?: number;
+  /** False leaves out the sentence error rates, whose cost grows with the cube of the types. */
+  errorRates?: boolean;
   /**
    * A file to write after each epoch and to resume from, with the very result of an undisturbed
    * run. Its name must identify the data and settings; the caller removes it when done.
@@ -105,7 +107,7 @@ export async function train(
     const trained = performance.now(), current = snapshot(tagger);
 
     writeWeights(tagger.network, average);
-    const { assessment } = assess(tagger, devel), cpu = cpuUsage(cpuBefore);
+    const { assessment } = assess(tagger, devel, options), cpu = cpuUsage(cpuBefore);
     const report: EpochReport = {
       epoch: history.length + 1,
       loss,

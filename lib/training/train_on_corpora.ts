@@ -148,6 +148,7 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
       vectors,
       seed,
       checkpoint,
+      errorRates: false,
       onStep,
       onEpoch,
       onWarning,
