@@ -3,9 +3,9 @@ import { UserError } from "../../base/errors.ts";
 import { countTokens } from "../../corpus/sentence.ts";
 import { ONE_FOLD_RECIPES, type Recipe, type RecipeName, RECIPES } from "../../training/recipes.ts";
 import { sizedRecipe } from "../../training/sizing.ts";
-import { fingerprintVectors, SHIPPED_VECTORS } from "../../vectors/load.ts";
 import type { Experiment, Request } from "../experiment.ts";
 import { defineJob, type Job } from "../job.ts";
+import { chooseVectors } from "../job_vectors.ts";
 import { trainingSeconds } from "../training_events.ts";
 import { loadCollection, type MemberData } from "./data.ts";
 import {
@@ -29,25 +29,18 @@ function recipeOf(name: RecipeName, method: IntegrationMethod, members: MemberDa
   return method === "concat" ? { ...recipe, patience: null } : recipe;
 }
 
-/** Other vectors than the shipped ones make another recipe name. */
-async function suffixOf(vectors: string | null): Promise<string> {
-  if (vectors === null) return "-random-vectors";
-  const shipped = vectors === await fingerprintVectors(SHIPPED_VECTORS);
-  return shipped ? "" : `-vectors-${vectors.slice(0, 8)}`;
-}
-
 async function plan(request: Request): Promise<Job<IntegrationSettings>[]> {
   if (request.corpus === "jnlpba") {
     throw new UserError("The integration has four corpora of its own; leave out --corpus jnlpba");
   }
   const collection = request.corpus ?? "biomedical", all = await loadCollection(collection);
-  const vectors = request.vectors && await fingerprintVectors(request.vectors);
-  const suffix = await suffixOf(vectors);
+  const train = all.flatMap((member) => member.train);
+  const { hash: vectors, name } = await chooseVectors(request.vectors, train);
   const hashes = { corpora: Object.fromEntries(all.map((m) => [m.name, m.hashes])), vectors };
 
   function jobOf(method: IntegrationMethod, members: MemberData[], seed: number) {
     const base = recipeOf(request.recipe ?? "fast", method, members);
-    const recipe = { ...base, name: base.name + suffix };
+    const recipe = { ...base, name: name ? `${base.name}-${name}` : base.name };
     const corpora = members.map(({ name, type }) => ({ name, type }));
     const tokens = (part: "train" | "devel") => countTokens(members.flatMap((m) => m[part]));
     const subject = method === "separate" ? members[0].name : collection;

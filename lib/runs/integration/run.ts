@@ -1,12 +1,11 @@
 /** Trains one tagger of the integration, and tries it on every corpus's test set. */
-import { UserError } from "../../base/errors.ts";
 import { type Corpus, countTokens, type Sentence, typedCorpus } from "../../corpus/sentence.ts";
 import type { Tagger } from "../../tagger/tagger.ts";
 import { tag } from "../../tagger/tagging.ts";
 import { wordsOf } from "../../tagger/vocabulary.ts";
 import { fitTagger } from "../../training/fit.ts";
-import { fingerprintVectors, loadVectors } from "../../vectors/load.ts";
 import type { Runner } from "../job.ts";
+import { loadJobVectors } from "../job_vectors.ts";
 import { checkpointPath, type RecordHead } from "../records.ts";
 import { packSpans } from "../table2/record.ts";
 import { epochEvents } from "../training_events.ts";
@@ -40,25 +39,21 @@ function testOn(member: MemberData, tagger: Tagger, corpora: readonly Corpus[]):
 
 export const runIntegrationJob: Runner<IntegrationSettings> = async (job, places, tell) => {
   const { settings } = job, { method, recipe, seed, hashes } = settings;
-  if (hashes.vectors && hashes.vectors !== await fingerprintVectors(places.vectors!)) {
-    throw new UserError(`${places.vectors} has changed since these runs were planned`);
-  }
   const members = await loadCollection(settings.collection);
   const shown = (part: "train" | "devel") =>
     settings.corpora.map(({ name, type }) =>
       typedCorpus(members.find((member) => member.name === name)![part], [type])
     );
   const corpora = shown("train"), devel = shown("devel");
-  // Leaving out the words that this run never meets saves memory.
-  const met = wordsOf([
+  const met = [
     ...[...corpora, ...devel].flatMap(({ sentences }) => sentences),
     ...members.flatMap(({ test }) => test),
-  ]);
+  ];
   const { tagger, history, kept } = await fitTagger({
     corpora,
     devel,
     method: method === "partial" ? "partial" : "concat",
-    vectors: hashes.vectors ? await loadVectors(places.vectors!, met) : undefined,
+    vectors: await loadJobVectors(hashes.vectors, places, met),
     recipe,
     seed,
     checkpoint: checkpointPath(places.out, job.id),
