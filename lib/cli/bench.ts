@@ -1,10 +1,10 @@
 import { Option } from "commander";
 import { readBytes, writeAtomically } from "../base/files.ts";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
+import { formatScale } from "../runs/bench/scale_table.ts";
 import { measureTaggingScale } from "../runs/bench/scale_tagging.ts";
 import { measureTrainingScale } from "../runs/bench/scale_training.ts";
 import { formatRounds, type Round, timeRound } from "../runs/bench/speed.ts";
-import { asMarkdown } from "../runs/grid.ts";
 import { currentCommit, describeMachine } from "../runs/records.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
@@ -34,21 +34,7 @@ async function benchScale({ corpus }: Options) {
   const training = await measureTrainingScale(corpus);
   console.error("Tagging 100 MB of text");
   const tagging = await measureTaggingScale({ corpus });
-  const row = (name: string, cost: { cpuSeconds: number; peakMegabytes: number }) => [
-    name,
-    cost.cpuSeconds.toFixed(1),
-    cost.peakMegabytes.toFixed(0),
-  ];
-  console.log(asMarkdown({
-    caption: `How cost grows, on ${corpus}`,
-    header: ["Work", "CPU seconds", "Peak MB"],
-    rows: [
-      row("An epoch", training.once),
-      row(`An epoch on ${training.times} times the data`, training.scaled),
-      row(`Tagging ${tagging.inputMegabytes.toFixed(0)} MB`, tagging),
-    ],
-    textColumns: 1,
-  }));
+  console.log(formatScale({ corpus, training, tagging }));
   return { training, tagging };
 }
 

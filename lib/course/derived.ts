@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { projectPath } from "../base/files.ts";
 import { figureSvg } from "../display/figure.ts";
 import { headlineFigure } from "../display/headline.ts";
+import { formatScale } from "../runs/bench/scale_table.ts";
 import { formatRounds } from "../runs/bench/speed.ts";
 import { EXPERIMENTS } from "../runs/experiments.ts";
 import { asMarkdown } from "../runs/grid.ts";
@@ -25,6 +26,10 @@ export async function derivedFiles(out: string): Promise<Map<string, string>> {
   return files;
 }
 
+async function savedBench(name: string) {
+  return JSON.parse(await Deno.readTextFile(join(REFERENCE_FOLDER, name)));
+}
+
 /** What goes between `<!-- name -->` and `<!-- /name -->`, and in which page. */
 const QUOTES: [page: string, name: string, text: () => Promise<string>][] = [
   [
@@ -33,9 +38,10 @@ const QUOTES: [page: string, name: string, text: () => Promise<string>][] = [
     async () => asMarkdown(headlineGrid(await loadTable2Runs(REFERENCE_FOLDER))),
   ],
   ["docs/speed.md", "bench", async () => {
-    const saved = JSON.parse(await Deno.readTextFile(join(REFERENCE_FOLDER, "bench.json")));
+    const saved = await savedBench("bench.json");
     return `${formatRounds(`${saved.corpus}, ${saved.machine.cpu}`, saved.rounds)}\n`;
   }],
+  ["docs/speed.md", "scale", async () => formatScale(await savedBench("scale.json"))],
 ];
 
 /** Contents by path: the pages that quote reference results, with those brought up to date. */
@@ -43,7 +49,7 @@ export async function quotingPages(): Promise<Map<string, string>> {
   const pages = new Map<string, string>();
   for (const [page, name, text] of QUOTES) {
     const path = projectPath(page), quoted = await text();
-    const [before, , after] = (await Deno.readTextFile(path)).split(
+    const [before, , after] = (pages.get(path) ?? await Deno.readTextFile(path)).split(
       new RegExp(`<!-- /?${name} -->`),
     );
     if (after === undefined) throw new Error(`${page} has lost its ${name} markers`);

@@ -4,7 +4,7 @@ import type { Recipe } from "../training/recipes.ts";
 import type { JobEvent } from "./job.ts";
 
 /** A middling laptop core. The progress bars correct for the real one. */
-const TRAINED_TOKENS_A_SECOND = 16_000, SCORED_TOKENS_A_SECOND = 50_000, STARTUP_SECONDS = 3;
+const TRAINED_TOKENS_A_SECOND = 22_000, SCORED_TOKENS_A_SECOND = 50_000, STARTUP_SECONDS = 3;
 
 /** Early stopping tends to end a run at about three quarters of its cap. */
 function expectedEpochs({ epochs, patience }: Recipe): number {
