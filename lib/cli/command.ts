@@ -23,14 +23,15 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   };
 }
 
-/** Runs a command's action. Anything but a `UserError` is our bug, and keeps its stack trace. */
+/** Runs a command's action. Any other error than these two is our bug, and keeps its stack trace. */
 export async function runCommand(command: Command, args: string[] = Deno.args): Promise<void> {
   // `deno task` starts in the checkout, but the user's paths are relative to where they stand.
   Deno.chdir(Deno.env.get("INIT_CWD") ?? ".");
   try {
     await command.parseAsync(args, { from: "user" });
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    // Deno refuses paths under /dev, /proc and /sys to all but -A, and its message says so.
+    if (!(error instanceof UserError || error instanceof Deno.errors.NotCapable)) throw error;
     console.error(`error: ${error.message}`);
     Deno.exit(1);
   }

@@ -1,4 +1,4 @@
-#!/usr/bin/env -S deno run -A
+#!/usr/bin/env -S deno run --no-prompt --no-remote -RWE -S=uid
 /** `partial-ner`: the commands that make sense outside a checkout, as one installed program. */
 import { launchedAs } from "./command.ts";
 
@@ -15,6 +15,9 @@ const USAGE = `partial-ner ${[...COMMANDS.keys()].join("|")} [--help] …`;
 const name = Deno.args.shift(), run = COMMANDS.get(name ?? "");
 // Nothing has changed folder, so this could only be left over from some outer task.
 Deno.env.delete("INIT_CWD");
+// One program has the permissions of all five, so each gives up those that it does not need.
+if (name !== "train") Deno.permissions.revokeSync({ name: "run" });
+if (name === "evaluate" || name === "inspect") Deno.permissions.revokeSync({ name: "write" });
 launchedAs("partial-ner");
 if (run) await run();
 else if (name === "--help" || name === "-h") console.log(`Usage: ${USAGE}`);

@@ -61,8 +61,9 @@ async function writeFile(path: string, pieces: Pieces): Promise<void> {
 }
 
 /** Writes each piece as it comes. A closed pipe ends the process quietly. */
-export function writeOutput(pieces: Pieces, path?: string): Promise<void> {
-  return path === undefined || path === "-"
+export function writeOutput(pieces: Pieces, path = "-"): Promise<void> {
+  // Deno would open the other two names only with every permission.
+  return ["-", "/dev/stdout", "/dev/fd/1"].includes(path)
     ? writeAll(Deno.stdout, "standard output", pieces)
     : writeFile(path, pieces);
 }

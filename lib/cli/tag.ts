@@ -2,7 +2,7 @@
 import { Option } from "commander";
 import { UserError } from "../base/errors.ts";
 import { type Format, formatOfName, formatOfOpening, FORMATS } from "../corpus/formats.ts";
-import { openInput, STANDARD_INPUT } from "../corpus/input.ts";
+import { isStandardInput, openInput, STANDARD_INPUT } from "../corpus/input.ts";
 import { type ReadOptions, streamPassages } from "../corpus/read.ts";
 import type { Sentence, TypeSet } from "../corpus/sentence.ts";
 import { conllCells } from "../corpus/write.ts";
@@ -57,7 +57,7 @@ async function tag(path: string, options: Options): Promise<void> {
   if (options.annotated && !keepGold) {
     throw new UserError("Cannot use --annotated without --keep-gold");
   }
-  if (path === STANDARD_INPUT && Deno.stdin.isTerminal()) {
+  if (isStandardInput(path) && Deno.stdin.isTerminal()) {
     console.error("Reading standard input. Ctrl-D ends it.");
   }
   using input = await openInput(path, { rereadable: keepGold });

@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { resourceUsage, stderr } from "node:process";
 import { allTypes } from "../corpus/sentence.ts";
 import { engineArguments } from "../runs/engine/engine.ts";
+import { childPermissions } from "../runs/engine/permissions.ts";
 import { duration } from "../runs/progress.ts";
 import { isFinished } from "../training/loop.ts";
 import { type Method, METHODS } from "../training/methods.ts";
@@ -138,12 +139,14 @@ const RELAUNCH_BYTES = 200_000;
 
 /** Hands a long run to a process with V8's faster options, if any work here, and exits with it. */
 async function relaunch(specs: readonly string[]): Promise<void> {
+  // Neither the installed package nor the process started here may start another.
+  if (Deno.permissions.querySync({ name: "run" }).state !== "granted") return;
   const paths = specs.map((spec) => parseCorpusSpec(spec).path).filter((p) => existsSync(p));
   const bytes = paths.reduce((sum, path) => sum + Deno.statSync(path).size, 0);
   const engine = bytes < RELAUNCH_BYTES || Deno.env.has(LAUNCHER) ? [] : await engineArguments();
   if (engine.length === 0) return;
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", ...engine, import.meta.url, ...Deno.args],
+    args: ["run", ...childPermissions("train"), ...engine, import.meta.url, ...Deno.args],
     env: { [LAUNCHER]: `${Deno.pid}`, INIT_CWD: Deno.cwd() },
   }).spawn();
   Deno.exit((await child.status).code);

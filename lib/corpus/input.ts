@@ -5,6 +5,10 @@ import { countLineBreaks, encodingError } from "./text.ts";
 /** The path that stands for standard input. */
 export const STANDARD_INPUT = "-";
 
+/** Deno would open these other names for it only with every permission. */
+export const isStandardInput = (path: string): boolean =>
+  [STANDARD_INPUT, "/dev/stdin", "/dev/fd/0"].includes(path);
+
 const PIECE_BYTES = 2 ** 16, LINE_FEED = 10;
 
 export interface Input extends Disposable {
@@ -61,8 +65,8 @@ async function spool(reader: Reader, name: string): Promise<Deno.FsFile> {
 
 /** With `rereadable`, a pipe is first copied to a temporary file. */
 export async function openInput(path: string, { rereadable = false } = {}): Promise<Input> {
-  const name = path === STANDARD_INPUT ? "standard input" : path;
-  const opened = path === STANDARD_INPUT ? undefined : await Deno.open(path).catch((error) => {
+  const name = isStandardInput(path) ? "standard input" : path;
+  const opened = isStandardInput(path) ? undefined : await Deno.open(path).catch((error) => {
     throw fileError("read", path, error);
   });
   const reader = opened ?? Deno.stdin, regular = (await opened?.stat())?.isFile;

@@ -1,7 +1,9 @@
 /** How much memory `deno task tag` needs for a large file. */
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { projectPath } from "../../base/files.ts";
 import { type DatasetName, loadDataset } from "../../corpus/datasets.ts";
+import { childPermissions } from "../engine/permissions.ts";
 
 export interface TaggingScale {
   /** Of plain text. A megabyte is 10⁶ bytes throughout. */
@@ -54,9 +56,10 @@ export async function measureTaggingScale(
     const inputBytes = await writeText(input, corpus, megabytes * 1e6);
     await Deno.writeTextFile(probe, PROBE);
     const command = [projectPath("lib", "cli", "tag.ts"), input, "--format", "jsonl"];
+    const preload = `--preload=${pathToFileURL(probe)}`;
     const started = performance.now();
     const child = new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", "--quiet", "--preload", probe, ...command],
+      args: ["run", ...childPermissions("tag"), "--quiet", preload, ...command],
       stdout: "piped",
       stderr: "piped",
     }).spawn();

@@ -8,6 +8,7 @@ import { countTokens, type Sentence } from "../../corpus/sentence.ts";
 import { splitByType } from "../../corpus/splits.ts";
 import type { EpochReport } from "../../training/reports.ts";
 import { engineArguments } from "../engine/engine.ts";
+import { childPermissions } from "../engine/permissions.ts";
 
 export interface TrainingCost {
   tokens: number;
@@ -56,7 +57,8 @@ async function costOf(corpus: DatasetName, times: number): Promise<TrainingCost>
     const files = splitByType(train, types, 1).map((fold, i) => write(`${i}.tsv`, fold.sentences));
     const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
       args: [
-        ...["run", "-A", ...await engineArguments(), projectPath("lib", "cli", "train.ts")],
+        ...["run", ...childPermissions("train"), ...await engineArguments()],
+        projectPath("lib", "cli", "train.ts"),
         ...["--corpus", ...files, "--dev", write("devel.tsv", devel)],
         ...["--epochs", "1", "--json", "--out", join(folder, "model")],
       ],

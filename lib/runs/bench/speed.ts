@@ -8,6 +8,7 @@ import type { Dataset } from "../../corpus/datasets.ts";
 import { spansToTags } from "../../corpus/schemes.ts";
 import { RECIPES } from "../../training/recipes.ts";
 import { engineArguments } from "../engine/engine.ts";
+import { childPermissions } from "../engine/permissions.ts";
 import type { EpochSpeed } from "./epoch.ts";
 
 /** A script that trains the same network, and the Python that has its packages. */
@@ -40,7 +41,8 @@ async function resultOf(program: string, args: string[]): Promise<unknown> {
 
 async function timeOurs({ name }: Dataset, engine: string[]): Promise<EpochSpeed> {
   const script = projectPath("lib", "runs", "bench", "epoch.ts");
-  return await resultOf(Deno.execPath(), ["run", "-A", ...engine, script, name]) as EpochSpeed;
+  const args = ["run", ...childPermissions("bench"), ...engine, script, name];
+  return await resultOf(Deno.execPath(), args) as EpochSpeed;
 }
 
 const PeerResult = z.object({ tokens_per_second: z.number(), tagged_per_second: z.number() });

@@ -2,9 +2,11 @@
  * V8 options for the processes that train. They nearly double the speed and change no bit of any
  * result, but a program cannot set them for itself, and V8 does not promise to keep them.
  */
+import { pathToFileURL } from "node:url";
 import { projectPath } from "../../base/files.ts";
 
-const here = (file: string) => projectPath("lib", "runs", "engine", file);
+/** As a URL, since a path that starts with a drive letter can be taken for one. */
+const here = (file: string) => pathToFileURL(projectPath("lib", "runs", "engine", file)).href;
 
 /**
  * Deno has V8 test the address of every load and store of a kernel. The ops check their shapes
