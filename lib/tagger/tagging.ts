@@ -9,8 +9,8 @@ import { tf } from "../ops/tf.ts";
 import { buildBatch, type Tokens } from "./batch.ts";
 import { lookUpWords, type Tagger } from "./tagger.ts";
 
-/** Longer batches repeat more words, but fall out of the cache. */
-const BATCH_TOKENS = 6000;
+/** A word is spelt and projected once a batch, so long batches are quicker. Memory limits them. */
+const BATCH_TOKENS = 24_000;
 /** Label pairs grow with the square of the types, so a tagger of many takes shorter batches. */
 const BATCH_POTENTIALS = 4e6;
 

@@ -3,7 +3,7 @@ import { dropThreshold } from "../noise.ts";
 import type { Ops } from "../ops.ts";
 import type { tf } from "../tf.ts";
 import * as kernels from "./kernels.wasm";
-import { addProduct, matrix, repeatRow, transposed, zeroMatrix } from "./matrix.ts";
+import { matrix, product, transposed } from "./matrix.ts";
 import {
   type Address,
   allocate,
@@ -55,14 +55,13 @@ export const affine: Ops["affine"] = (x, weights, bias) => {
   requireShape("weights", weights, [depth, columns]);
   return differentiable<tf.Tensor2D>([x, weights, bias], () => {
     const X = matrix(rows, depth, putTensor(x)), W = matrix(depth, columns, putTensor(weights));
-    const Y = addProduct(repeatRow(putTensor(bias), rows, columns), X, W);
+    const Y = product(X, W, putTensor(bias));
     return {
       value: takeTensor(Y.address, [rows, columns]),
       gradients(dy) {
         const dY = matrix(rows, columns, putTensor(dy)), dBias = zeros(columns);
         kernels.addRows(dBias, dY.address, rows, columns);
-        const dX = addProduct(zeroMatrix(rows, depth), dY, transposed(W));
-        const dW = addProduct(zeroMatrix(depth, columns), transposed(X), dY);
+        const dX = product(dY, transposed(W)), dW = product(transposed(X), dY);
         return [
           takeTensor(dX.address, x.shape),
           takeTensor(dW.address, weights.shape),

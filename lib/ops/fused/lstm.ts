@@ -6,7 +6,7 @@ import {
   type Matrix,
   matrix,
   multiplierOf,
-  repeatRow,
+  product,
   rowRange,
   transposed,
   zeroMatrix,
@@ -15,6 +15,7 @@ import {
   type Address,
   differentiable,
   floatsAt,
+  isRecording,
   putIntegers,
   putTensor,
   requireShape,
@@ -35,25 +36,28 @@ interface Direction {
  * Runs one direction over `x` [R × D] and writes H columns at `out`, whose rows are 2H wide.
  * Returns the backward pass, which reads the same columns of the output's gradient.
  */
-function lstm(x: Matrix, trie: Trie, { W, U, b }: Direction, out: Address) {
+function lstm(x: Matrix, trie: Trie, { W, U, b }: Direction, out: Address, recording: boolean) {
   const H = U.rows, { size, levels, firstLeaf } = trie, outputCount = trie.outputs.length;
   const [parents, inputs, outputs] = [trie.parents, trie.inputs, trie.outputs].map(putIntegers);
-  const gates = matrix(size, 4 * H), c = matrix(size, H), h = matrix(size, H);
+  const keptStride = recording ? 5 * H : 0, kept = matrix(recording ? size : 1, 5 * H);
+  const c = matrix(size, H), h = matrix(size, H);
   for (const state of [c, h]) floatsAt(state.address, H).fill(0);
   /** A cell kernel with all but its range of nodes filled in. */
   const cellsOf = (kernel: (...numbers: number[]) => void, ...buffers: Matrix[]) => {
     const addresses = buffers.map(({ address }) => address);
-    return (first: number, end: number) => kernel(first, end, H, parents, inputs, ...addresses);
+    return (first: number, end: number) =>
+      kernel(first, end, H, parents, inputs, ...addresses, keptStride);
   };
 
   withScratch(() => {
     // Each row of x is projected once, however many nodes read it.
-    const projected = addProduct(repeatRow(b, x.rows, 4 * H), x, W);
-    const recurrent = zeroMatrix(firstLeaf, 4 * H), timesU = multiplierOf(U);
-    const cells = cellsOf(kernels.cellsForward, projected, recurrent, gates, c, h);
+    const projected = product(x, W, b);
+    const recurrent = matrix(firstLeaf, 4 * H), timesU = multiplierOf(U);
+    floatsAt(recurrent.address, 4 * H).fill(0); // The root's row, from which the others start.
+    const cells = cellsOf(kernels.cellsForward, projected, recurrent, kept, c, h);
     for (const [first, end] of levels) {
       cells(first, end);
-      timesU(rowRange(recurrent, first, end), rowRange(h, first, end));
+      timesU(rowRange(recurrent, first, end), rowRange(h, first, end), recurrent.address);
     }
     cells(firstLeaf, size);
     kernels.gatherRows(out, 2 * H, h.address, outputs, outputCount, H);
@@ -64,7 +68,7 @@ function lstm(x: Matrix, trie: Trie, { W, U, b }: Direction, out: Address) {
       const dProjected = zeroMatrix(x.rows, 4 * H), dRecurrent = zeroMatrix(firstLeaf, 4 * H);
       const dc = zeroMatrix(size, H), dh = zeroMatrix(size, H);
       const timesUt = multiplierOf(transposed(U));
-      const cells = cellsOf(kernels.cellsBackward, dProjected, dRecurrent, gates, c, dc, dh);
+      const cells = cellsOf(kernels.cellsBackward, dProjected, dRecurrent, kept, c, dc, dh);
       kernels.scatterRows(dOut, 2 * H, dh.address, outputs, outputCount, H);
       cells(firstLeaf, size);
       for (const [first, end] of levels.toReversed()) {
@@ -94,12 +98,13 @@ export const biLstm: Ops["biLstm"] = (rows, sequences, { input, recurrent, bias 
     b: b + 16 * d * H,
   });
 
+  const recording = isRecording();
   return differentiable<tf.Tensor2D>([rows, ...weights], () => {
     const x = matrix(R, D, putTensor(rows)), addresses = weights.map(putTensor);
     const tries = [false, true].map((reversed) => buildTrie(sequences, reversed, states));
     const out = matrix(tries[0].outputs.length, 2 * H);
     const backwards = tries.map((trie, d) =>
-      lstm(x, trie, direction(addresses, d), out.address + 4 * d * H)
+      lstm(x, trie, direction(addresses, d), out.address + 4 * d * H, recording)
     );
     return {
       value: takeTensor(out.address, [out.rows, out.columns]),

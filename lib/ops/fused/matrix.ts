@@ -19,13 +19,6 @@ export function zeroMatrix(rows: number, columns: number): Matrix {
   return matrix(rows, columns, zeros(rows * columns));
 }
 
-/** `rows` copies of the row at `address`. */
-export function repeatRow(address: Address, rows: number, columns: number): Matrix {
-  const result = matrix(rows, columns);
-  kernels.copyColumns(result.address, columns, address, 0, rows, columns);
-  return result;
-}
-
 /** A view; nothing moves. */
 export function transposed({ address, rows, columns, rowStride, columnStride }: Matrix): Matrix {
   return {
@@ -47,21 +40,25 @@ export function rowRange(m: Matrix, first: number, end: number): Matrix {
 /** Deep products go in blocks of about this many rows of B, which then stay in the L2 cache. */
 const BLOCK = 192;
 
-function blocksOf(b: Matrix): [first: number, end: number][] {
-  const count = Math.ceil(b.rows / BLOCK), edge = (i: number) => Math.round(i * b.rows / count);
-  return Array.from({ length: count }, (_, i) => [edge(i), edge(i + 1)]);
+function blocksOf({ rows }: Matrix): [first: number, end: number][] {
+  const count = Math.ceil(rows / BLOCK), blocks: [number, number][] = [];
+  for (let i = 0; i < count; i++) {
+    blocks.push([Math.round(i * rows / count), Math.round((i + 1) * rows / count)]);
+  }
+  return blocks;
 }
 
 /** A running count of the arithmetic in all products, for the benchmark. */
 export const productWork = { flops: 0 };
 
-type Multiplier = (c: Matrix, a: Matrix) => void;
+/** C += A B or, given the address of a row, C = that row + A B. */
+type Multiplier = (c: Matrix, a: Matrix, start?: Address) => void;
 
 function packBlock(b: Matrix, first: number, end: number): Multiplier {
   const { address, rows: depth, columns, rowStride, columnStride } = rowRange(b, first, end);
   const panels = allocate(depth * Math.ceil(columns / 8) * 8);
   kernels.pack(panels, address, depth, columns, rowStride, columnStride);
-  return (c, a) => {
+  return (c, a, start = 0) => {
     productWork.flops += 2 * a.rows * depth * columns;
     kernels.multiplyPacked(
       c.address,
@@ -72,18 +69,25 @@ function packBlock(b: Matrix, first: number, end: number): Multiplier {
       depth,
       a.rowStride,
       a.columnStride,
+      first === 0 ? start : 0,
     );
   };
 }
 
-/** Packs B once, for many products C += A B. */
+/** Packs B once, for many products. */
 export function multiplierOf(b: Matrix): Multiplier {
   const blocks = blocksOf(b).map(([first, end]) => packBlock(b, first, end));
-  return (c, a) => blocks.forEach((block) => block(c, a));
+  return (c, a, start) => blocks.forEach((block) => block(c, a, start));
 }
 
-/** C += A B, where C is row-major. Returns C. */
-export function addProduct(c: Matrix, a: Matrix, b: Matrix): Matrix {
-  for (const [first, end] of blocksOf(b)) withScratch(() => packBlock(b, first, end)(c, a));
+/** C += A B, where C is row-major. */
+export function addProduct(c: Matrix, a: Matrix, b: Matrix, start?: Address): void {
+  for (const [first, end] of blocksOf(b)) withScratch(() => packBlock(b, first, end)(c, a, start));
+}
+
+/** A B in fresh memory, with the row at `bias` added to each of its rows. */
+export function product(a: Matrix, b: Matrix, bias = zeros(b.columns)): Matrix {
+  const c = matrix(a.rows, b.columns);
+  addProduct(c, a, b, bias);
   return c;
 }

@@ -16,10 +16,14 @@ const SLACK = 32;
 let top = 0;
 let owner: unknown;
 
+/** Whether tfjs is recording a tape, and so may ask for gradients. */
+export function isRecording(): boolean {
+  return tf.engine().state.gradientDepth > 0;
+}
+
 /** Every op calls this first. It frees the arena, unless the current tape still needs it. */
 export function beginOp(): void {
-  const { gradientDepth, activeTape } = tf.engine().state;
-  const tape = gradientDepth > 0 ? activeTape : undefined;
+  const tape = isRecording() ? tf.engine().state.activeTape : undefined;
   if (tape === undefined || tape !== owner) top = kernels.heapBase();
   owner = tape;
 }

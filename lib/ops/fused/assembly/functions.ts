@@ -1,4 +1,4 @@
-// tanh, sigmoid and exp of four floats at once, to about float32 precision. Coefficients are read
+// tanh, sigmoid and exp of several floats at once, to about float32 precision. Coefficients are read
 // from memory, because V8 spends several instructions on building each vector constant.
 
 /** A minimax rational approximation (Eigen's coefficients): clamps, odd numerator, denominator. */
@@ -11,25 +11,39 @@ const TANH = memory.data<f32>([
 ]);
 
 @inline
-export function tanh(input: v128): v128 {
-  const x = f32x4.pmin(f32x4.pmax(input, v128.load32_splat(TANH)), v128.load32_splat(TANH, 4));
-  const square = f32x4.mul(x, x);
-  let p = f32x4.relaxed_madd(square, v128.load32_splat(TANH, 8), v128.load32_splat(TANH, 12));
-  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 16));
-  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 20));
-  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 24));
-  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 28));
-  p = f32x4.relaxed_madd(square, p, v128.load32_splat(TANH, 32));
-  let q = f32x4.relaxed_madd(square, v128.load32_splat(TANH, 36), v128.load32_splat(TANH, 40));
-  q = f32x4.relaxed_madd(square, q, v128.load32_splat(TANH, 44));
-  q = f32x4.relaxed_madd(square, q, v128.load32_splat(TANH, 48));
-  return f32x4.div(f32x4.mul(x, p), q);
+function coefficient(i: usize): v128 {
+  return v128.load32_splat(TANH + 4 * i);
 }
 
 @inline
-export function sigmoid(x: v128): v128 {
-  const half = v128.load32_splat(TANH, 52);
-  return f32x4.relaxed_madd(tanh(f32x4.mul(x, half)), half, half);
+function madd(a: v128, b: v128, c: v128): v128 {
+  return f32x4.relaxed_madd(a, b, c);
+}
+
+/**
+ * Stores tanh of eight floats at `to`, or their sigmoid, σ(x) = (1 + tanh(x / 2)) / 2. The two
+ * halves go in step and share each coefficient, so that V8 can fuse them into 256-bit operations.
+ */
+@inline
+export function storeSquashed(to: usize, sigmoid: bool, a: v128, b: v128): void {
+  const low = coefficient(0), high = coefficient(1), half = coefficient(13);
+  if (sigmoid) a = f32x4.mul(a, half), b = f32x4.mul(b, half);
+  a = f32x4.pmin(f32x4.pmax(a, low), high), b = f32x4.pmin(f32x4.pmax(b, low), high);
+  const aa = f32x4.mul(a, a), bb = f32x4.mul(b, b);
+  let k = coefficient(2), pa = k, pb = k;
+  k = coefficient(3), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
+  k = coefficient(4), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
+  k = coefficient(5), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
+  k = coefficient(6), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
+  k = coefficient(7), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
+  k = coefficient(8), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
+  let qa = coefficient(9), qb = qa;
+  k = coefficient(10), qa = madd(aa, qa, k), qb = madd(bb, qb, k);
+  k = coefficient(11), qa = madd(aa, qa, k), qb = madd(bb, qb, k);
+  k = coefficient(12), qa = madd(aa, qa, k), qb = madd(bb, qb, k);
+  a = f32x4.div(f32x4.mul(a, pa), qa), b = f32x4.div(f32x4.mul(b, pb), qb);
+  if (sigmoid) a = madd(a, half, half), b = madd(b, half, half);
+  v128.store(to, a), v128.store(to, b, 16);
 }
 
 /** log₂ e, ln 2 in a high and a low part, then the Taylor coefficients 1/6! … 1/2!, 1. */

@@ -2,17 +2,23 @@
 //
 //   projected  [inputs × 4H]       x W + b of each input row, as gates i, f, g, o
 //   recurrent  [inner nodes × 4H]  h U of each node that has children
-//   gates      [nodes × 4H]        after their sigmoid or tanh
+//   kept       [nodes × 5H]        the gates after their sigmoid or tanh, then tanh c
 //   c, h       [nodes × H]
-//
-// When H is no multiple of four, a row's last vector overlaps the one before it.
-import { sigmoid, tanh } from "./functions";
+import { storeSquashed } from "./functions";
 
 @inline
-function sum(a: usize, b: usize, offset: usize): v128 {
-  return f32x4.add(v128.load(a + offset), v128.load(b + offset));
+function squashSums(to: usize, sigmoid: bool, a: usize, b: usize, first: usize, end: usize): void {
+  for (let j = first; j < end; j += 32) {
+    const x = a + j, y = b + j;
+    const low = f32x4.add(v128.load(x), v128.load(y));
+    storeSquashed(to + j, sigmoid, low, f32x4.add(v128.load(x, 16), v128.load(y, 16)));
+  }
 }
 
+/**
+ * Each loop takes eight floats a turn, and may run seven past its end, into what is written next.
+ * A `keptStride` of 0 serves when no gradient will be asked for.
+ */
 export function cellsForward(
   first: usize,
   end: usize,
@@ -21,32 +27,39 @@ export function cellsForward(
   inputs: usize,
   projected: usize,
   recurrent: usize,
-  gates: usize,
+  kept: usize,
   c: usize,
   h: usize,
+  keptStride: usize,
 ): void {
-  const row = units * 4, last = row - 16;
+  const row = units * 4;
   for (let node = first; node < end; node++) {
     const parent: usize = load<u32>(parents + node * 4);
     const fromInput = projected + <usize> load<u32>(inputs + node * 4) * 4 * row;
     const fromParent = recurrent + parent * 4 * row;
-    const own = gates + node * 4 * row;
+    const own = kept + node * keptStride * 4;
     // Short loops with independent turns, which the processor overlaps.
-    for (let j: usize = 0; j < 2 * row; j += 16) {
-      const at = min(j, 2 * row - 16);
-      v128.store(own + at, sigmoid(sum(fromInput, fromParent, at)));
+    squashSums(own, true, fromInput, fromParent, 0, 2 * row);
+    squashSums(own, false, fromInput, fromParent, 2 * row, 3 * row);
+    squashSums(own, true, fromInput, fromParent, 3 * row, 4 * row);
+    for (let j: usize = 0; j < row; j += 32) {
+      const i = own + j, f = i + row, g = f + row;
+      const before = c + parent * row + j, cell = c + node * row + j;
+      const keptLow = f32x4.mul(v128.load(f), v128.load(before));
+      const keptHigh = f32x4.mul(v128.load(f, 16), v128.load(before, 16));
+      const low = f32x4.relaxed_madd(v128.load(i), v128.load(g), keptLow);
+      const high = f32x4.relaxed_madd(v128.load(i, 16), v128.load(g, 16), keptHigh);
+      v128.store(cell, low), v128.store(cell, high, 16);
     }
-    for (let j: usize = 0; j < row; j += 16) {
-      const g: usize = 2 * row + min(j, last), o = g + row;
-      v128.store(own + g, tanh(sum(fromInput, fromParent, g)));
-      v128.store(own + o, sigmoid(sum(fromInput, fromParent, o)));
+    for (let j: usize = 0; j < row; j += 32) {
+      const cell = c + node * row + j;
+      storeSquashed(own + 4 * row + j, false, v128.load(cell), v128.load(cell, 16));
     }
-    for (let j: usize = 0; j < row; j += 16) {
-      const at = min(j, last), gate = own + at;
-      const kept = f32x4.mul(v128.load(gate + row), v128.load(c + parent * row + at));
-      const cell = f32x4.relaxed_madd(v128.load(gate), v128.load(gate + 2 * row), kept);
-      v128.store(c + node * row + at, cell);
-      v128.store(h + node * row + at, f32x4.mul(v128.load(gate + 3 * row), tanh(cell)));
+    for (let j: usize = 0; j < row; j += 32) {
+      const o = own + 3 * row + j, squashed = o + row, hidden = h + node * row + j;
+      const low = f32x4.mul(v128.load(o), v128.load(squashed));
+      const high = f32x4.mul(v128.load(o, 16), v128.load(squashed, 16));
+      v128.store(hidden, low), v128.store(hidden, high, 16);
     }
   }
 }
@@ -71,7 +84,10 @@ function throughTanh(value: v128, t: v128): v128 {
   return f32x4.relaxed_nmadd(f32x4.mul(value, t), t, value);
 }
 
-/** Given the nodes' complete dc and dh, adds to dProjected, dRecurrent and their parents' dc. */
+/**
+ * Given the nodes' complete dc and dh, adds to dProjected, dRecurrent and their parents' dc. When H
+ * is no multiple of four, a row's last vector overlaps the one before it.
+ */
 export function cellsBackward(
   first: usize,
   end: usize,
@@ -80,7 +96,7 @@ export function cellsBackward(
   inputs: usize,
   dProjected: usize,
   dRecurrent: usize,
-  gates: usize,
+  kept: usize,
   c: usize,
   dc: usize,
   dh: usize,
@@ -91,12 +107,12 @@ export function cellsBackward(
     const toInput = dProjected + <usize> load<u32>(inputs + node * 4) * 4 * row;
     const toParent = dRecurrent + parent * 4 * row;
     for (let j: usize = 0; j < row; j += 16) {
-      const at = min(j, last), gate = gates + node * 4 * row + at;
+      const at = min(j, last), gate = kept + node * 5 * row + at;
       const own = node * row + at, before = parent * row + at;
       const fresh = v128.load(FRESH_LANES + 16 - (j - at));
       const i = v128.load(gate), f = v128.load(gate + row);
       const g = v128.load(gate + 2 * row), o = v128.load(gate + 3 * row);
-      const squashed = tanh(v128.load(c + own));
+      const squashed = v128.load(gate + 4 * row);
       const dHidden = v128.and(v128.load(dh + own), fresh);
       const dCell = f32x4.add(
         v128.and(v128.load(dc + own), fresh),

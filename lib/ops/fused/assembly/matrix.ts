@@ -8,6 +8,12 @@ const MAX_DEPTH = 512;
 const STRIP = memory.data(MAX_DEPTH * 6 * 4 + 16, 64);
 const SPARE_ROW = memory.data(64, 64);
 
+@inline
+function gatherFour(from: usize, step: usize): v128 {
+  const two = v128.load32_lane(from + step, v128.load32_zero(from), 1);
+  return v128.load32_lane(from + 3 * step, v128.load32_lane(from + 2 * step, two, 2), 3);
+}
+
 /** Rearranges B [depth × columns] into panels [⌈columns / 8⌉ × depth × 8], padded with zeros. */
 export function pack(
   panels: usize,
@@ -24,6 +30,10 @@ export function pack(
       if (width == 8 && columnStride == 1) {
         v128.store(panels, v128.load(source));
         v128.store(panels, v128.load(source, 16), 16);
+      } else if (width == 8) {
+        const step = columnStride * 4;
+        v128.store(panels, gatherFour(source, step));
+        v128.store(panels, gatherFour(source + 4 * step, step), 16);
       } else {
         for (let i: usize = 0; i < 8; i++) {
           store<f32>(panels + i * 4, i < width ? load<f32>(source + i * columnStride * 4) : 0);
@@ -163,7 +173,10 @@ function fillStrip(a: usize, rows: usize, depth: usize, rowStride: usize, step: 
   }
 }
 
-/** C [rows × columns] += A [rows × depth] B, for B from `pack`. C needs 7 spare floats after it. */
+/**
+ * C [rows × columns] += A [rows × depth] B, for B from `pack`. C needs 7 spare floats after it.
+ * Unless `start` is 0, each row of C first becomes a copy of the row there, just before its use.
+ */
 export function multiplyPacked(
   c: usize,
   a: usize,
@@ -173,9 +186,11 @@ export function multiplyPacked(
   depth: usize,
   rowStride: usize,
   columnStride: usize,
+  start: usize,
 ): void {
   for (let i: usize = 0; i < rows; i += 6, c += 24 * columns, a += 24 * rowStride) {
     const count = min<usize>(6, rows - i);
+    if (start) copyColumns(c, columns, start, 0, count, columns);
     fillStrip(a, count, depth, rowStride, columnStride);
     if (count > 4) stripTimesPanels(6, count, c, panels, columns, depth);
     else if (count > 2) stripTimesPanels(4, count, c, panels, columns, depth);
@@ -197,6 +212,16 @@ export function addRows(sum: usize, matrix: usize, rows: usize, width: usize): v
   for (let i: usize = 0; i < rows; i++) addRow(sum, matrix + i * width * 4, width * 4);
 }
 
+/** Quicker than `memory.copy` for a short row, which leaves WebAssembly for each call. */
+@inline
+function copyRow(to: usize, from: usize, bytes: usize): void {
+  for (const end = from + (bytes & ~31); from < end; from += 32, to += 32) {
+    const low = v128.load(from), high = v128.load(from, 16);
+    v128.store(to, low), v128.store(to, high, 16);
+  }
+  for (let j: usize = 0; j < (bytes & 31); j += 4) store<f32>(to + j, load<f32>(from + j));
+}
+
 /** Copies a block [rows × width]. A source stride of 0 repeats one row. */
 export function copyColumns(
   to: usize,
@@ -207,7 +232,7 @@ export function copyColumns(
   width: usize,
 ): void {
   for (let i: usize = 0; i < rows; i++) {
-    memory.copy(to + i * toStride * 4, from + i * fromStride * 4, width * 4);
+    copyRow(to + i * toStride * 4, from + i * fromStride * 4, width * 4);
   }
 }
 
@@ -221,7 +246,7 @@ export function gatherRows(
   width: usize,
 ): void {
   for (let i: usize = 0; i < rows; i++) {
-    memory.copy(wide + i * stride * 4, table + <usize> load<u32>(index + i * 4) * width * 4, width * 4);
+    copyRow(wide + i * stride * 4, table + <usize> load<u32>(index + i * 4) * width * 4, width * 4);
   }
 }
 
