@@ -74,9 +74,13 @@ export function splitLine(line: Buffer, dimensions: number): { word: string; num
   }
   const spelling = row.subarray(0, wordEnd);
   const word = decodeWord(spelling);
+  if (word.includes("\t")) {
+    // No token holds a tab, so what follows it is a column that should have been a number.
+    const stray = fieldsOf(row.subarray(row.indexOf(0x09))).find((field) => !isNumeric(field));
+    throw new RowFault(stray === undefined ? explainRow(row, dimensions) : notANumber(stray));
+  }
   // "IL 2 0.5 1" could be a phrase, or a word with a number too many. A tab can settle it.
-  const tabEndsWord = row[wordEnd] === 0x09 && !word.includes("\t");
-  if (/[ \t]/.test(word) && !tabEndsWord) {
+  if (word.includes(" ") && row[wordEnd] !== 0x09) {
     if (countNumbers(spelling) > 0 || fieldsOf(spelling).slice(1).some(isDecimal)) {
       const hint = `if ${quoted(word)} is one word, put a tab after it`;
       throw new RowFault(`${explainRow(row, dimensions)}; ${hint}`);

@@ -91,6 +91,7 @@ const READERS: [(text: string, source: string) => unknown, string, Fault[]][] = 
   [parseDenseDocuments, DENSE, [
     ["\tv", "", /line 2: expected 4 columns/],
     ["news\te1", "e1\tnews", /line 1: expected an id/],
+    ["\tv", "\tnews", /line 2: unknown relation "news"/],
   ]],
 ];
 

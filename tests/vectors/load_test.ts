@@ -129,6 +129,7 @@ const REFUSED: [kind: string, content: Content, message: RegExp, name?: string][
   ["too few numbers", "a 1 2\n\nb 1\n", /line 3: expected a word and 2 numbers, .* found 1/],
   ["too many numbers", "2 2\na 1 2\nb 1 2 3\n", /line 3: .* found 3; if "b 1" is one word/],
   ["too many numbers after a tab", "a\t1\t2\nb\t1\t2\t3\n", /line 2: .* found 3/],
+  ["a column of text after the word", "a\tNN\t1\t2\nb\tVB\t3\t4\n", /line 1: .* found "NN"/],
   ["a phrase with too few numbers", "a 1 2\nT cell 2\n", /line 2: .* found "cell"/],
   ["two rows run together", "a 1 2\nb 0.5 1c 3 4\n", /line 2: .* found "1c"/],
   ["a gap in the first row", "a 0.5 NA 1\nb 1 2 3\n", /line 1: .* found "NA"/],

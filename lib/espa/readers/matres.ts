@@ -27,10 +27,7 @@ export function parseMatres(text: string, source: string): EventPair[] {
   const firstLines = new Map<string, number>();
   return rowsOf(text, source, 6).map(({ line, cells: [document, , , a, b, name] }) => {
     const relation = RELATIONS.findIndex((each) => each === name);
-    if (relation < 0) {
-      const cause = `unknown relation ${quoted(name)}; expected one of ${RELATIONS.join(", ")}`;
-      throw lineError(source, line, cause);
-    }
+    if (relation < 0) throw lineError(source, line, unknownRelation(name, RELATIONS));
     if (!/^\d+$/.test(a) || !/^\d+$/.test(b) || a === b) {
       const cause = `expected the numbers of two events, but found ${quoted(a)} and ${quoted(b)}`;
       throw lineError(source, line, cause);
@@ -44,13 +41,22 @@ export function parseMatres(text: string, source: string): EventPair[] {
   });
 }
 
+const DENSE_RELATIONS = ["b", "a", "i", "ii", "s", "v"];
+
+function unknownRelation(name: string, known: readonly string[]): string {
+  return `unknown relation ${quoted(name)}; expected one of ${known.join(", ")}`;
+}
+
 /** The documents of TimeBank-Dense, whose lines hold a document, two ids and a relation. */
 export function parseDenseDocuments(text: string, source: string): Set<string> {
   return new Set(
-    rowsOf(text, source, 4).map(({ line, cells: [document, ...rest] }) => {
-      const odd = rest.slice(0, 2).find((id) => !/^[et]\w*\d$/.test(id));
-      if (!odd) return document;
-      throw lineError(source, line, `expected an id like "e1" or "t0", but found ${quoted(odd)}`);
+    rowsOf(text, source, 4).map(({ line, cells: [document, a, b, name] }) => {
+      const odd = [a, b].find((id) => !/^[et]\w*\d$/.test(id));
+      if (odd) {
+        throw lineError(source, line, `expected an id like "e1" or "t0", but found ${quoted(odd)}`);
+      }
+      if (DENSE_RELATIONS.includes(name)) return document;
+      throw lineError(source, line, unknownRelation(name, DENSE_RELATIONS));
     }),
   );
 }
