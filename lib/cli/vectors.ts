@@ -1,26 +1,12 @@
 /** `deno task vectors`: learns word vectors the way that the shipped ones were learnt. */
 import { SingleBar } from "cli-progress";
-import { dirname } from "node:path";
 import prettyMs from "pretty-ms";
-import { UserError } from "../base/errors.ts";
-import { fileError, projectPath, writeAtomically } from "../base/files.ts";
+import { projectPath, writeAtomically } from "../base/files.ts";
+import { checkDestination } from "../training/destination.ts";
 import { encodeVectors } from "../vectors/format.ts";
 import { describeRun, fetchText } from "../vectors/recipe.ts";
 import { learnVectors, SKIP_GRAM } from "../vectors/skipgram.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
-
-/** Learning takes minutes, so find out first whether its result can be saved. */
-async function checkWritable(path: string): Promise<void> {
-  if ((await Deno.stat(path).catch(() => undefined))?.isDirectory || /(^|[\\/])$/.test(path)) {
-    throw new UserError(`Cannot write ${path}: --out must name a file, not a folder`);
-  }
-  try {
-    await Deno.mkdir(dirname(path), { recursive: true });
-    await Deno.remove(await Deno.makeTempFile({ dir: dirname(path) }));
-  } catch (error) {
-    throw fileError("write", path, error);
-  }
-}
 
 function withProgressBar<T>(work: (onProgress: (share: number) => void) => T): T {
   const format = "Learning word vectors {bar} {percentage}%{left}";
@@ -42,7 +28,7 @@ function withProgressBar<T>(work: (onProgress: (share: number) => void) => T): T
 }
 
 async function learn({ out, passes, seed }: { out: string; passes: number; seed: number }) {
-  await checkWritable(out);
+  checkDestination(out, []);
   const settings = { ...SKIP_GRAM, passes, seed };
   const text = await fetchText();
   const provenance = describeRun(text, settings);

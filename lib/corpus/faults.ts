@@ -52,7 +52,7 @@ export function findFaults(sentences: readonly SentenceRows[], scheme: Scheme): 
 }
 
 /** What is wrong at the first fault, how often that happens, and what to do. */
-export function explainFaults(faults: readonly TagFault[], scheme: Scheme): string {
+function explainFaults(faults: readonly TagFault[], scheme: Scheme): string {
   const { kind, tag } = faults[0];
   const alike = faults.filter((fault) => fault.kind === kind).length;
   const count = alike === 1 ? "1 entity is" : `${alike} entities are`;

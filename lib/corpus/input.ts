@@ -56,7 +56,9 @@ async function* piecesOf(reader: Reader, name: string): AsyncGenerator<string> {
 
 /** A copy in a file with no name, which the system frees however the process ends. */
 async function spool(reader: Reader, name: string): Promise<Deno.FsFile> {
-  const path = await Deno.makeTempFile();
+  const path = await Deno.makeTempFile().catch((error) => {
+    throw fileError("make a temporary copy of", name, error);
+  });
   const writer = await Deno.open(path, { write: true }), copy = await Deno.open(path);
   await Deno.remove(path);
   await ReadableStream.from(chunksOf(reader, name)).pipeTo(writer.writable);

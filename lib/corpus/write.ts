@@ -3,7 +3,7 @@ import { codePointCursor } from "./offsets.ts";
 import { joinTokens, type Passage } from "./passage.ts";
 import { RowReader, type SentenceRows } from "./rows.ts";
 import { type Scheme, spansToTags } from "./schemes.ts";
-import type { Span } from "./sentence.ts";
+import type { Sentence, Span } from "./sentence.ts";
 import { lineError, quoted } from "./text.ts";
 
 /** The entities of each of a passage's sentences. JSON Lines keeps any further keys of a span. */
@@ -39,6 +39,12 @@ export function formatConll(passage: Passage, spans: PassageSpans, scheme: Schem
     const tags = spansToTags(spans[s], rows.tokens.length, scheme);
     return conllCells(rows, source).map((cell, t) => `${cell}\t${tags[t]}\n`).join("") + "\n";
   }).join("");
+}
+
+/** Sentences that came from no file, as IOB2. */
+export function sentencesAsConll(sentences: readonly Sentence[]): string {
+  const rows = sentences.map(({ tokens }) => ({ tokens, tags: [], lines: [] }));
+  return formatConll({ sentences: rows }, sentences.map(({ spans }) => spans), "iob2", "sentences");
 }
 
 /** One line with both shapes: tokens with IOB2 tags, and text with spans of code points. */

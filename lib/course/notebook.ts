@@ -7,7 +7,6 @@ import { projectPath, readBytes } from "../base/files.ts";
 
 /** The tag of cells that show sentences of a corpus, whose outputs are never committed. */
 export const CORPUS_TEXT = "corpus-text";
-export const PLOTLY = "application/vnd.plotly.v1+json";
 
 const isJsonType = (mimeType: string) => /^application\/(.*\+)?json$/.test(mimeType);
 const text = z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(""))]);

@@ -12,10 +12,10 @@ import {
   nameOf,
   type Notebook,
   parseNotebook,
-  PLOTLY,
   readNotebook,
   showsCorpusText,
 } from "./notebook.ts";
+import { PLOTLY_TYPE } from "../display/figure.ts";
 
 const MOST_BYTES = 1_500_000;
 
@@ -36,7 +36,7 @@ export function faultsOfSaved(notebook: Notebook, name: string): string[] {
       "shows an error": outputs.some(({ output_type }) => output_type === "error"),
       [`is tagged ${CORPUS_TEXT} but has output`]: showsCorpusText(cell) && outputs.length > 0,
       "has a Plotly figure without its SVG": outputs.some((output) =>
-        "data" in output && PLOTLY in output.data && !output.data["image/svg+xml"]
+        "data" in output && PLOTLY_TYPE in output.data && !output.data["image/svg+xml"]
       ),
       "shows a path of this machine": localFolders.some((folder) =>
         json.split(folder).slice(0, -1).some((before) => !/(?<!\\)\w$/.test(before))

@@ -36,7 +36,7 @@ export function sentenceHtml(sentence: Sentence): string {
 }
 
 /** As in `[Ada PER] visited [Paris LOC]`. */
-export function sentenceText(sentence: Sentence): string {
+function sentenceText(sentence: Sentence): string {
   return render(sentence, (text, { type }) => `[${text} ${type}]`, (text) => text);
 }
 

@@ -7,9 +7,9 @@ import {
   formatNotebook,
   lessonPaths,
   type Notebook,
-  PLOTLY,
   readNotebook,
 } from "../../lib/course/notebook.ts";
+import { PLOTLY_TYPE } from "../../lib/display/figure.ts";
 import { saveNotebook } from "../../lib/course/save.ts";
 import { eventually, notebookOf, prose, sliderCell } from "../course/support.ts";
 import { testWithPermissions } from "../support.ts";
@@ -62,7 +62,7 @@ function sliderPlace(notebook: Notebook): number | undefined {
   return codeCells(notebook).find(({ cell }) =>
     cell.outputs.some((output) =>
       "data" in output &&
-      (output.data[PLOTLY] as { layout?: { sliders?: unknown[] } })?.layout?.sliders?.length
+      (output.data[PLOTLY_TYPE] as { layout?: { sliders?: unknown[] } })?.layout?.sliders?.length
     )
   )?.place;
 }

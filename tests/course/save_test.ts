@@ -9,9 +9,9 @@ import {
   formatNotebook,
   type Notebook,
   parseNotebook,
-  PLOTLY,
   readNotebook,
 } from "../../lib/course/notebook.ts";
+import { PLOTLY_TYPE } from "../../lib/display/figure.ts";
 import { faultsOfSaved } from "../../lib/course/save.ts";
 import { testWithPermissions } from "../support.ts";
 import { code, notebookOf, prose, runTask, sliderCell, textsOf } from "./support.ts";
@@ -27,7 +27,7 @@ const shown = (data: Record<string, unknown>) => ({
 
 Deno.test("a notebook survives being written and read, a figure on one line", () => {
   const figure = { data: [{ text: "a\nb", source: "c\n", x: [1, 2] }] };
-  const data = { [PLOTLY]: figure, "application/json": ["a", "b"], "text/html": "<p>\n\n" };
+  const data = { [PLOTLY_TYPE]: figure, "application/json": ["a", "b"], "text/html": "<p>\n\n" };
   const notebook = notebookOf(prose("é\r\n\n\u2028b"), "", { ...code("a\n"), ...shown(data) });
   const json = formatNotebook(notebook);
   assert.deepEqual(parseNotebook(json, "a"), notebook);
@@ -97,7 +97,7 @@ testWithPermissions("each fault of a saved notebook is found", () => {
   assert.equal(faults(text(`https://example.org${projectPath("lib")}`)), "");
   assert.match(faults({ execution_count: 2 }), /^a, cell 1: .*clean run/);
   assert.match(faults({ ...text("x"), metadata: { tags: ["corpus-text"] } }), /corpus-text/);
-  assert.match(faults(shown({ [PLOTLY]: {} })), /SVG/);
+  assert.match(faults(shown({ [PLOTLY_TYPE]: {} })), /SVG/);
   assert.match(faults(text(`Read\n${projectPath("lib")}`)), /path of this machine/);
   assert.match(
     faults({ outputs: [{ output_type: "error", ename: "E", evalue: "", traceback: [] }] }),

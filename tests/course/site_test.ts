@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../lib/base/files.ts";
-import { type CodeCell, formatNotebook, type Output, PLOTLY } from "../../lib/course/notebook.ts";
+import { type CodeCell, formatNotebook, type Output } from "../../lib/course/notebook.ts";
+import { PLOTLY_TYPE } from "../../lib/display/figure.ts";
 import { buildSite } from "../../lib/course/site/build.ts";
 import { renderNotebook } from "../../lib/course/site/render.ts";
 import { testWithPermissions } from "../support.ts";
@@ -13,7 +14,7 @@ Deno.test("code, printed text and figure labels stay text", () => {
   const outputs: Output[] = [
     { output_type: "stream", name: "stdout", text: `\x1b[33m${markup}` },
     { output_type: "display_data", data: { "text/plain": markup }, metadata: {} },
-    { output_type: "display_data", data: { [PLOTLY]: { title: markup } }, metadata: {} },
+    { output_type: "display_data", data: { [PLOTLY_TYPE]: { title: markup } }, metadata: {} },
   ];
   const cell = { ...code(`"${markup}"`) as CodeCell, outputs };
   const html = renderNotebook(notebookOf(cell, prose(`\`${markup}\``)));

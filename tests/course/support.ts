@@ -2,7 +2,8 @@ import { cpSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import process from "node:process";
 import { projectPath } from "../../lib/base/files.ts";
-import { type Cell, type Notebook, type Output, PLOTLY } from "../../lib/course/notebook.ts";
+import { type Cell, type Notebook, type Output } from "../../lib/course/notebook.ts";
+import { PLOTLY_TYPE } from "../../lib/display/figure.ts";
 
 export function code(source: string, ...tags: string[]): Cell {
   return {
@@ -62,7 +63,7 @@ export function sliderCell(title: string): string {
   const frames = names.map((name) => ({ name, data: [{ type: "bar", y: [+name, 2, 4 - +name] }] }));
   const steps = names.map((name) => ({ label: name, method: "animate", args: [[name]] }));
   const bundle = {
-    [PLOTLY]: {
+    [PLOTLY_TYPE]: {
       data: frames[0].data,
       frames,
       layout: { title: { text: title }, sliders: [{ steps }] },
@@ -112,10 +113,9 @@ export async function eventually<T>(
   throw new Error(`Waited ${seconds} s for ${what}`);
 }
 
+/** True too of an orphan that has ended, until something collects it. */
 export function isRunning(pid: number): boolean {
   try {
-    // An orphan that has ended stays listed until something collects it.
-    if (Deno.build.os === "linux") return !/\) Z /.test(Deno.readTextFileSync(`/proc/${pid}/stat`));
     return process.kill(pid, 0);
   } catch {
     return false;

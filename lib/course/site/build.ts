@@ -13,7 +13,7 @@ import { escapeHtml, renderCode, renderMarkdown, renderNotebook } from "./render
 
 const isFolder = (file: string) => statSync(file).isDirectory();
 
-export async function copyAssets(out: string): Promise<void> {
+async function copyAssets(out: string): Promise<void> {
   const located = (specifier: string) => fileURLToPath(import.meta.resolve(specifier));
   const katex = located("katex/dist/katex.min.css");
   const fonts = filesIn(join(dirname(katex), "fonts"), /\.woff2$/);

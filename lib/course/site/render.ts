@@ -5,7 +5,8 @@ import katexPlugin from "@vscode/markdown-it-katex";
 import hljs from "highlight.js";
 import katex from "katex";
 import MarkdownIt from "markdown-it";
-import { type Cell, type Notebook, type Output, PLOTLY, showsCorpusText } from "../notebook.ts";
+import { type Cell, type Notebook, type Output, showsCorpusText } from "../notebook.ts";
+import { PLOTLY_TYPE } from "../../display/figure.ts";
 
 const markdown = new MarkdownIt({ html: true, highlight }).use(katexPlugin.default, {
   katex,
@@ -48,9 +49,9 @@ function renderOutput(output: Output): string {
     return renderText(`${output.ename}: ${output.evalue}`, "problem");
   }
   const data = output.data as Record<string, string | undefined>;
-  if (data[PLOTLY]) {
+  if (data[PLOTLY_TYPE]) {
     // The picture stands in until site.js has drawn the figure.
-    const figure = JSON.stringify(data[PLOTLY]).replaceAll("<", "\\u003c");
+    const figure = JSON.stringify(data[PLOTLY_TYPE]).replaceAll("<", "\\u003c");
     return `<figure class="plot"><script type="application/json">${figure}</script>` +
       `${renderSvg(data["image/svg+xml"] ?? "")}</figure>`;
   }

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { projectPath } from "../../base/files.ts";
 import { type DatasetName, loadDataset } from "../../corpus/datasets.ts";
-import { spansToTags } from "../../corpus/schemes.ts";
 import { countTokens, type Sentence } from "../../corpus/sentence.ts";
 import { splitByType } from "../../corpus/splits.ts";
+import { sentencesAsConll } from "../../corpus/write.ts";
 import type { EpochReport } from "../../training/reports.ts";
 import { engineArguments } from "../engine/engine.ts";
 import { childPermissions } from "../engine/permissions.ts";
@@ -31,15 +31,12 @@ export interface TrainingScale {
 const RARE = 2;
 
 function conllCopies(sentences: readonly Sentence[], times: number, rare: Set<string>): string {
-  return Array.from(
-    { length: times },
-    (_, copy) =>
-      sentences.map(({ tokens, spans }) =>
-        spansToTags(spans, tokens.length, "iob2")
-          .map((tag, t) => `${tokens[t]}${copy > 0 && rare.has(tokens[t]) ? copy : ""}\t${tag}\n`)
-          .join("")
-      ).join("\n"),
-  ).join("\n");
+  const respelt = (copy: number) =>
+    sentences.map(({ tokens, spans }) => ({
+      tokens: tokens.map((token) => copy > 0 && rare.has(token) ? token + copy : token),
+      spans,
+    }));
+  return Array.from({ length: times }, (_, copy) => sentencesAsConll(respelt(copy))).join("");
 }
 
 /** The 5-split as five files, under Partial with the shipped vectors. */

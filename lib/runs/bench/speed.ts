@@ -5,7 +5,7 @@ import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { fileError, projectPath } from "../../base/files.ts";
 import type { Dataset } from "../../corpus/datasets.ts";
-import { spansToTags } from "../../corpus/schemes.ts";
+import { sentencesAsConll } from "../../corpus/write.ts";
 import { RECIPES } from "../../training/recipes.ts";
 import { engineArguments } from "../engine/engine.ts";
 import { childPermissions } from "../engine/permissions.ts";
@@ -51,10 +51,7 @@ async function timePeer(dataset: Dataset, { script, python }: Peer): Promise<Rou
   const folder = await Deno.makeTempDir();
   try {
     for (const part of ["train", "devel", "test"] as const) {
-      const blocks = dataset[part].map(({ tokens, spans }) =>
-        spansToTags(spans, tokens.length, "iob2").map((tag, t) => `${tokens[t]}\t${tag}\n`).join("")
-      );
-      await Deno.writeTextFile(join(folder, `${part}.tsv`), blocks.join("\n"));
+      await Deno.writeTextFile(join(folder, `${part}.tsv`), sentencesAsConll(dataset[part]));
     }
     const { rate, wordRate, wordDropout, averaging } = RECIPES.fast;
     const flags = Object.entries({
@@ -95,7 +92,7 @@ export async function timeRound(
 type Figure = [name: string, value: number | undefined, digits: number];
 
 /** What a round shows. Without a peer, its figures have no value. */
-export function figuresOf({ alone, together, plain, peer }: Round): Figure[] {
+function figuresOf({ alone, together, plain, peer }: Round): Figure[] {
   const beside = (task: "trained" | "tagged", name: string): Figure[] => [
     [`${name}, tokens/s`, alone[task], 0],
     [`${name} on V8's defaults, tokens/s`, plain[task], 0],

@@ -21,7 +21,7 @@ const CANDIDATES = [
 ];
 
 /** A hash of a short training run, or undefined if Deno refuses these arguments. */
-export async function digestWith(engine: string[]): Promise<string | undefined> {
+async function digestWith(engine: string[]): Promise<string | undefined> {
   const args = ["run", "--quiet", ...engine, here("digest.ts")];
   const { success, stdout } = await new Deno.Command(Deno.execPath(), { args }).output();
   return success ? new TextDecoder().decode(stdout) : undefined;

@@ -1,16 +1,11 @@
 /** The files and text that are derived from the records of "Partial or Complete". */
-import { markdownTable } from "markdown-table";
 import { type Counts, scoreCounts } from "../../scoring/f1.ts";
 import { sortedCsv } from "../csv.ts";
+import { asMarkdown } from "../grid.ts";
 import type { EspaRecord } from "./record.ts";
 import { espaRows, estimate, formatGain, pairedGains, PUBLISHED_GAINS } from "./rows.ts";
 
 const RIVALS = ["complete", "complete-drop-empty"] as const;
-
-function section(title: string, header: string[], rows: string[][], textColumns: number): string {
-  const align = header.map((_, i) => i < textColumns ? "l" : "r");
-  return `${title}\n\n${markdownTable([header, ...rows], { align })}\n`;
-}
 
 export function formatEspa(records: readonly EspaRecord[]): string {
   if (records.length === 0) return "";
@@ -43,18 +38,24 @@ export function formatEspa(records: readonly EspaRecord[]): string {
     })
   );
   return [
-    section(
-      "Mean test F1, and the structures of the whole pool whose labels lift a constraint:",
-      ["Task", "Seeds", "Trivial baseline", "Initial set only", "Whole pool", "Lifted"],
-      scores,
-      1,
-    ),
-    section(
-      "ESPA minus Complete in test F1, with 95% intervals over paired seeds:",
-      ["Task", "Against", "Mean over budgets below 100%", "Best budget", "Ning et al., at best"],
-      gains,
-      2,
-    ),
+    asMarkdown({
+      caption: "Mean test F1, and the structures of the whole pool whose labels lift a constraint",
+      header: ["Task", "Seeds", "Trivial baseline", "Initial set only", "Whole pool", "Lifted"],
+      rows: scores,
+      textColumns: 1,
+    }),
+    asMarkdown({
+      caption: "ESPA minus Complete in test F1, with 95% intervals over paired seeds",
+      header: [
+        "Task",
+        "Against",
+        "Mean over budgets below 100%",
+        "Best budget",
+        "Ning et al., at best",
+      ],
+      rows: gains,
+      textColumns: 2,
+    }),
   ].join("\n");
 }
 

@@ -1,0 +1,70 @@
+/** What `train` shows while it works. */
+import { SingleBar } from "cli-progress";
+import { stderr } from "node:process";
+import { duration } from "../runs/progress.ts";
+import { isFinished } from "../training/loop.ts";
+import { bestEpoch } from "../training/reports.ts";
+import type { Stage } from "../training/stages.ts";
+import type { TrainOptions } from "../training/train_on_corpora.ts";
+
+function describeStage({ corpora, devel, selection, recipe }: Stage): string {
+  const count = (side: Stage["corpora"]) => side.reduce((n, own) => n + own.sentences.length, 0);
+  const held = selection === "held-out" ? ` (${count(devel)} more are held out as devel)` : "";
+  const length = recipe.patience === null
+    ? `${recipe.epochs}`
+    : `at most ${recipe.epochs}, stopping after ${recipe.patience} without progress`;
+  const size = count(corpora) === 1 ? "1 sentence" : `${count(corpora)} sentences`;
+  return `${size}${held}, in batches of ${recipe.batchSize}. Epochs: ${length}.`;
+}
+
+/** On standard error: a line an epoch and, in a terminal, a bar within each. */
+export function showProgress(): Pick<TrainOptions, "onStage" | "onStep" | "onEpoch"> & Disposable {
+  // One bar redraws when it is updated. Several need a timer, and training never yields to one.
+  const bar = new SingleBar({
+    format: "{bar} {percentage}% of epoch {epoch}, {left}",
+    barsize: 20,
+    clearOnComplete: true,
+    // Or Ctrl-C would leave the terminal with its wrapping turned off.
+    linewrap: true,
+  });
+  let recipe: Stage["recipe"], later: string, best: number;
+  /** The first step of this stage in this process, which sets the pace from then on. */
+  let origin: { time: number; epochs: number } | undefined;
+
+  function timeLeft(epochs: number): string {
+    if (!origin || epochs === origin.epochs) return "time left unknown";
+    const pace = (performance.now() - origin.time) / 1000 / (epochs - origin.epochs);
+    const soonest = Math.min(recipe.epochs, Math.max(1, best) + (recipe.patience ?? Infinity));
+    const [least, most] = [soonest, recipe.epochs].map((end) => duration((end - epochs) * pace));
+    return `${least === most ? `about ${most}` : `${least} to ${most}`} left${later}`;
+  }
+
+  return {
+    onStage(stage, { index, count, resumed }) {
+      const teacher = index < count - 1;
+      recipe = stage.recipe, origin = undefined, best = 0;
+      later = teacher ? " for this teacher" : "";
+      const title = teacher
+        ? `Teacher ${index + 1} of ${count - 1}, from ${stage.corpora[0].name}`
+        : `Training by ${stage.method}`;
+      console.error(`${title}: ${describeStage(stage)}`);
+      if (resumed) console.error("Resuming from its checkpoint.");
+    },
+    onStep(epochs) {
+      origin ??= { time: performance.now(), epochs };
+      if (!stderr.isTTY) return;
+      const epoch = Math.ceil(epochs), payload = { epoch, left: timeLeft(epochs) };
+      if (bar.isActive) bar.update(epochs - epoch + 1, payload);
+      else bar.start(1, 0, payload);
+    },
+    onEpoch({ epoch, loss, devel }, history) {
+      bar.stop();
+      best = bestEpoch(history).epoch;
+      const left = isFinished(history, recipe) ? "" : ` (${timeLeft(epoch)})`;
+      console.error(
+        `epoch ${epoch}, loss ${loss.toFixed(2)}, devel F1 ${devel.micro.f1.toFixed(2)}${left}`,
+      );
+    },
+    [Symbol.dispose]: () => bar.stop(),
+  };
+}

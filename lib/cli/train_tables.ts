@@ -1,0 +1,49 @@
+/** What `train` prints before it starts and after it ends. */
+import { allTypes } from "../corpus/sentence.ts";
+import { asMarkdown } from "../runs/grid.ts";
+import type { Provenance } from "../training/provenance.ts";
+import type { NamedCorpus } from "../training/sources.ts";
+import { supervisionOf } from "../training/supervision.ts";
+
+export function formatSupervision(
+  corpora: readonly NamedCorpus[],
+  devel: readonly NamedCorpus[],
+): string {
+  const types = allTypes([...corpora, ...devel]);
+  const rowOf = (use: string) => (corpus: NamedCorpus) => {
+    const { name, sentences, entities, hidden } = supervisionOf(corpus);
+    const cell = (type: string) =>
+      entities.find((own) => own.type === type)?.count ?? (hidden.includes(type) ? "hidden" : "-");
+    return [name, use, sentences, ...types.map(cell)].map(String);
+  };
+  const rows = [...corpora.map(rowOf("train")), ...devel.map(rowOf("devel"))];
+  const hiding = [...corpora, ...devel].filter(({ hidden }) => hidden.length > 0)
+    .map(({ name, hidden }) => `Hidden in ${name}: ${hidden.join(", ")}`);
+  const table = asMarkdown({
+    caption: 'Entities that each corpus supervises ("-": it says nothing about the type)',
+    header: ["Corpus", "Use", "Sentences", ...types],
+    rows,
+    textColumns: 2,
+  });
+  return hiding.length > 0 ? `${table}\n${hiding.join("\n")}\n` : table;
+}
+
+export function formatScores({ develScores, keptEpoch, epochs, selection }: Provenance): string {
+  const rows = [...Object.entries(develScores.types), ["micro", develScores.micro] as const]
+    .map(([type, { gold, predicted, precision, recall, f1 }]) => [
+      type,
+      `${gold}`,
+      ...[precision, recall, f1].map((score) => gold + predicted > 0 ? score.toFixed(2) : "-"),
+    ]);
+  const judge = {
+    given: "the devel sets",
+    "held-out": "held-out sentences",
+    training: "its own training sentences",
+  };
+  return asMarkdown({
+    caption: `Kept epoch ${keptEpoch} of ${epochs}. Its scores on ${judge[selection]}`,
+    header: ["Type", "Entities", "Precision", "Recall", "F1"],
+    rows,
+    textColumns: 1,
+  });
+}
