@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import config from "../../deno.json" with { type: "json" };
 import { projectPath } from "../../lib/base/files.ts";
 
 export interface Outcome {
@@ -31,10 +32,15 @@ export async function finish(child: Deno.ChildProcess, input = ""): Promise<Outc
   return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
 }
 
+/** What a task gives `deno run`. */
+export function flagsOf(name: keyof typeof config.tasks): string[] {
+  return config.tasks[name].split(" ").filter((word) => word.startsWith("-"));
+}
+
 /** `command` is as typed after `deno task`, with no space inside an argument. */
-export function startTask(folder: string, command: string): Deno.ChildProcess {
+export function startTask(folder: string, command: string, env = {}): Deno.ChildProcess {
   const args = ["task", "--quiet", "--config", projectPath("deno.json"), ...command.split(" ")];
-  return start(folder, Deno.execPath(), args);
+  return start(folder, Deno.execPath(), args, env);
 }
 
 export function task(folder: string, command: string, input?: string): Promise<Outcome> {

@@ -1,28 +1,11 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { projectPath } from "../../lib/base/files.ts";
-import { spansToTags } from "../../lib/corpus/schemes.ts";
-import type { Sentence } from "../../lib/corpus/sentence.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
+import { sentencesAsConll as conll } from "../../lib/corpus/write.ts";
 import { readModel } from "../../lib/tagger/model_file.ts";
 import { testWithPermissions } from "../support.ts";
-
-const conll = (sentences: readonly Sentence[]) =>
-  sentences.map(({ tokens, spans }) =>
-    spansToTags(spans, tokens.length, "iob2").map((tag, t) => `${tokens[t]}\t${tag}\n`).join("")
-  ).join("\n");
-
-/** As `deno task train` runs it for a user who stands in `folder`. */
-async function train(folder: string, args: string) {
-  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["run", "--quiet", "-A", "lib/cli/train.ts", ...args.split(" ")],
-    cwd: projectPath(),
-    env: { INIT_CWD: folder },
-  }).output();
-  const [out, err] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
-  return { code, out, err };
-}
+import { task } from "./support.ts";
 
 testWithPermissions("train says who supervises what, and writes one model", async (folder) => {
   const { train: sentences } = toyDataset({ train: 120, devel: 1, test: 1 });
@@ -32,9 +15,9 @@ testWithPermissions("train says who supervises what, and writes one model", asyn
     Deno.mkdirSync(join(folder, name));
     Deno.writeTextFileSync(join(folder, name, "k=1,x.tsv"), text);
   }
-  const { code, out, err } = await train(
+  const { code, stdout: out, stderr: err } = await task(
     folder,
-    "--corpus a/k=1,x.tsv=protein,DNA --corpus b/k=1,x.tsv=GENE,dna --rename GENE=protein " +
+    "train --corpus a/k=1,x.tsv=protein,DNA --corpus b/k=1,x.tsv=GENE,dna --rename GENE=protein " +
       "--epochs 2 --out models/m",
   );
   assert.equal(code, 0, err);
@@ -66,7 +49,7 @@ testWithPermissions("bad input gets one line, and leaves the old model alone", a
       ["--corpus good.tsv --epochs 0", /whole number/],
     ] as const
   ) {
-    const { code, out, err } = await train(folder, `${args} --out model`);
+    const { code, stdout: out, stderr: err } = await task(folder, `train ${args} --out model`);
     assert.deepEqual([code, out, err.trim().split("\n").length], [1, "", 1], err);
     assert.match(err, message);
   }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { projectPath } from "../../lib/base/files.ts";
 import { executeNotebook, forEachNotebook } from "../../lib/course/execute.ts";
 import { codeCells, formatNotebook, readNotebook } from "../../lib/course/notebook.ts";
+import { flagsOf } from "../cli/support.ts";
 import { testWithPermissions } from "../support.ts";
 import {
   BURSTS,
@@ -74,7 +75,7 @@ testWithPermissions("a busy kernel ends when its executor is killed", async (fol
   const path = join(folder, "a.ipynb");
   const busy = `${WRITE_PID} for (const end = Date.now() + 60_000; Date.now() < end;);`;
   await Deno.writeTextFile(path, formatNotebook(notebookOf(busy)));
-  const args = ["run", "-A", projectPath("lib/cli/notebooks.ts"), path];
+  const args = ["run", ...flagsOf("notebooks"), projectPath("lib/cli/notebooks.ts"), path];
   const executor = new Deno.Command(Deno.execPath(), { args, env: { TMPDIR: folder } }).spawn();
   const pid = await eventually("the cell to start", () => pidIn(folder))
     .finally(() => executor.kill("SIGKILL"));

@@ -113,9 +113,10 @@ export async function eventually<T>(
   throw new Error(`Waited ${seconds} s for ${what}`);
 }
 
-/** True too of an orphan that has ended, until something collects it. */
 export function isRunning(pid: number): boolean {
   try {
+    // An orphan that has ended stays listed until something collects it.
+    if (Deno.build.os === "linux") return !/\) Z /.test(Deno.readTextFileSync(`/proc/${pid}/stat`));
     return process.kill(pid, 0);
   } catch {
     return false;

@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { projectPath } from "../../lib/base/files.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
-import { formatConll } from "../../lib/corpus/write.ts";
+import { sentencesAsConll } from "../../lib/corpus/write.ts";
 import { finish, printed, start, writeFiles } from "../cli/support.ts";
 import { testWithPermissions } from "../support.ts";
 
@@ -40,9 +40,7 @@ async function snapshot(repository: string): Promise<void> {
 }
 
 async function trainAndTag(project: string): Promise<void> {
-  const corpus = toyDataset({ train: 100, devel: 0, test: 0 }).train.map(({ tokens, spans }) =>
-    formatConll({ sentences: [{ tokens, tags: [], lines: [] }] }, [spans], "iob2", "toy")
-  ).join("");
+  const corpus = sentencesAsConll(toyDataset({ train: 100, devel: 0, test: 0 }).train);
   await writeFiles(project, { "toy.tsv": corpus, "script.ts": SCRIPT });
   const command = (line: string, input?: string) =>
     run(project, [join(project, "node_modules", ".bin", "partial-ner"), ...line.split(" ")], input);
@@ -51,7 +49,7 @@ async function trainAndTag(project: string): Promise<void> {
   const tagged = await command("tag --model own.safetensors toy.tsv");
   const { micro } = JSON.parse(await command("evaluate toy.tsv - --types protein --json", tagged));
   assert.ok(micro.f1 > 50, `F1 ${micro.f1}`);
-  const said = await run(project, ["deno", "run", "-A", "--check", "script.ts"]);
+  const said = await run(project, ["deno", "run", "-R", "--check", "script.ts"]);
   assert.equal(said, 'NF-kappa B [ "protein" ]\n');
 }
 

@@ -1,0 +1,125 @@
+/** What the tasks may not do, and the uses that need a permission which no other test does. */
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import config from "../../deno.json" with { type: "json" };
+import { projectPath } from "../../lib/base/files.ts";
+import { toyDataset } from "../../lib/corpus/toy.ts";
+import { sentencesAsConll } from "../../lib/corpus/write.ts";
+import { testWithPermissions } from "../support.ts";
+import {
+  assertRefused,
+  finish,
+  flagsOf,
+  printed,
+  start,
+  startTask,
+  task,
+  writeFiles,
+} from "./support.ts";
+
+const TASKS = Object.keys(config.tasks).filter((name) => name !== "test");
+const GOLD = "Tat\tB-protein\nbinds\tO\n\n";
+const linuxOnly = { ignore: Deno.build.os !== "linux" };
+
+const deno = (folder: string, args: string[], env = {}) =>
+  printed(finish(start(folder, Deno.execPath(), args, env)));
+
+/** Prints which of four things it could do. */
+const PROBE = `
+const attempts = {
+  net: async () => (await fetch(Deno.args[0])).text(),
+  run: () => new Deno.Command(Deno.execPath(), { args: ["--version"] }).output(),
+  write: () => Deno.writeTextFile("written", ""),
+  env: () => Deno.env.get("SECRET"),
+};
+const done = [];
+for (const [name, attempt] of Object.entries(attempts)) {
+  try {
+    const result = await attempt();
+    if (name !== "env" || result) done.push(name);
+  } catch (error) {
+    if (error.name !== "NotCapable") throw error;
+  }
+}
+console.log(done.join(" "));`;
+
+testWithPermissions("commands on users' files cannot reach a server", async (folder) => {
+  let requests = 0;
+  await using server = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => new Response(`${++requests}`),
+  );
+  await writeFiles(folder, { "probe.js": PROBE });
+  const abilities = async (name: Parameters<typeof flagsOf>[0]) => {
+    const args = ["run", ...flagsOf(name), "probe.js", `http://127.0.0.1:${server.addr.port}`];
+    return (await deno(folder, args, { SECRET: "1", NO_PROXY: "127.0.0.1" })).trim();
+  };
+  assert.equal(await abilities("tag"), "write");
+  assert.equal(await abilities("convert"), "write");
+  assert.equal(await abilities("evaluate"), "");
+  assert.equal(await abilities("inspect"), "");
+  assert.equal(await abilities("train"), "run write env");
+  assert.equal(requests, 0);
+  // The server can be reached, with leave.
+  assert.deepEqual([await abilities("vectors"), requests], ["net write", 1]);
+});
+
+testWithPermissions("the manual's installed command gives up what it can", async (folder) => {
+  const manual = readFileSync(projectPath("docs", "api.md"), "utf8");
+  const flags = manual.match(/^deno install -g (.*) -n partial-ner/m)![1].split(" ");
+  const report = `addEventListener("unload", () => console.log(["net", "run", "write"]
+    .filter((name) => Deno.permissions.querySync({ name }).state === "granted").join(" ")));`;
+  await writeFiles(folder, { "report.js": report });
+  const preload = `--preload=${pathToFileURL(join(folder, "report.js"))}`;
+  for (const [name, left] of Object.entries({ tag: "write", evaluate: "", train: "run write" })) {
+    const args = ["run", ...flags, preload, projectPath("lib", "cli", "main.ts"), name, "--help"];
+    assert.equal((await deno(folder, args)).split("\n").at(-2), left, name);
+  }
+});
+
+testWithPermissions("every task gives its help", async (folder) => {
+  for (const name of TASKS) assert.match(await printed(task(folder, `${name} --help`)), /^Usage: /);
+});
+
+testWithPermissions("tables and site write anywhere", async (folder) => {
+  const records = projectPath("outputs", "reference", "records");
+  for (const name of readdirSync(records).filter((name) => /5-split.*quick/.test(name))) {
+    cpSync(join(records, name), join(folder, "records", name));
+  }
+  assert.match(await printed(task(folder, "tables --out .")), /^table2\.svg$/m);
+  await printed(task(folder, "site --out site"));
+  assert.ok(existsSync(join(folder, "site", "index.html")));
+});
+
+testWithPermissions("bench may start its processes, and save", async (folder) => {
+  const command = "bench --corpus toy --out bench.json";
+  await printed(finish(startTask(folder, command, { PARTIAL_NER_PLAIN_V8: "1" })));
+  const { machine, rounds } = JSON.parse(readFileSync(join(folder, "bench.json"), "utf8"));
+  assert.ok(machine.cpu && rounds[0].alone.trained > 0);
+});
+
+testWithPermissions("in a terminal, a long train draws its bar to the end", async (folder) => {
+  // Blank lines make the file large enough for a second process, and cost no training.
+  const corpus = sentencesAsConll(toyDataset({ train: 60, devel: 0, test: 0 }).train);
+  await writeFiles(folder, { "a.tsv": corpus + "\n".repeat(200_000), model: "to be replaced" });
+  const line =
+    '"$DENO" task --config "$CONFIG" train --corpus a.tsv --epochs 1 --vectors none --out model';
+  const env = { DENO: Deno.execPath(), CONFIG: projectPath("deno.json"), NO_COLOR: "" };
+  const terminal = start(folder, "script", ["-qec", line, "/dev/null"], {
+    ...env,
+    SHELL: "/bin/sh",
+  });
+  const { code, stdout } = await terminal.output();
+  await terminal.stdin.close();
+  const screen = new TextDecoder().decode(stdout);
+  assert.equal(code, 0, screen);
+  assert.match(screen, /% of epoch 1[^]*Wrote model/);
+}, linuxOnly);
+
+testWithPermissions("the standard streams may be named as files", async (folder) => {
+  const command = "convert /dev/stdin --to iob2 --out /dev/stdout";
+  assert.equal(await printed(task(folder, command, GOLD)), GOLD);
+  await assertRefused(task(folder, "train --corpus /dev/stdin --out model", GOLD), /--allow-all/);
+}, linuxOnly);
