@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { projectPath, readBytes, writeAtomically } from "../../lib/base/files.ts";
+import { draftOf, projectPath, readBytes, writeAtomically } from "../../lib/base/files.ts";
 import { sha256 } from "../../lib/base/hash.ts";
+import { tryLock } from "../../lib/base/lock.ts";
 import { testWithPermissions } from "../support.ts";
 
 Deno.test("SHA-256 gives the standard's test value, from text or bytes", () => {
@@ -29,4 +31,44 @@ testWithPermissions("a failed read or write names the file and leaves no trace",
   await assert.rejects(writeAtomically(path, "x"), { name: "UserError", message: /^Cannot write/ });
   assert.deepEqual([...Deno.readDirSync(folder)].map(({ name }) => name), ["taken"]);
   assert.equal(await Deno.readTextFile(join(path, "kept")), "kept");
+});
+
+testWithPermissions("a write takes over the draft that a killed one left", async (folder) => {
+  const path = join(folder, "model");
+  await Deno.writeTextFile(draftOf(path), "half of something longer");
+  await Deno.writeTextFile(`${path}.20240101`, "the user's own");
+  await writeAtomically(path, "whole");
+  assert.equal(await Deno.readTextFile(path), "whole");
+  assert.deepEqual(readdirSync(folder).sort(), ["model", "model.20240101"]);
+});
+
+testWithPermissions("writers of one file take turns", async (folder) => {
+  const path = join(folder, "file"), texts = [..."abc"].map((c, i) => c.repeat(1e6 >> i));
+  await Promise.all(texts.map(async (text) => {
+    await writeAtomically(path, text);
+    assert.ok(texts.includes(await Deno.readTextFile(path)));
+  }));
+  assert.deepEqual(readdirSync(folder), ["file"]);
+});
+
+testWithPermissions("a write goes through a link, and keeps the file's mode", async (folder) => {
+  const [path, link] = ["file", "link"].map((name) => join(folder, name));
+  await Deno.writeTextFile(path, "old", { mode: 0o600 });
+  await Deno.symlink(path, link);
+  await writeAtomically(link, "new");
+  assert.equal(await Deno.readTextFile(path), "new");
+  assert.equal((await Deno.stat(path)).mode! & 0o777, 0o600);
+}, { ignore: Deno.build.os === "windows" });
+
+testWithPermissions("a file system without locks can still be written", async (folder) => {
+  const { prototype } = Deno.FsFile, { tryLockSync } = prototype, path = join(folder, "file");
+  prototype.tryLockSync = () => assert.fail("No locks available");
+  try {
+    using lock = tryLock(join(folder, "lock"));
+    assert.equal(lock?.exclusive, false);
+    await writeAtomically(path, "whole");
+  } finally {
+    prototype.tryLockSync = tryLockSync;
+  }
+  assert.deepEqual(readdirSync(folder), ["file"]);
 });
