@@ -1,6 +1,6 @@
 /** Progress bars for jobs that a notebook runs. */
 import type { Job } from "../runs/job.ts";
-import type { Observer } from "../runs/local.ts";
+import { describeOutcome, HELD, type Observer } from "../runs/local.ts";
 import { GREY, PALETTE, translucent } from "./colours.ts";
 import { markup } from "./markup.ts";
 import { htmlBundle, plainGrid } from "./output.ts";
@@ -47,6 +47,7 @@ export function jobProgress(jobs: readonly Job[]): JobProgress {
 
   return {
     started: (job) => change(job, { status: "started" }),
+    held: (job) => change(job, { status: HELD }),
     event(job, event) {
       if (event.type === "progress") return change(job, { fraction: event.fraction });
       if (event.type === "status") return change(job, { status: event.text });
@@ -54,12 +55,10 @@ export function jobProgress(jobs: readonly Job[]): JobProgress {
       change(job, {});
     },
     ended: (job, outcome) =>
-      change(
-        job,
-        outcome.state === "done"
-          ? { fraction: 1, status: "done" }
-          : { status: `${outcome.state}: ${outcome.cause}` },
-      ),
+      change(job, {
+        status: describeOutcome(outcome),
+        ...outcome.state === "done" && { fraction: 1 },
+      }),
     finish: () => drawn,
   };
 }

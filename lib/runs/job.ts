@@ -37,9 +37,12 @@ export interface Places {
 /** What a running job tells its executor. */
 export type JobEvent =
   | { type: "progress"; fraction: number }
-  | { type: "status" | "warning" | "failure"; text: string };
+  | { type: "status" | "warning"; text: string };
 
-/** Does a job, and returns the fields that its record has beyond the common ones. */
+/**
+ * Does a job, and returns the fields that its record has beyond the common ones. Its checkpoints
+ * have the job's id in their names, and are removed for it once the record is saved.
+ */
 export type Runner<Settings> = (
   job: Job<Settings>,
   places: Places,

@@ -3,7 +3,7 @@ import { MultiBar, type SingleBar } from "cli-progress";
 import { stderr } from "node:process";
 import prettyMilliseconds from "pretty-ms";
 import type { Job } from "./job.ts";
-import type { Observer } from "./local.ts";
+import { describeOutcome, HELD, type Observer } from "./local.ts";
 
 export function duration(seconds: number): string {
   return prettyMilliseconds(Math.max(1, Math.round(seconds)) * 1000, { unitCount: 2 });
@@ -20,8 +20,9 @@ export function showProgress(jobs: readonly Job[], parallel: number): Observer &
   /** Where each job began (past 0 if it resumed), and where it is. */
   const fractions = new Map<Job, { from: number; at: number }>();
   const format = "{bar} {percentage}% {title}  {status}";
+  // Without `linewrap`, a kill would leave the terminal with its wrapping turned off.
   const screen = stderr.isTTY
-    ? new MultiBar({ format, barsize: 16, clearOnComplete: true })
+    ? new MultiBar({ format, barsize: 16, clearOnComplete: true, linewrap: true })
     : undefined;
   const overall = screen?.create(1, 0, { title: "all runs", status: "" });
   const bars = new Map<Job, SingleBar | undefined>();
@@ -44,8 +45,18 @@ export function showProgress(jobs: readonly Job[], parallel: number): Observer &
     return left;
   }
 
+  function removeBar(job: Job): void {
+    const bar = bars.get(job);
+    if (bar) screen?.remove(bar);
+    bars.delete(job);
+  }
+
   return {
     started: (job) => void bars.set(job, screen?.create(1, 0, { title: job.title, status: "" })),
+    held(job) {
+      removeBar(job);
+      say(`${job.title}: ${HELD}`);
+    },
     event(job, event) {
       if (event.type === "progress") advance(job, event.fraction);
       else if (event.type === "warning") say(`warning: ${event.text}`);
@@ -54,12 +65,11 @@ export function showProgress(jobs: readonly Job[], parallel: number): Observer &
     },
     ended(job, outcome) {
       ended++;
+      // What was not trained here says nothing about the pace.
+      if (!fractions.has(job)) fractions.set(job, { from: 1, at: 1 });
       advance(job, 1);
-      const bar = bars.get(job);
-      if (bar) screen?.remove(bar);
-      bars.delete(job);
-      const cause = outcome.state === "done" ? "" : `: ${outcome.cause}`;
-      say(`[${ended}/${jobs.length}] ${job.title} ${outcome.state}${cause}`);
+      removeBar(job);
+      say(`[${ended}/${jobs.length}] ${job.title} ${describeOutcome(outcome)}`);
     },
     [Symbol.dispose]() {
       screen?.update();

@@ -1,10 +1,12 @@
 /** Run records: one JSON file a finished job, under `OUT/records`. */
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { projectPath, readBytes, writeAtomically } from "../base/files.ts";
+import { fileError, projectPath, readBytes, writeAtomically } from "../base/files.ts";
+import { sha256 } from "../base/hash.ts";
 import type { Job } from "./job.ts";
 
 const FORMAT = "partial-ner/run", VERSION = 1;
@@ -40,6 +42,19 @@ export function checkpointPath(out: string, id: string): string {
   return join(out, "checkpoints", `${id}.safetensors`);
 }
 
+/** Held by the process that is doing a job, or writing the tables. */
+export function lockPath(out: string, id: string): string {
+  return join(out, "checkpoints", `${id}.lock`);
+}
+
+/** Removes the checkpoints, drafts and locks of jobs that have their records. */
+export function removeLeftovers(out: string, finished: readonly Job[]): void {
+  const folder = join(out, "checkpoints");
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    if (finished.some(({ id }) => name.includes(id))) rmSync(join(folder, name), { force: true });
+  }
+}
+
 export async function currentCommit(): Promise<string | null> {
   const args = ["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"];
   const git = new Deno.Command("git", { args, cwd: projectPath() });
@@ -66,8 +81,9 @@ export async function saveRecord(out: string, job: Job, commit: string | null, r
     machine: describeMachine(),
     finished: new Date().toISOString(),
   };
+  const record = { ...head, settings, ...results };
   // A field a line: small, and still readable with `head`.
-  const lines = Object.entries({ ...head, settings, ...results })
+  const lines = Object.entries({ ...record, checksum: sha256(JSON.stringify(record)) })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${JSON.stringify(key)}:${JSON.stringify(value)}`);
   await writeAtomically(recordPath(out, id), `{\n${lines.join(",\n")}\n}\n`);
@@ -82,13 +98,35 @@ function conform<T>(path: string, schema: z.ZodType<T>, value: unknown): T {
   );
 }
 
-async function readJson(path: string): Promise<unknown> {
-  const text = new TextDecoder().decode(await readBytes(path));
+/** Undefined if it is damaged. The checksum is optional in version 1. */
+function parseRecord(bytes: Uint8Array): Record<string, unknown> | undefined {
   try {
-    return JSON.parse(text);
+    const { checksum, ...record } = JSON.parse(new TextDecoder().decode(bytes));
+    if (checksum === undefined || checksum === sha256(JSON.stringify(record))) return record;
   } catch {
-    throw new UserError(`Cannot read ${path}: it is damaged. Delete it to have that run redone.`);
+    return undefined;
   }
+}
+
+/** `damaged` also covers a sound record of other settings that was given this job's name. */
+export function recordState(out: string, job: Job): "absent" | "damaged" | "sound" {
+  const path = recordPath(out, job.id);
+  if (!existsSync(path)) return "absent";
+  let record;
+  try {
+    record = parseRecord(Deno.readFileSync(path));
+  } catch (error) {
+    throw fileError("read", path, error);
+  }
+  const identity = (own?: Partial<Record<keyof Job, unknown>>) =>
+    stringify([own?.id, own?.kind, own?.resultsVersion, own?.settings]);
+  return identity(record) === identity(job) ? "sound" : "damaged";
+}
+
+async function readJson(path: string): Promise<unknown> {
+  const record = parseRecord(await readBytes(path));
+  if (record) return record;
+  throw new UserError(`Cannot read ${path}: it is damaged. Delete it to have that run redone.`);
 }
 
 export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise<T> {

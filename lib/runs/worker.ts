@@ -1,8 +1,26 @@
-/** The process that runs one job: `worker.ts '{"job": …, "places": …}'`. It prints JSON events. */
-import { rmSync, writeSync } from "node:fs";
+/**
+ * The process that runs one job. It reads an `Order` from standard input, and prints a `Report` a
+ * line. It holds the job's lock itself, so the lock lasts exactly as long as the work.
+ */
+import { writeSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
+import { attempt, DiskFull } from "../base/files.ts";
+import { tryLock } from "../base/lock.ts";
 import type { Job, JobEvent, Places, Runner } from "./job.ts";
-import { checkpointPath, currentCommit, saveRecord } from "./records.ts";
+import { lockPath, recordPath, recordState, removeLeftovers, saveRecord } from "./records.ts";
+
+export interface Order {
+  readonly job: Job;
+  readonly places: Places;
+  readonly commit: string | null;
+}
+
+/** A worker's last word. `held`: another worker has the job. `found`: another has finished it. */
+export type Ending =
+  | { type: "ending"; how: "saved" | "found" | "held" }
+  | { type: "ending"; how: "failed" | "disk-full"; cause: string };
+
+export type Report = JobEvent | Ending;
 
 /** By `Job.kind`. Each loads only what it needs. */
 const RUNNERS: Record<string, () => Promise<Runner<never>>> = {
@@ -12,20 +30,40 @@ const RUNNERS: Record<string, () => Promise<Runner<never>>> = {
   integration: async () => (await import("./integration/run.ts")).runIntegrationJob,
 };
 
-/** Synchronous, since training never yields. It throws once the executor is gone, ending the job. */
-function tell(event: JobEvent): void {
-  writeSync(1, `${JSON.stringify(event)}\n`);
+/** Synchronous, since training never yields. If nobody listens, the executor is gone: so are we. */
+function tell(report: Report): void {
+  try {
+    writeSync(1, `${JSON.stringify(report)}\n`);
+  } catch {
+    Deno.exit(1);
+  }
+}
+
+async function work({ job, places, commit }: Order): Promise<"saved" | "found" | "held"> {
+  const { out } = places, path = lockPath(out, job.id);
+  using lock = await attempt("write", path, () => tryLock(path));
+  if (!lock) return "held";
+  const state = recordState(out, job);
+  if (state === "sound") return "found";
+  const warn = (text: string) => tell({ type: "warning", text });
+  if (!lock.exclusive) warn(`Cannot lock ${path}, so start no other command on that folder.`);
+  if (state === "damaged") warn(`${recordPath(out, job.id)} is damaged. Doing that run again.`);
+  const run = await RUNNERS[job.kind]();
+  await saveRecord(out, job, commit, await run(job as Job<never>, places, tell));
+  removeLeftovers(out, [job]);
+  return "saved";
 }
 
 if (import.meta.main) {
-  const { job, places }: { job: Job<never>; places: Places } = JSON.parse(Deno.args[0]);
+  // A write past `ulimit -f` then fails with a cause, where it would have killed us.
+  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
+  // An order is cut short only by the death of the executor.
+  const order: Order = await new Response(Deno.stdin.readable).json().catch(() => Deno.exit(1));
   try {
-    const commit = await currentCommit(), run = await RUNNERS[job.kind]();
-    await saveRecord(places.out, job, commit, await run(job, places, tell));
-    rmSync(checkpointPath(places.out, job.id), { force: true });
+    tell({ type: "ending", how: await work(order) });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    tell({ type: "failure", text: error.message });
-    Deno.exit(1);
+    const how = error instanceof DiskFull ? "disk-full" : "failed";
+    tell({ type: "ending", how, cause: error.message });
   }
 }

@@ -8,6 +8,7 @@ import { toyDataset } from "../../lib/corpus/toy.ts";
 import { loadTable2Runs, unpackSpans } from "../../lib/runs/table2/record.ts";
 import { scoreEntities } from "../../lib/scoring/f1.ts";
 import { testWithPermissions } from "../support.ts";
+import { flagsOf } from "./support.ts";
 
 /** A checkout with the first notebook only, and no corpus in it or beside it. */
 function bareCheckout(folder: string): string {
@@ -22,7 +23,12 @@ function bareCheckout(folder: string): string {
 
 /** Runs the command as `deno task` would, and kills it if its progress comes to match `killAt`. */
 async function reproduce(checkout: string, args: string[], killAt?: RegExp) {
-  const child = spawn(Deno.execPath(), ["run", "-A", "lib/cli/reproduce.ts", ...args], {
+  const child = spawn(Deno.execPath(), [
+    "run",
+    ...flagsOf("reproduce"),
+    "lib/cli/reproduce.ts",
+    ...args,
+  ], {
     cwd: checkout,
     env: {
       ...Deno.env.toObject(),
@@ -53,7 +59,7 @@ testWithPermissions("deno task reproduce, with no corpus at hand", async (folder
     assert.match(stderr, /JNLPBA is not available.*TOY corpus[^]*PARTIAL_NER_MIRROR/);
     assert.match(stdout, /TOY corpus/);
     assert.doesNotMatch(stdout, /Paper's/);
-    assert.deepEqual(readdirSync(join(out, "checkpoints")).filter((f) => /tensors$/.test(f)), []);
+    assert.deepEqual(readdirSync(join(out, "checkpoints")), []);
     const notebook = JSON.parse(await Deno.readTextFile(join(out, "notebooks/00-results.ipynb")));
     const outputs = JSON.stringify(notebook.cells.map((cell: { outputs?: [] }) => cell.outputs));
     assert.match(outputs, /Your runs on the TOY corpus/);

@@ -155,7 +155,7 @@ Deno.test("a version 1 record is read, and rounds are chosen on devel and not on
   assert.deepEqual(gapRows(groupRuns([sspan])[0]), []);
 });
 
-testWithPermissions("an interrupted SSPAN job resumes, and leaves no checkpoint", async (out) => {
+testWithPermissions("an interrupted SSPAN job resumes, and keeps every round until it is saved", async (out) => {
   const { runBridgeJob } = await import("../../lib/runs/bridge/run.ts");
   const job = planBridge(plan(1)).find(({ settings }) => settings.method === "sspan")!;
   const recipe = { ...TINY, batchSize: 32, epochs: 1 };
@@ -171,7 +171,7 @@ testWithPermissions("an interrupted SSPAN job resumes, and leaves no checkpoint"
   const { stages, surveys, sentences } = BridgeRecord.parse({ ...fixture, ...await run(false) });
 
   assert.deepEqual(trained, ["round 0", "round 1"]);
-  assert.deepEqual(readdirSync(join(out, "checkpoints")), []);
+  assert.equal(readdirSync(join(out, "checkpoints")).length, 2);
   assert.deepEqual(sentences, { initial: 40, partial: 1960 });
   const { hidden } = annotate(toyDataset().train, settings);
   assert.deepEqual(

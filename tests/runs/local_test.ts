@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DiskFull } from "../../lib/base/files.ts";
 import { defineJob, type Job } from "../../lib/runs/job.ts";
 import { type Outcome, runLocally } from "../../lib/runs/local.ts";
 
@@ -59,4 +60,16 @@ Deno.test("a failure stops its dependants only, and a finished need stops nothin
       "done",
     ]);
   }
+});
+
+Deno.test("a full disk ends the jobs that are running, and starts no more", async () => {
+  const log: string[] = [], full = new DiskFull("no room");
+  const running = runLocally([job("long"), job("full"), job("later")], { out: "" }, {
+    parallel: 2,
+    observer: { started: ({ title }) => log.push(title), event() {}, ended: () => log.push("end") },
+    run: ({ title }, _places, _observer, signal) =>
+      new Promise((_, reject) => title === "full" ? reject(full) : signal.onabort = reject),
+  });
+  await assert.rejects(running, full);
+  assert.deepEqual(log, ["long", "full"]);
 });

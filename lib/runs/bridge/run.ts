@@ -1,5 +1,4 @@
 /** Runs one method of the bridge, and gathers its record. */
-import { rmSync } from "node:fs";
 import { loadDataset } from "../../corpus/datasets.ts";
 import { tagsToSpans } from "../../corpus/schemes.ts";
 import { type Sentence, type Span, typedCorpus } from "../../corpus/sentence.ts";
@@ -50,7 +49,7 @@ export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) =>
   const vocabulary = buildVocabulary(dataset.train, vectors?.words);
   const { architecture } = settings.recipe;
 
-  // A finished round's checkpoint stays until the job ends, so a resumed job trains none twice.
+  // A finished round's checkpoint stays until the record is saved, so none is trained twice.
   const checkpoint = (round: number) => checkpointPath(places.out, `${job.id}-round-${round}`);
   const rounds = roundsOf(settings), stages: Stage[] = [], surveys: BridgeRecord["surveys"] = {};
   const tellOf = (round: number) => (event: JobEvent) =>
@@ -85,7 +84,6 @@ export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) =>
       }
     },
   });
-  for (const round of rounds) rmSync(checkpoint(round), { force: true });
 
   return {
     sentences: {

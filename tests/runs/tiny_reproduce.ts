@@ -1,0 +1,50 @@
+/** `reproduce` itself, with more experiments: real jobs on the toy corpus, of about a second each. */
+import { toyDataset } from "../../lib/corpus/toy.ts";
+import { planBridge } from "../../lib/runs/bridge/plan.ts";
+import { EXPERIMENTS } from "../../lib/runs/experiments.ts";
+import { defineJob, type Job } from "../../lib/runs/job.ts";
+import { planTable2 } from "../../lib/runs/table2/plan.ts";
+import { TINY } from "../training/support.ts";
+
+const recipe = { ...TINY, batchSize: 8, rate: 0.1, averaging: 0, epochs: 3 };
+const table2 = planTable2(
+  { dataset: toyDataset(), recipe: "quick", vectors: { hash: null }, seed: 1 },
+  false,
+);
+
+function shrunk(job: Job<object>, title: string, changes: object, needs: Job[] = []): Job {
+  const settings = { ...job.settings, recipe, ...changes };
+  return defineJob({ ...job, title, settings, needs: needs.map(({ id }) => id) });
+}
+
+function row(title: string, changes: object, needs?: Job[]): Job {
+  return shrunk(table2[0], title, { types: ["protein", "DNA"], share: 0.1, ...changes }, needs);
+}
+
+/** Four runs, of which Propagate needs two. */
+function split(): Job[] {
+  const teachers = [0, 1].map((fold) => row(`teacher ${fold}`, { method: "teacher", fold }));
+  return [...teachers, row("partial", {}), row("propagate", { method: "propagate" }, teachers)];
+}
+
+async function otherKinds(): Promise<Job[]> {
+  const request = { full: false, corpus: "toy", vectors: null, warn() {} } as const;
+  const integration = (await EXPERIMENTS.integration.plan(request)).at(-1) as Job<object>;
+  const [, sspan, warm] = planBridge(table2), brief = { ...recipe, batchSize: 64, epochs: 2 };
+  const rounds = { types: ["protein", "DNA"], recipe: brief, initialRecipe: brief };
+  return [
+    shrunk(integration, "integration", {}),
+    shrunk(sspan, "sspan", { ...rounds, rounds: 1 }),
+    shrunk(warm, "warm", rounds),
+  ];
+}
+
+const PLANS: Record<string, () => Job[] | Promise<Job[]>> = {
+  split,
+  kinds: async () => [...split(), ...await otherKinds()],
+  endless: () => [row("endless", { recipe: { ...recipe, epochs: 1e6 } })],
+};
+for (const [name, plan] of Object.entries(PLANS)) {
+  EXPERIMENTS[name] = { ...EXPERIMENTS.budget, plan: () => Promise.resolve(plan()) };
+}
+await import("../../lib/cli/reproduce.ts");
