@@ -1,8 +1,9 @@
 /** Where a model goes, and the checkpoints that wait beside it. */
-import { existsSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
-import { fileError } from "../base/files.ts";
+import { attempt, draftOf, fileError, hiddenBeside } from "../base/files.ts";
+import { tryLock, waitForLock } from "../base/lock.ts";
 
 /** Refuses now, and leaves no trace, if the model could not be written hours from now. */
 export function checkDestination(out: string, inputs: readonly string[]): void {
@@ -18,10 +19,7 @@ export function checkDestination(out: string, inputs: readonly string[]): void {
   let folder = dirname(resolve(out));
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
   // As long as a checkpoint's name while it is being written, which is the longest that we need.
-  const probe = join(
-    folder,
-    `${basename(checkpointBeside(out, "-".repeat(64)))}.${"0".repeat(10)}`,
-  );
+  const probe = join(folder, basename(draftOf(checkpointBeside(out, crypto.randomUUID()))));
   try {
     Deno.writeFileSync(probe, new Uint8Array());
     Deno.removeSync(probe);
@@ -35,13 +33,41 @@ export function checkpointBeside(out: string, fingerprint: string): string {
   return `${out}.${fingerprint.slice(0, 16)}.checkpoint`;
 }
 
-/** The checkpoints of every unfinished run that was bound for `out`. */
+/** The checkpoints, whole or half written, of every unfinished run that was bound for `out`. */
 export function checkpointsBeside(out: string): string[] {
   if (!existsSync(dirname(out))) return [];
-  const own = basename(out);
-  return [...Deno.readDirSync(dirname(out))]
-    .filter(({ name }) =>
-      name.startsWith(own) && /^\.[0-9a-f]{16}\.checkpoint$/.test(name.slice(own.length))
-    )
-    .map(({ name }) => out + name.slice(own.length));
+  const paths = [...Deno.readDirSync(dirname(out))].flatMap(({ name }) => {
+    const fingerprint = name.match(/.*\.([0-9a-f]{16})\.checkpoint/s)?.[1];
+    const path = fingerprint && checkpointBeside(out, fingerprint);
+    return path && [path, draftOf(path)].some((own) => basename(own) === name) ? [path] : [];
+  });
+  return [...new Set(paths)];
+}
+
+/** The sole right to train towards a model and to touch the checkpoints beside it. */
+export interface Turn extends Disposable {
+  /** Once the model is saved. A run that is waiting inherits them, and so trains nothing twice. */
+  removeCheckpoints(): void;
+}
+
+/** Waits for any other run that is bound for `out`, in this process or another. */
+export async function takeTurn(out: string, onWarning: (message: string) => void): Promise<Turn> {
+  const [current, next] = ["training", "waiting"].map((purpose) => hiddenBeside(out, purpose));
+  const lock = await attempt("write", out, async () => {
+    const free = tryLock(current);
+    if (free) return free;
+    onWarning(`Another run is training ${out}. Waiting for it to end.`);
+    using _ = await waitForLock(next);
+    return await waitForLock(current);
+  });
+  if (!lock.exclusive) onWarning(`Cannot lock ${current}, so start no other run for ${out}.`);
+  return {
+    removeCheckpoints() {
+      using nobodyWaits = tryLock(next);
+      for (const path of nobodyWaits ? checkpointsBeside(out) : []) {
+        for (const own of [path, draftOf(path)]) rmSync(own, { force: true });
+      }
+    },
+    [Symbol.dispose]: lock[Symbol.dispose],
+  };
 }

@@ -1,5 +1,5 @@
 /** From a user's corpora to one model: all that `deno task train` does, for TypeScript too. */
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import type { Span } from "../corpus/sentence.ts";
 import { saveModel } from "../tagger/model_file.ts";
@@ -7,7 +7,7 @@ import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
 import { tag } from "../tagger/tagging.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import { SHIPPED_VECTORS, type WordVectors } from "../vectors/load.ts";
-import { checkDestination, checkpointBeside, checkpointsBeside } from "./destination.ts";
+import { checkDestination, checkpointBeside, checkpointsBeside, takeTurn } from "./destination.ts";
 import { type Fit, fitTagger } from "./fit.ts";
 import type { LoopOptions } from "./loop.ts";
 import type { Method, Proposals } from "./methods.ts";
@@ -136,6 +136,7 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   }
   options.onStart?.(corpora, devel);
   for (const warning of new Set(warnings)) onWarning(warning);
+  using turn = out === undefined ? undefined : await takeTurn(out, onWarning);
 
   function fit(stage: Stage, proposals?: Proposals): Promise<Fit> {
     const index = stages.indexOf(stage), checkpoint = checkpoints.at(index);
@@ -163,7 +164,7 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   const provenance = provenanceOf(model, fitted, { seed, renaming, vectors: vectorFile });
   if (out !== undefined) {
     await saveModel(out, tagger, { provenance, quantise: options.quantise });
-    for (const path of checkpointsBeside(out)) rmSync(path, { force: true });
+    turn?.removeCheckpoints();
   }
   return { tagger, provenance, history: fitted.history };
 }
