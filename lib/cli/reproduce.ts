@@ -114,7 +114,9 @@ async function reproduce(options: Options): Promise<void> {
       : runJobs(missing, places, parallel, signal))
     : 0;
   if (unfinished === "queued") {
-    console.error("The same command shows how far they are, and writes the tables once all are done.");
+    console.error(
+      "The same command shows how far they are, and writes the tables once all are done.",
+    );
     return warnings.forEach(banner);
   }
 

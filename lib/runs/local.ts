@@ -62,7 +62,7 @@ async function runInProcess(
   observer: Observer,
   signal: AbortSignal,
 ): Promise<Outcome | "held"> {
-  const args = ["run", ...workerPermissions(places), ...await engineArguments(), WORKER];
+  const args = ["run", "--quiet", ...workerPermissions(places), ...await engineArguments(), WORKER];
   const order: Order = { job, places, commit: await currentCommit() };
   signal.throwIfAborted();
   const child = spawn(Deno.execPath(), args, {

@@ -72,8 +72,9 @@ export function showProgress(jobs: readonly Job[], parallel: number): Observer &
       say(`[${ended}/${jobs.length}] ${job.title} ${describeOutcome(outcome)}`);
     },
     [Symbol.dispose]() {
-      screen?.update();
-      screen?.stop();
+      if (!screen?.isActive) return;
+      screen.update();
+      screen.stop();
     },
   };
 }

@@ -155,7 +155,7 @@ Deno.test("a version 1 record is read, and rounds are chosen on devel and not on
   assert.deepEqual(gapRows(groupRuns([sspan])[0]), []);
 });
 
-testWithPermissions("an interrupted SSPAN job resumes, and keeps every round until it is saved", async (out) => {
+testWithPermissions("an interrupted SSPAN job resumes, and keeps every round", async (out) => {
   const { runBridgeJob } = await import("../../lib/runs/bridge/run.ts");
   const job = planBridge(plan(1)).find(({ settings }) => settings.method === "sspan")!;
   const recipe = { ...TINY, batchSize: 32, epochs: 1 };

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { projectPath } from "../../lib/base/files.ts";
+import { defineJob } from "../../lib/runs/job.ts";
+import { readBatch } from "../../lib/runs/slurm/batches.ts";
 import { testWithPrograms } from "../browser/support.ts";
 import { eventually } from "../course/support.ts";
 import { testWithPermissions } from "../support.ts";
@@ -97,3 +100,9 @@ testWithPermissions("without Slurm, its options get one line", async (folder) =>
   await assertRefused(onSlurm("endless", folder), { PATH: folder }, /squeue is not on the PATH/);
   await assertRefused(tiny("endless", folder, "--time", "5"), {}, /--time needs --executor slurm/);
 }, { ignore: Deno.build.os === "windows" });
+
+testWithPermissions("a version 1 batch opens, with its jobs whole", async () => {
+  const { jobs: [job], places } = await readBatch(projectPath("tests/fixtures/batch-v1.json"));
+  assert.equal(defineJob(job).id, job.id);
+  assert.equal(places.out, "/scratch/runs");
+});
