@@ -18,7 +18,9 @@ function describeStage({ corpora, devel, selection, recipe }: Stage): string {
 }
 
 /** On standard error: a line an epoch and, in a terminal, a bar within each. */
-export function showProgress(): Pick<TrainOptions, "onStage" | "onStep" | "onEpoch"> & Disposable {
+export function showProgress():
+  & Pick<TrainOptions, "onStage" | "onRole" | "onStep" | "onEpoch">
+  & Disposable {
   // One bar redraws when it is updated. Several need a timer, and training never yields to one.
   const bar = new SingleBar({
     format: "{bar} {percentage}% of epoch {epoch}, {left}",
@@ -49,6 +51,14 @@ export function showProgress(): Pick<TrainOptions, "onStage" | "onStep" | "onEpo
         : `Training by ${stage.method}`;
       console.error(`${title}: ${describeStage(stage)}`);
       if (resumed) console.error("Resuming from its checkpoint.");
+    },
+    onRole(role, own) {
+      recipe = own, origin = undefined, best = 0, later = ` for the ${role}`;
+      console.error(
+        role === "teacher"
+          ? `First a teacher, for ${own.epochs} epochs at most, to complete the annotation.`
+          : `Now its student, with those completions up to epoch ${own.selfTraining!.epochs}.`,
+      );
     },
     onStep(epochs) {
       origin ??= { time: performance.now(), epochs };

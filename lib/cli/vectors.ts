@@ -6,6 +6,7 @@ import { checkDestination } from "../training/destination.ts";
 import { encodeVectors } from "../vectors/format.ts";
 import { describeRun, fetchText } from "../vectors/recipe.ts";
 import { learnVectors, SKIP_GRAM } from "../vectors/skipgram.ts";
+import { learnSubwords, SUBWORDS } from "../vectors/subwords.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
 function withProgressBar<T>(work: (onProgress: (share: number) => void) => T): T {
@@ -27,22 +28,29 @@ function withProgressBar<T>(work: (onProgress: (share: number) => void) => T): T
   return result;
 }
 
-async function learn({ out, passes, seed }: { out: string; passes: number; seed: number }) {
+async function learn(options: { out?: string; passes: number; seed: number; subwords?: boolean }) {
+  const { passes, seed, subwords } = options, name = subwords ? "subwords" : "vectors";
+  const out = options.out ?? projectPath("outputs", "local", `${name}.safetensors`);
   checkDestination(out, []);
-  const settings = { ...SKIP_GRAM, passes, seed };
+  const settings = { ...subwords ? SUBWORDS : SKIP_GRAM, passes, seed };
   const text = await fetchText();
   const provenance = describeRun(text, settings);
-  const vectors = withProgressBar((onProgress) => learnVectors(text, settings, onProgress));
+  const vectors = withProgressBar((onProgress) =>
+    subwords
+      ? learnSubwords(text, { ...SUBWORDS, ...settings }, onProgress)
+      : learnVectors(text, settings, onProgress)
+  );
   await writeAtomically(out, encodeVectors(vectors, provenance));
   console.log(
-    `Learnt ${vectors.words.length} words from ${provenance.tokens} tokens in ` +
-      `${provenance.sentences} sentences, and wrote ${out}`,
+    `Learnt ${vectors.words.length} ${subwords ? "pieces" : "words"} from ` +
+      `${provenance.tokens} tokens in ${provenance.sentences} sentences, and wrote ${out}`,
   );
 }
 
 await runCommand(
   defineCommand("vectors", "Learn skip-gram word vectors from unlabelled biomedical text.")
-    .option("--out <file>", "where to write them", projectPath("outputs/local/vectors.safetensors"))
+    .option("--out <file>", "where to write them (default: in outputs/local)")
+    .option("--subwords", "learn the strong recipe's vectors for pieces of words instead")
     .option("--passes <n>", "passes over the text", wholeNumber(1, 1000), SKIP_GRAM.passes)
     .option("--seed <n>", "the random seed", wholeNumber(0, 2 ** 32 - 1), SKIP_GRAM.seed)
     .action(learn),

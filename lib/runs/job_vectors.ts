@@ -2,6 +2,8 @@
 import { UserError } from "../base/errors.ts";
 import type { Sentence } from "../corpus/sentence.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
+import type { Recipe } from "../training/recipes.ts";
+import { enrichVectors } from "../vectors/enrich.ts";
 import {
   fingerprintVectors,
   loadVectors,
@@ -30,15 +32,22 @@ export async function chooseVectors(
   return { hash, name: `vectors-${hash.slice(0, 8)}` };
 }
 
-/** Only the words of `sentences` are loaded, which saves memory and changes no score on them. */
+/**
+ * Only the words of `train` and `others` are loaded, which saves memory and changes no score on
+ * them. The words of `others` change nothing in training.
+ */
 export async function loadJobVectors(
-  hash: string | null,
+  { hashes, recipe }: { hashes: { vectors: string | null }; recipe: Recipe },
   places: Places,
-  sentences: readonly Sentence[],
+  train: readonly Sentence[],
+  others: readonly Sentence[],
 ): Promise<WordVectors | undefined> {
-  if (hash === null) return undefined;
-  if (hash !== await fingerprintVectors(places.vectors!)) {
+  if (hashes.vectors === null) return undefined;
+  if (hashes.vectors !== await fingerprintVectors(places.vectors!)) {
     throw new UserError(`${places.vectors} has changed since these runs were planned`);
   }
-  return await loadVectors(places.vectors!, wordsOf(sentences));
+  const wanted = wordsOf([...train, ...others]);
+  const vectors = await loadVectors(places.vectors!, wanted);
+  if (!recipe.enrichment) return vectors;
+  return await enrichVectors(vectors, recipe.enrichment, { trained: wordsOf(train), wanted });
 }

@@ -47,16 +47,14 @@ function spansOf({ labels }: Tagger, path: Path): Span[] {
 /** A mask for each sentence, or none where anything goes. */
 type Masks = readonly (LabelMask | undefined)[];
 
+/** Each sentence's best path, within its mask if it has one. */
+export function bestPaths(tagger: Tagger, sentences: readonly Tokens[], allowed?: Masks): Path[] {
+  return [...decodeBatches(tagger, sentences, allowed, (paths) => paths)];
+}
+
 /** The entities on each sentence's best path, within its mask if it has one. */
 export function tag(tagger: Tagger, sentences: readonly Tokens[], allowed?: Masks): Span[][] {
-  return [
-    ...decodeBatches(
-      tagger,
-      sentences,
-      allowed,
-      (paths) => paths.map((path) => spansOf(tagger, path)),
-    ),
-  ];
+  return bestPaths(tagger, sentences, allowed).map((path) => spansOf(tagger, path));
 }
 
 /** As `tag`, with each sentence's lattice for marginals and the like. One batch is held at a time. */

@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { attempt, draftOf, fileError, hiddenBeside } from "../base/files.ts";
 import { tryLock, waitForLock } from "../base/lock.ts";
+import { teacherCheckpoint } from "./self_training.ts";
 
 /** Refuses now, and leaves no trace, if the model could not be written hours from now. */
 export function checkDestination(out: string, inputs: readonly string[]): void {
@@ -19,7 +20,8 @@ export function checkDestination(out: string, inputs: readonly string[]): void {
   let folder = dirname(resolve(out));
   while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
   // As long as a checkpoint's name while it is being written, which is the longest that we need.
-  const probe = join(folder, basename(draftOf(checkpointBeside(out, crypto.randomUUID()))));
+  const longest = withDrafts(checkpointBeside(out, crypto.randomUUID())).at(-1)!;
+  const probe = join(folder, basename(longest));
   try {
     Deno.writeFileSync(probe, new Uint8Array());
     Deno.removeSync(probe);
@@ -33,13 +35,22 @@ export function checkpointBeside(out: string, fingerprint: string): string {
   return `${out}.${fingerprint.slice(0, 16)}.checkpoint`;
 }
 
+/** The files that a run with this checkpoint may resume from. */
+export function filesOf(checkpoint: string): string[] {
+  return [checkpoint, teacherCheckpoint(checkpoint)];
+}
+
+function withDrafts(checkpoint: string): string[] {
+  return filesOf(checkpoint).flatMap((path) => [path, draftOf(path)]);
+}
+
 /** The checkpoints, whole or half written, of every unfinished run that was bound for `out`. */
 export function checkpointsBeside(out: string): string[] {
   if (!existsSync(dirname(out))) return [];
   const paths = [...Deno.readDirSync(dirname(out))].flatMap(({ name }) => {
     const fingerprint = name.match(/.*\.([0-9a-f]{16})\.checkpoint/s)?.[1];
     const path = fingerprint && checkpointBeside(out, fingerprint);
-    return path && [path, draftOf(path)].some((own) => basename(own) === name) ? [path] : [];
+    return path && withDrafts(path).some((own) => basename(own) === name) ? [path] : [];
   });
   return [...new Set(paths)];
 }
@@ -65,7 +76,7 @@ export async function takeTurn(out: string, onWarning: (message: string) => void
     removeCheckpoints() {
       using nobodyWaits = tryLock(next);
       for (const path of nobodyWaits ? checkpointsBeside(out) : []) {
-        for (const own of [path, draftOf(path)]) rmSync(own, { force: true });
+        for (const own of withDrafts(path)) rmSync(own, { force: true });
       }
     },
     [Symbol.dispose]: lock[Symbol.dispose],

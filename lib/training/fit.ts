@@ -1,16 +1,25 @@
+import { seededRandom } from "../base/random.ts";
 import { allTypes, type Corpus } from "../corpus/sentence.ts";
-import { createTagger, type Tagger, type TaggerOptions } from "../tagger/tagger.ts";
+import { buildMask } from "../lattice/masks.ts";
+import type { Tokens } from "../tagger/batch.ts";
+import { createTagger, disposeTagger, type Tagger, type TaggerOptions } from "../tagger/tagger.ts";
 import { buildVocabulary } from "../tagger/vocabulary.ts";
 import { type LoopOptions, train } from "./loop.ts";
 import { buildExamples, type Method, type Proposals } from "./methods.ts";
+import type { Recipe } from "./recipes.ts";
 import { bestEpoch, type EpochReport } from "./reports.ts";
+import { complete, isOpen, teacherCheckpoint, teacherRecipe } from "./self_training.ts";
 
 export interface FitOptions
-  extends LoopOptions, Pick<TaggerOptions, "vectors" | "ops" | "extraLayer"> {
+  extends Omit<LoopOptions, "opening">, Pick<TaggerOptions, "vectors" | "ops" | "extraLayer"> {
   corpora: readonly Corpus[];
   method: Method;
   /** What the teachers found, for the two Propagate methods. */
   proposals?: Proposals;
+  /** Sentences that nobody annotated. Only self-training has a use for them. */
+  unlabelled?: readonly Tokens[];
+  /** Before each half of self-training. `onStep` and `onEpoch` then count its epochs from 0. */
+  onRole?(role: "teacher" | "student", recipe: Recipe): void;
 }
 
 export interface Fit {
@@ -18,11 +27,13 @@ export interface Fit {
   readonly tagger: Tagger;
   readonly history: EpochReport[];
   readonly kept: EpochReport;
+  /** Of the teacher, if the tagger was self-trained. */
+  readonly teacherHistory?: EpochReport[];
 }
 
 /** From corpora to one trained tagger of all their types. */
 export async function fitTagger(options: FitOptions): Promise<Fit> {
-  const { corpora, method, proposals, recipe, vectors } = options;
+  const { corpora, method, proposals, recipe, vectors, checkpoint, seed = 1 } = options;
   if (method.startsWith("propagate") && !proposals) {
     throw new RangeError(`Expected the teachers' proposals for the ${method} method`);
   }
@@ -32,7 +43,27 @@ export async function fitTagger(options: FitOptions): Promise<Fit> {
     vocabulary: buildVocabulary(corpora.flatMap(({ sentences }) => sentences), vectors?.words),
     architecture: recipe.architecture,
   });
-  const examples = buildExamples(method, tagger.labels, corpora, proposals);
-  const history = await train(tagger, examples, options);
-  return { tagger, history, kept: bestEpoch(history) };
+  const { labels } = tagger, examples = buildExamples(method, labels, corpora, proposals);
+
+  const ofTeacher = teacherRecipe(recipe), { unlabelled = [], onRole } = options;
+  let opening, teacherHistory;
+  if (ofTeacher && (unlabelled.length > 0 || examples.some(isOpen))) {
+    onRole?.("teacher", ofTeacher);
+    const teacher = await fitTagger({
+      ...options,
+      recipe: ofTeacher,
+      seed: seededRandom(seed, "teacher").integer(2 ** 32),
+      checkpoint: checkpoint && teacherCheckpoint(checkpoint),
+      extraLayer: undefined, // Its variables are the student's.
+    });
+    const open = unlabelled
+      .map((tokens) => ({ tokens, allowed: buildMask(labels, tokens.length, () => true) }));
+    const completed = complete(teacher.tagger, [...examples, ...open]);
+    opening = { examples: completed, epochs: recipe.selfTraining!.epochs };
+    teacherHistory = teacher.history;
+    disposeTagger(teacher.tagger);
+    onRole?.("student", recipe);
+  }
+  const history = await train(tagger, examples, { ...options, opening });
+  return { tagger, history, kept: bestEpoch(history), teacherHistory };
 }

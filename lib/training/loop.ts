@@ -18,6 +18,8 @@ export interface LoopOptions {
   /** Chooses the epoch to keep. Each corpus judges the types that it annotates. */
   devel: readonly Corpus[];
   seed?: number;
+  /** Other examples, for the first epochs. */
+  opening?: { examples: readonly Example[]; epochs: number };
   /** False leaves out the sentence error rates, whose cost grows with the cube of the types. */
   errorRates?: boolean;
   /**
@@ -88,7 +90,7 @@ export async function train(
   examples: readonly Example[],
   options: LoopOptions,
 ): Promise<EpochReport[]> {
-  const { recipe, devel, checkpoint, onEpoch } = options;
+  const { recipe, devel, checkpoint, opening, onEpoch } = options;
   if (examples.length === 0) throw new UserError("Cannot train without a sentence");
   const optimiser = startOptimiser(tagger.network), { momentum, variance, average } = optimiser;
   const saved = await findCheckpoint(options), history = saved?.history ?? [];
@@ -103,7 +105,8 @@ export async function train(
 
   while (!isFinished(history, recipe)) {
     const started = performance.now(), cpuBefore = cpuUsage();
-    const loss = trainEpoch(tagger, optimiser, examples, history.length, options);
+    const lesson = opening && history.length < opening.epochs ? opening.examples : examples;
+    const loss = trainEpoch(tagger, optimiser, lesson, history.length, options);
     const trained = performance.now(), current = snapshot(tagger);
 
     writeWeights(tagger.network, average);

@@ -2,6 +2,7 @@
 import type { Sentence } from "../corpus/sentence.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { vocabularyOf } from "../tagger/vocabulary.ts";
+import { type Enrichment, enrichVectors } from "../vectors/enrich.ts";
 import { loadVectors, type WordVectors } from "../vectors/load.ts";
 import { vectorAt } from "../vectors/word_vectors.ts";
 
@@ -28,15 +29,20 @@ export async function loadPretrained(
   path: string,
   words: ReadonlySet<string>,
   spareWords = SPARE_WORDS,
-): Promise<{ used: WordVectors; spare: WordVectors }> {
-  const all = await loadVectors(path, new OpenSet(words, spareWords)), { dimensions } = all;
+  enrichment?: Enrichment,
+): Promise<{ used: WordVectors; spare: WordVectors; inFile: readonly string[] }> {
+  const loaded = await loadVectors(path, new OpenSet(words, spareWords));
+  const all = enrichment
+    ? await enrichVectors(loaded, enrichment, { trained: words, wanted: words })
+    : loaded;
+  const { dimensions } = all;
   function subset(used: boolean): WordVectors {
     const rows = [...all.words.keys()].filter((row) => words.has(all.words[row]) === used);
     const values = new Float32Array(rows.length * dimensions);
     rows.forEach((row, i) => values.set(vectorAt(all, row), i * dimensions));
     return { words: rows.map((row) => all.words[row]), dimensions, values };
   }
-  return { used: subset(true), spare: subset(false) };
+  return { used: subset(true), spare: subset(false), inFile: loaded.words };
 }
 
 /** The same network, knowing also these words, none of which it knows yet. */
@@ -50,7 +56,10 @@ export function withWords(tagger: Tagger, { words, values }: WordVectors): Tagge
 }
 
 /** The share of tokens with a vector. Only those with a letter count: every file has "," and "1". */
-export function coverage(sentences: readonly Sentence[], vectors: WordVectors): number {
+export function coverage(
+  sentences: readonly Sentence[],
+  vectors: Pick<WordVectors, "words">,
+): number {
   const known = new Set(vectors.words);
   let words = 0, covered = 0;
   for (const { tokens } of sentences) {

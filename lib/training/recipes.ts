@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Architecture, PAPER_ARCHITECTURE } from "../tagger/architecture.ts";
+import { Enrichment, SUBWORDS_SHA256 } from "../vectors/enrich.ts";
 
 /** Everything about a training run but its data, method and seed. */
 export const Recipe = z.object({
@@ -24,6 +25,14 @@ export const Recipe = z.object({
   epochs: z.int().positive(),
   /** Stop after this many epochs without a better devel score; null runs them all. */
   patience: z.int().positive().nullable(),
+  /** Sets subword vectors beside the word vectors, if there are any. */
+  enrichment: Enrichment.optional(),
+  /** See self_training.ts. */
+  selfTraining: z.object({
+    /** The student's first epochs, which it spends on the teacher's completions. */
+    epochs: z.int().positive(),
+    teacher: z.object({ dropout: z.number(), wordDropout: z.number() }),
+  }).optional(),
 });
 export type Recipe = z.infer<typeof Recipe>;
 
@@ -57,10 +66,22 @@ const paper: Recipe = {
   patience: null,
 };
 
+/** Ours, and no part of the reproduction. It was chosen on the 5-split's devel set. */
+const strong: Recipe = {
+  ...fast,
+  name: "strong",
+  dropout: 0.4,
+  wordDropout: 0.2,
+  epochs: 16,
+  enrichment: { subwords: SUBWORDS_SHA256, length: 6 },
+  selfTraining: { epochs: 3, teacher: { dropout: 0.35, wordDropout: 0.1 } },
+};
+
 export const RECIPES = {
   quick: { ...fast, name: "quick", epochs: 4, patience: null },
   fast,
   paper,
+  strong,
 } satisfies Record<string, Recipe>;
 
 export type RecipeName = keyof typeof RECIPES;
@@ -70,4 +91,5 @@ export const ONE_FOLD_RECIPES: Record<RecipeName, Recipe> = {
   quick: { ...RECIPES.quick, epochs: 8 },
   fast: { ...fast, epochs: 25, patience: 5 },
   paper,
+  strong: { ...strong, epochs: 40, patience: 5 },
 };

@@ -9,7 +9,7 @@ const SMALLEST_BATCH = 4, LONGEST_STRETCH = 4;
  * steps in all. So a small corpus gets smaller batches and, if that is not enough, more epochs.
  */
 export function sizedRecipe(recipe: Recipe, sentences: number): Recipe {
-  const { epochs, patience, decay } = recipe;
+  const { epochs, patience, decay, selfTraining } = recipe;
   const fitting = Math.max(SMALLEST_BATCH, Math.floor(sentences / STEPS_AN_EPOCH));
   const batchSize = Math.min(recipe.batchSize, fitting);
   const stretch = Math.min(LONGEST_STRETCH, Math.ceil(STEPS_AN_EPOCH * batchSize / sentences));
@@ -19,5 +19,6 @@ export function sizedRecipe(recipe: Recipe, sentences: number): Recipe {
     epochs: epochs * stretch,
     patience: patience && patience * stretch,
     decay: decay / stretch,
+    ...selfTraining && { selfTraining: { ...selfTraining, epochs: selfTraining.epochs * stretch } },
   };
 }

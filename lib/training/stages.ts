@@ -23,17 +23,22 @@ export interface Stage {
 }
 
 export interface Schedule {
-  /** `fast` is fitted to small corpora. Any other, or a recipe of your own, is used as it is. */
+  /** `fast` and `strong` are fitted to small corpora. Any other, or your own, is used as it is. */
   recipe?: RecipeName | Recipe;
   /** Exactly this many, with no early stopping. The best of them on devel is still the one kept. */
   epochs?: number;
 }
 
+/** The recipe that a schedule asks for, before any fitting. */
+export function baseRecipe({ recipe = "fast" }: Schedule): Recipe {
+  return typeof recipe === "string" ? RECIPES[recipe] : recipe;
+}
+
 function recipeOf(corpora: readonly Corpus[], method: Method, schedule: Schedule): Recipe {
   const { recipe: wanted = "fast", epochs } = schedule;
   const sentences = corpora.reduce((sum, corpus) => sum + corpus.sentences.length, 0);
-  let recipe = typeof wanted === "string" ? RECIPES[wanted] : wanted;
-  if (wanted === "fast") {
+  let recipe = baseRecipe(schedule);
+  if (wanted === "fast" || wanted === "strong") {
     recipe = sizedRecipe(recipe, sentences);
     // Where Concat is told that real entities are O, its devel score can stall for many epochs.
     const misled = corpora.some(({ types }) => types.length < allTypes(corpora).length);

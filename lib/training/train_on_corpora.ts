@@ -7,18 +7,30 @@ import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
 import { tag } from "../tagger/tagging.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import { SHIPPED_VECTORS, type WordVectors } from "../vectors/load.ts";
-import { checkDestination, checkpointBeside, checkpointsBeside, takeTurn } from "./destination.ts";
-import { type Fit, fitTagger } from "./fit.ts";
-import type { LoopOptions } from "./loop.ts";
+import {
+  checkDestination,
+  checkpointBeside,
+  checkpointsBeside,
+  filesOf,
+  takeTurn,
+} from "./destination.ts";
+import { type Fit, type FitOptions, fitTagger } from "./fit.ts";
 import type { Method, Proposals } from "./methods.ts";
 import { coverage, loadPretrained, withWords } from "./pretrained.ts";
 import { type Provenance, provenanceOf } from "./provenance.ts";
 import type { EpochReport } from "./reports.ts";
 import { type CorpusSource, type NamedCorpus, readCorpus, type Renaming } from "./sources.ts";
-import { fingerprintStage, planStage, planTeachers, type Schedule, type Stage } from "./stages.ts";
+import {
+  baseRecipe,
+  fingerprintStage,
+  planStage,
+  planTeachers,
+  type Schedule,
+  type Stage,
+} from "./stages.ts";
 import { checkSupervision } from "./supervision.ts";
 
-export interface TrainOptions extends Schedule, Pick<LoopOptions, "onStep" | "onEpoch"> {
+export interface TrainOptions extends Schedule, Pick<FitOptions, "onStep" | "onEpoch" | "onRole"> {
   corpora: readonly CorpusSource[];
   /** They choose the epoch, each on the types that it annotates. Default: a tenth is held out. */
   devel?: readonly CorpusSource[];
@@ -62,8 +74,8 @@ async function readAll(sources: readonly CorpusSource[], renaming: Renaming, rol
   return corpora;
 }
 
-function coverageWarning(corpus: NamedCorpus, vectors: WordVectors): string[] {
-  const share = coverage(corpus.sentences, vectors);
+function coverageWarning(corpus: NamedCorpus, words: readonly string[]): string[] {
+  const share = coverage(corpus.sentences, { words });
   return share >= LEAST_COVERAGE ? [] : [
     `Only ${Math.floor(100 * share)}% of the words in ${corpus.name} have a pretrained vector. ` +
     "Give --vectors a file for its language, or use --vectors none for a smaller model.",
@@ -116,10 +128,10 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   }
 
   const words = wordsOf(all.flatMap(({ sentences }) => sentences));
-  const { used: vectors, spare } = vectorFile === null
-    ? { used: undefined, spare: undefined }
-    : await loadPretrained(vectorFile, words, options.spareWords);
-  if (vectors) warnings.push(...corpora.flatMap((corpus) => coverageWarning(corpus, vectors)));
+  const { used: vectors, spare, inFile } = vectorFile === null
+    ? { used: undefined, spare: undefined, inFile: undefined }
+    : await loadPretrained(vectorFile, words, options.spareWords, baseRecipe(options).enrichment);
+  if (inFile) warnings.push(...corpora.flatMap((corpus) => coverageWarning(corpus, inFile)));
 
   const model = planStage(corpora, devel, method, { ...options, seed });
   const teachers = planTeachers(model, { ...options, seed }),
@@ -140,9 +152,10 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
 
   function fit(stage: Stage, proposals?: Proposals): Promise<Fit> {
     const index = stages.indexOf(stage), checkpoint = checkpoints.at(index);
-    const resumed = checkpoint !== undefined && existsSync(checkpoint);
+    const resumed = checkpoint !== undefined &&
+      filesOf(checkpoint).some((path) => existsSync(path));
     options.onStage?.(stage, { index, count: stages.length, resumed });
-    const { onStep, onEpoch } = options;
+    const { onStep, onEpoch, onRole } = options;
     return fitTagger({
       ...stage,
       proposals,
@@ -152,6 +165,7 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
       errorRates: false,
       onStep,
       onEpoch,
+      onRole,
       onWarning,
     });
   }

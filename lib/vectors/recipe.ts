@@ -24,7 +24,9 @@ export async function fetchText(): Promise<Text> {
 /** What a file says of its own making. It has no date, so that a rerun gives the same bytes. */
 export function describeRun(text: Text, settings: SkipGramSettings) {
   return {
-    method: "skip-gram with negative sampling",
+    method: `skip-gram with negative sampling${
+      "pieces" in settings ? ", over pieces of words" : ""
+    }`,
     settings,
     source: "the train and devel files of the corpora collected by Crichton et al. (2017), " +
       "less every sentence of their test files",

@@ -34,7 +34,7 @@ export const SKIP_GRAM: Readonly<SkipGramSettings> = {
 };
 
 /** Words seen at least `minCount` times, the most frequent first, with their counts. */
-function countWords(text: Text, minCount: number): [string, number][] {
+export function countWords(text: Text, minCount: number): [string, number][] {
   const counts = new Map<string, number>();
   for (const sentence of text) {
     for (const word of sentence) counts.set(word, (counts.get(word) ?? 0) + 1);
@@ -72,10 +72,73 @@ export function noiseTable(counts: readonly number[]): { chances: number[]; alia
 }
 
 /** Copies a table into the kernels' memory, and gives its address. */
-function upload(table: Float32Array | Int32Array): number {
+export function upload(table: Float32Array | Int32Array): number {
   const address = kernels.allocate(table.length);
   new Uint8Array(kernels.memory.buffer).set(new Uint8Array(table.buffer), address);
   return address;
+}
+
+/** What skip-gram and its variant over pieces of words do differently. */
+export interface Learner {
+  /** The words of the text that take part, the most frequent first, with their counts. */
+  readonly vocabulary: readonly [string, number][];
+  readonly inputRows: number;
+  readonly outputTables: number;
+  /** Uploads any tables of its own, and returns the kernel that learns from one sentence. */
+  prepare(): (sentence: number, length: number, rate: number) => void;
+}
+
+/** [inputRows × dimensions], after all the passes. */
+export function runPasses(
+  text: Text,
+  settings: SkipGramSettings,
+  { vocabulary, inputRows, outputTables, prepare }: Learner,
+  onProgress?: (share: number) => void,
+): Float32Array {
+  const { dimensions, window, negatives, minCount, passes, firstRate, lastRate, seed } = settings;
+  if (!(dimensions > 0 && dimensions % 8 === 0)) {
+    throw new UserError(`Cannot learn ${dimensions} dimensions: expected a multiple of 8`);
+  }
+  const counts = vocabulary.map(([, count]) => count);
+  const predicted = counts.filter((count) => count >= minCount);
+  if (predicted.length === 0) {
+    throw new UserError(`Cannot learn word vectors: no word occurs ${minCount} times or more`);
+  }
+  const indexOf = new Map(vocabulary.map(([word], index) => [word, index]));
+  const sentences = text.map((sentence) => sentence.flatMap((word) => indexOf.get(word) ?? []));
+  const longest = sentences.reduce((most, { length }) => Math.max(most, length), 0);
+
+  const start = seededRandom(seed, "skip-gram", "start");
+  const values = new Float32Array(inputRows * dimensions)
+    .map(() => (2 * start.uniform() - 1) / dimensions);
+  const noise = noiseTable(predicted);
+  const kernelSeed = seededRandom(seed, "skip-gram", "draws").integer(2 ** 32);
+  kernels.reset();
+  kernels.configure(predicted.length, dimensions, window, negatives, kernelSeed, outputTables);
+  const inputs = upload(values);
+  kernels.useTables(
+    inputs,
+    upload(Float32Array.from(keepChances(counts, settings.subsampling))),
+    upload(Float32Array.from(noise.chances)),
+    upload(Int32Array.from(noise.aliases)),
+  );
+  const learnSentence = prepare();
+  // Allocating can move the kernels' memory, so this view comes after the last allocation.
+  const slotAddress = kernels.allocate(longest);
+  const slot = new Int32Array(kernels.memory.buffer, slotAddress, longest);
+
+  const total = passes * sum(counts);
+  let done = 0;
+  for (let pass = 0; pass < passes; pass++) {
+    for (const sentence of seededRandom(seed, "skip-gram", "pass", pass).shuffled(sentences)) {
+      slot.set(sentence);
+      const rate = firstRate + (lastRate - firstRate) * done / total;
+      learnSentence(slotAddress, sentence.length, rate);
+      done += sentence.length;
+      onProgress?.(done / total);
+    }
+  }
+  return new Float32Array(kernels.memory.buffer, inputs, values.length).slice();
 }
 
 /**
@@ -87,49 +150,9 @@ export function learnVectors(
   settings: SkipGramSettings = SKIP_GRAM,
   onProgress?: (share: number) => void,
 ): WordVectors {
-  const { dimensions, window, negatives, minCount, passes, firstRate, lastRate, seed } = settings;
-  if (!(dimensions > 0 && dimensions % 8 === 0)) {
-    throw new UserError(`Cannot learn ${dimensions} dimensions: expected a multiple of 8`);
-  }
-  const vocabulary = countWords(text, minCount);
-  if (vocabulary.length === 0) {
-    throw new UserError(`Cannot learn word vectors: no word occurs ${minCount} times or more`);
-  }
-  const words = vocabulary.map(([word]) => word);
-  const counts = vocabulary.map(([, count]) => count);
-  const indexOf = new Map(words.map((word, index) => [word, index]));
-  const sentences = text.map((sentence) => sentence.flatMap((word) => indexOf.get(word) ?? []));
-  const longest = sentences.reduce((most, { length }) => Math.max(most, length), 0);
-
-  const start = seededRandom(seed, "skip-gram", "start");
-  const values = new Float32Array(words.length * dimensions)
-    .map(() => (2 * start.uniform() - 1) / dimensions);
-  const noise = noiseTable(counts);
-  const kernelSeed = seededRandom(seed, "skip-gram", "draws").integer(2 ** 32);
-  kernels.reset();
-  kernels.configure(words.length, dimensions, window, negatives, kernelSeed);
-  const inputs = upload(values);
-  kernels.useTables(
-    inputs,
-    upload(Float32Array.from(keepChances(counts, settings.subsampling))),
-    upload(Float32Array.from(noise.chances)),
-    upload(Int32Array.from(noise.aliases)),
-  );
-  // Allocating can move the kernels' memory, so this view comes after the last allocation.
-  const slotAddress = kernels.allocate(longest);
-  const slot = new Int32Array(kernels.memory.buffer, slotAddress, longest);
-
-  const total = passes * sum(counts);
-  let done = 0;
-  for (let pass = 0; pass < passes; pass++) {
-    for (const sentence of seededRandom(seed, "skip-gram", "pass", pass).shuffled(sentences)) {
-      slot.set(sentence);
-      const rate = firstRate + (lastRate - firstRate) * done / total;
-      kernels.learnSentence(slotAddress, sentence.length, rate);
-      done += sentence.length;
-      onProgress?.(done / total);
-    }
-  }
-  values.set(new Float32Array(kernels.memory.buffer, inputs, values.length));
-  return { words, dimensions, values };
+  const vocabulary = countWords(text, settings.minCount), words = vocabulary.map(([word]) => word);
+  const prepare = () => kernels.learnSentence;
+  const learner = { vocabulary, inputRows: words.length, outputTables: 1, prepare };
+  const values = runPasses(text, settings, learner, onProgress);
+  return { words, dimensions: settings.dimensions, values };
 }

@@ -40,12 +40,12 @@ function scoreFilledIn(filled: Span[][], { initial, folds, hidden }: Annotations
 }
 
 export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) => {
-  const { settings } = job, { method, types, seed, hashes } = settings;
+  const { settings } = job, { method, types, seed } = settings;
   const dataset = await loadDataset(settings.corpus);
   const annotations = annotate(dataset.train, settings);
   const [devel, test] = [dataset.devel, dataset.test].map((part) => typedCorpus(part, types));
-  const everything = [...dataset.train, ...dataset.devel, ...dataset.test];
-  const vectors = await loadJobVectors(hashes.vectors, places, everything);
+  const others = [...dataset.devel, ...dataset.test];
+  const vectors = await loadJobVectors(settings, places, dataset.train, others);
   const vocabulary = buildVocabulary(dataset.train, vectors?.words);
   const { architecture } = settings.recipe;
 

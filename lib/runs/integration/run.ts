@@ -38,22 +38,20 @@ function testOn(member: MemberData, tagger: Tagger, corpora: readonly Corpus[]):
 }
 
 export const runIntegrationJob: Runner<IntegrationSettings> = async (job, places, tell) => {
-  const { settings } = job, { method, recipe, seed, hashes } = settings;
+  const { settings } = job, { method, recipe, seed } = settings;
   const members = await loadCollection(settings.collection);
   const shown = (part: "train" | "devel") =>
     settings.corpora.map(({ name, type }) =>
       typedCorpus(members.find((member) => member.name === name)![part], [type])
     );
   const corpora = shown("train"), devel = shown("devel");
-  const met = [
-    ...[...corpora, ...devel].flatMap(({ sentences }) => sentences),
-    ...members.flatMap(({ test }) => test),
-  ];
+  const [trained, judged] = [corpora, devel].map((all) => all.flatMap((own) => own.sentences));
+  const others = [...judged, ...members.flatMap(({ test }) => test)];
   const { tagger, history, kept } = await fitTagger({
     corpora,
     devel,
     method: method === "partial" ? "partial" : "concat",
-    vectors: await loadJobVectors(hashes.vectors, places, met),
+    vectors: await loadJobVectors(settings, places, trained, others),
     recipe,
     seed,
     checkpoint: checkpointPath(places.out, job.id),

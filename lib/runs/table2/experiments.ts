@@ -61,6 +61,12 @@ export const TABLE2_EXPERIMENTS = {
     (setup) => planRows(setup, ["partial", "standard-all", "concat", "standard-small"]),
     formatTable2,
   ),
+  strong: experiment(
+    "Partial and both Standards of the 5-split on our own strong recipe",
+    () => "strong",
+    (setup) => planRows(setup, ["partial", "standard-small", "standard-all"]),
+    formatTable2,
+  ),
   budget: experiment("F1 against annotation budget", () => "fast", planBudgets, formatRuns),
   ablations: experiment("Partial less one part at a time", () => "fast", planAblations, formatRuns),
 };

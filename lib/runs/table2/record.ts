@@ -52,6 +52,8 @@ export const Table2Record = RecordHead.extend({
     tokens: z.int(),
     entities: z.record(z.string(), z.int()),
   }),
+  /** Under self-training. `epochs` are then the student's. */
+  teacherEpochs: z.array(EpochReport).optional(),
   epochs: z.array(EpochReport),
   keptEpoch: z.int(),
   /** At the kept epoch. */

@@ -13,11 +13,17 @@ import { epochEvents } from "../training_events.ts";
 import { type Sample, simulateCorpora } from "./data.ts";
 import { packSpans, Table2Record, type Table2Settings, unpackSpans } from "./record.ts";
 
-/** The other methods have one corpus that marks all their types, where Concat is the plain CRF. */
-function maskMethod({ method }: Table2Settings): Method {
-  const own = method === "partial" || method === "propagate" || method === "propagate-hard";
-  return own ? method : "concat";
-}
+/** The last four have one corpus, which marks all their types, where Concat is the plain CRF. */
+const MASKS: Record<Table2Settings["method"], Method> = {
+  partial: "partial",
+  propagate: "propagate",
+  "propagate-hard": "propagate-hard",
+  concat: "concat",
+  "standard-small": "concat",
+  "standard-all": "concat",
+  "one-type": "concat",
+  teacher: "concat",
+};
 
 async function readProposals(paths: string[], corpora: Sample[]): Promise<Proposals> {
   const teachers = await Promise.all(paths.map((path) => readRecord(path, Table2Record)));
@@ -29,15 +35,19 @@ async function readProposals(paths: string[], corpora: Sample[]): Promise<Propos
 }
 
 export const runTable2Job: Runner<Table2Settings> = async (job, places, tell) => {
-  const { settings } = job, { recipe, seed, hashes } = settings;
+  const { settings } = job, { recipe, seed } = settings;
   const { train, devel, test } = await loadDataset(settings.corpus);
   const corpora = simulateCorpora(train, settings), types = allTypes(corpora);
-  const { tagger, history, kept } = await fitTagger({
+  const annotated = new Set(corpora.flatMap(({ indices }) => indices));
+  const rest = train.filter((_, i) => !annotated.has(i)).map(({ tokens }) => tokens);
+  const { tagger, history, kept, teacherHistory } = await fitTagger({
     corpora,
-    method: maskMethod(settings),
+    // Partial reads every sentence, so its rival may self-train on those that it did not pay for.
+    unlabelled: settings.method === "standard-small" ? rest : [],
+    method: MASKS[settings.method],
     proposals: await readProposals(job.needs.map((id) => recordPath(places.out, id)), corpora),
     devel: [typedCorpus(devel, types)],
-    vectors: await loadJobVectors(hashes.vectors, places, [...train, ...devel, ...test]),
+    vectors: await loadJobVectors(settings, places, train, [...devel, ...test]),
     recipe,
     seed,
     checkpoint: checkpointPath(places.out, job.id),
@@ -45,10 +55,9 @@ export const runTable2Job: Runner<Table2Settings> = async (job, places, tell) =>
   });
 
   function propose(): number[][] {
-    const own = new Set(corpora[0].indices);
-    const found = tag(tagger, train.filter((_, i) => !own.has(i)).map(({ tokens }) => tokens));
+    const found = tag(tagger, rest);
     let next = 0;
-    return train.map((_, i) => own.has(i) ? [] : packSpans(found[next++], settings.types));
+    return train.map((_, i) => annotated.has(i) ? [] : packSpans(found[next++], settings.types));
   }
 
   const gold = typedCorpus(test, types), { assessment, predicted } = assess(tagger, [gold]);
@@ -62,6 +71,7 @@ export const runTable2Job: Runner<Table2Settings> = async (job, places, tell) =>
         types.map((type) => [type, entities.filter((span) => span.type === type).length]),
       ),
     },
+    teacherEpochs: teacherHistory,
     epochs: history,
     keptEpoch: kept.epoch,
     test: assessment,

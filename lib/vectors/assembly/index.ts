@@ -17,12 +17,13 @@ let keepChances: usize = 0; // f32 [words]: the chance that a token survives sub
 let noiseChances: usize = 0; // f32 [words]: with the aliases, the noise distribution
 let noiseAliases: usize = 0; // i32 [words]
 
-let outputs: usize = 0; // f32 [words × dimensions]: each word's vector as a thing to predict
+let outputs: usize = 0; // f32 [tables × words × dimensions]: words as things to predict
 
 // One pair's scratch space.
 let targets: usize = 0; // usize [1 + negatives]: rows of `outputs`, the true word first
 let steps: usize = 0; // f32 [1 + negatives]: rate × (label − σ(input · target))
 let change: usize = 0; // f32 [dimensions]: what the input gains
+let mean: usize = 0; // f32 [dimensions]: a word as the mean of its pieces
 
 /** Frees everything that was allocated. */
 export function reset(): void {
@@ -46,16 +47,18 @@ export function configure(
   widestWindow: u32,
   negativeCount: usize,
   seed: u32,
+  outputTables: usize,
 ): void {
   wordCount = words;
   rowBytes = 4 * dimensions;
   window = widestWindow;
   negatives = negativeCount;
   state = seed;
-  outputs = allocate(words * dimensions);
+  outputs = allocate(outputTables * words * dimensions);
   targets = allocate(1 + negatives);
   steps = allocate(1 + negatives);
   change = allocate(dimensions);
+  mean = allocate(dimensions);
 }
 
 export function useTables(vectors: usize, keep: usize, chances: usize, aliases: usize): void {
@@ -106,15 +109,17 @@ function addScaled(to: usize, factor: f32, row: usize): void {
   }
 }
 
-/** One gradient step up log σ(input · centre) + Σ log σ(−input · noise). */
-function learnPair(neighbour: usize, centre: usize, rate: f32): void {
-  const input = inputs + neighbour * rowBytes;
-  store<usize>(targets, outputs + centre * rowBytes);
+/**
+ * One gradient step up log σ(input · word) + Σ log σ(−input · noise), for the rows of one output
+ * `table`. The input's own step is added to `change`.
+ */
+function learnToPredict(input: usize, table: usize, word: usize, rate: f32): void {
+  store<usize>(targets, table + word * rowBytes);
   let end: usize = 4;
   for (let k: usize = 0; k < negatives; k++) {
     const noise = drawNoise();
-    if (noise == centre) continue;
-    store<usize>(targets + end, outputs + noise * rowBytes);
+    if (noise == word) continue;
+    store<usize>(targets + end, table + noise * rowBytes);
     end += 4;
   }
   // All the products come first, so that the processor fetches their scattered rows together.
@@ -125,13 +130,18 @@ function learnPair(neighbour: usize, centre: usize, rate: f32): void {
     const sigmoid: f32 = 1 / (1 + Mathf.exp(-load<f32>(steps + k)));
     store<f32>(steps + k, rate * (f32(k == 0) - sigmoid));
   }
-  memory.fill(change, 0, rowBytes);
   for (let k: usize = 0; k < end; k += 4) {
     addScaled(change, load<f32>(steps + k), load<usize>(targets + k));
   }
   for (let k: usize = 0; k < end; k += 4) {
     addScaled(load<usize>(targets + k), load<f32>(steps + k), input);
   }
+}
+
+function learnPair(neighbour: usize, centre: usize, rate: f32): void {
+  const input = inputs + neighbour * rowBytes;
+  memory.fill(change, 0, rowBytes);
+  learnToPredict(input, outputs, centre, rate);
   addScaled(input, 1, change);
 }
 
@@ -149,5 +159,31 @@ export function learnSentence(sentence: usize, length: i32, rate: f32): void {
     for (let n = max(0, t - reach); n <= min(kept - 1, t + reach); n++) {
       if (n != t) learnPair(load<usize>(sentence + 4 * n), load<usize>(sentence + 4 * t), rate);
     }
+  }
+}
+
+/**
+ * As `learnSentence`, but `inputs` are pieces of words: word w is the mean of the rows listed from
+ * `lists[w]` up to `lists[w + 1]`, which are addresses. It predicts its neighbours with an output
+ * table for each offset. Words numbered past those tables are too rare to be predicted.
+ */
+export function learnFromPieces(sentence: usize, length: i32, rate: f32, lists: usize): void {
+  const reach = i32(window), tableBytes = usize(wordCount) * rowBytes;
+  for (let t = 0; t < length; t++) {
+    const word = load<usize>(sentence + 4 * t);
+    const first = load<usize>(lists + 4 * word), end = load<usize>(lists + 4 * word + 4);
+    if (!happens(load<f32>(keepChances + 4 * word)) || first == end) continue;
+    memory.fill(mean, 0, rowBytes);
+    memory.fill(change, 0, rowBytes);
+    for (let at = first; at < end; at += 4) {
+      addScaled(mean, 4 / f32(end - first), inputs + load<usize>(at) * rowBytes);
+    }
+    for (let n = max(0, t - reach); n <= min(length - 1, t + reach); n++) {
+      const neighbour = load<usize>(sentence + 4 * n);
+      if (n == t || neighbour >= usize(wordCount)) continue;
+      const table = outputs + usize(n - t + reach - i32(n > t)) * tableBytes;
+      learnToPredict(mean, table, neighbour, rate);
+    }
+    for (let at = first; at < end; at += 4) addScaled(inputs + load<usize>(at) * rowBytes, 1, change);
   }
 }

@@ -1,0 +1,33 @@
+/**
+ * Self-training (He et al. 2020). A teacher learns from the annotation, and completes it with its
+ * best allowed paths. A fresh student learns first from those, under heavier noise, and then from
+ * the annotation itself, which undoes the teacher's mistakes where it can.
+ */
+import { pathMask } from "../lattice/masks.ts";
+import type { Tagger } from "../tagger/tagger.ts";
+import { bestPaths } from "../tagger/tagging.ts";
+import type { Example } from "./methods.ts";
+import type { Recipe } from "./recipes.ts";
+
+/** Half as long as its student's at most. None if the recipe does not self-train. */
+export function teacherRecipe({ selfTraining, ...recipe }: Recipe): Recipe | undefined {
+  return selfTraining &&
+    { ...recipe, ...selfTraining.teacher, epochs: Math.ceil(recipe.epochs / 2) };
+}
+
+/** Whether some token may take more than one label. If none may, a teacher has nothing to add. */
+export function isOpen({ tokens, allowed }: Example): boolean {
+  return allowed.reduce((sum, flag) => sum + flag, 0) > tokens.length;
+}
+
+/** Each example narrowed to the teacher's best path within its mask. */
+export function complete(teacher: Tagger, examples: readonly Example[]): Example[] {
+  const sentences = examples.map(({ tokens }) => tokens);
+  return bestPaths(teacher, sentences, examples.map(({ allowed }) => allowed))
+    .map((path, s) => ({ tokens: sentences[s], allowed: pathMask(teacher.labels, path) }));
+}
+
+/** The teacher's checkpoint stays beside its student's, which needs it to resume. */
+export function teacherCheckpoint(checkpoint: string): string {
+  return `${checkpoint}.teacher`;
+}

@@ -1,0 +1,86 @@
+/**
+ * Vectors for pieces of words (Bojanowski et al. 2017), so that every spelling has a vector. They
+ * learn to predict the word at each exact offset (Ling et al. 2015), which brings together words
+ * that play one part in a phrase, where a loose window brings together those of one topic.
+ */
+import * as kernels from "./kernels.wasm";
+import { countWords, runPasses, SKIP_GRAM, type SkipGramSettings, upload } from "./skipgram.ts";
+import type { Text } from "./text.ts";
+import { vectorAt, type WordVectors } from "./word_vectors.ts";
+
+/** The window is fixed. Every word predicts, but is predicted only if seen `minCount` times. */
+export interface SubwordSettings extends SkipGramSettings {
+  /** How many pieces get a vector. */
+  pieces: number;
+}
+
+export const SUBWORDS: Readonly<SubwordSettings> = {
+  ...SKIP_GRAM,
+  dimensions: 96,
+  window: 2,
+  minCount: 5,
+  firstRate: 0.05,
+  pieces: 60_000,
+};
+
+/** The word between "<" and ">", and each distinct run of three to five characters in that. */
+export function piecesOf(word: string): string[] {
+  const marked = `<${word}>`, pieces = new Set([marked]);
+  for (let n = 3; n <= 5; n++) {
+    for (let i = 0; i + n <= marked.length; i++) pieces.add(marked.slice(i, i + n));
+  }
+  return [...pieces];
+}
+
+/** For each word, the rows of those of its pieces that are `known`. */
+function rowsOf(words: readonly string[], known: readonly string[]): number[][] {
+  const rows = new Map(known.map((piece, row) => [piece, row]));
+  return words.map((word) => piecesOf(word).flatMap((piece) => rows.get(piece) ?? []));
+}
+
+/** A word votes with the root of its count, so that a piece of many rare words is kept too. */
+function commonPieces(vocabulary: readonly [string, number][], count: number): string[] {
+  const votes = new Map<string, number>();
+  for (const [word, times] of vocabulary) {
+    for (const piece of piecesOf(word)) {
+      votes.set(piece, (votes.get(piece) ?? 0) + Math.sqrt(times));
+    }
+  }
+  return [...votes].sort(([, a], [, b]) => b - a).slice(0, count).map(([piece]) => piece);
+}
+
+/** As `learnVectors`, but the result's `words` are pieces. */
+export function learnSubwords(
+  text: Text,
+  settings: SubwordSettings = SUBWORDS,
+  onProgress?: (share: number) => void,
+): WordVectors {
+  const vocabulary = countWords(text, 1), pieces = commonPieces(vocabulary, settings.pieces);
+  function prepare() {
+    const rows = rowsOf(vocabulary.map(([word]) => word), pieces);
+    const ends = [upload(Int32Array.from(rows.flat()))];
+    for (const { length } of rows) ends.push(ends.at(-1)! + 4 * length);
+    const lists = upload(Int32Array.from(ends));
+    return (sentence: number, length: number, rate: number) =>
+      kernels.learnFromPieces(sentence, length, rate, lists);
+  }
+  const outputTables = 2 * settings.window;
+  const learner = { vocabulary, inputRows: pieces.length, outputTables, prepare };
+  const values = runPasses(text, settings, learner, onProgress);
+  return { words: pieces, dimensions: settings.dimensions, values };
+}
+
+/** Each word as the mean of its known pieces. A word that has none is left out. */
+export function spellOut(pieces: WordVectors, words: readonly string[]): WordVectors {
+  const { dimensions } = pieces;
+  const spelt = rowsOf(words, pieces.words).map((rows, i) => ({ word: words[i], rows }))
+    .filter(({ rows }) => rows.length > 0);
+  const values = new Float32Array(spelt.length * dimensions);
+  spelt.forEach(({ rows }, i) => {
+    for (const row of rows) {
+      const piece = vectorAt(pieces, row);
+      for (let d = 0; d < dimensions; d++) values[i * dimensions + d] += piece[d] / rows.length;
+    }
+  });
+  return { words: spelt.map(({ word }) => word), dimensions, values };
+}
