@@ -35,8 +35,6 @@ async function bundle(): Promise<void> {
   for (const file of readdirSync(FOLDER).filter((name) => name.endsWith(".js"))) {
     const code = readFileSync(join(FOLDER, file), "utf8");
     for (const [, folder] of code.matchAll(ORIGIN)) packages.add(resolve(projectPath(), folder));
-    // write-file-atomic is CommonJS, and reads a name that modules lack.
-    writeFileSync(join(FOLDER, file), code.replace(/\b__filename\b/g, "import.meta.filename"));
   }
   const notices = [...packages].map(noticeOf).sort().join(`\n\n${"-".repeat(80)}\n\n`);
   writeFileSync(join(FOLDER, "THIRD-PARTY-NOTICES.txt"), notices);

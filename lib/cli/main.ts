@@ -1,4 +1,4 @@
-#!/usr/bin/env -S deno run --no-prompt --no-remote -RWE -S=uid
+#!/usr/bin/env -S deno run --no-prompt --no-remote -RWE
 /** `partial-ner`: the commands that make sense outside a checkout, as one installed program. */
 import { launchedAs } from "./command.ts";
 

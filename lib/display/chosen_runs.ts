@@ -1,6 +1,5 @@
 /** Which of the recorded runs a lesson's figure shows. The rule never looks at a score. */
 import type { Table2Record, Table2Settings } from "../runs/table2/record.ts";
-import { RECIPES } from "../training/recipes.ts";
 
 type RunMethod = Table2Settings["method"];
 
@@ -14,8 +13,10 @@ export interface ChosenRuns {
 }
 
 const TYPE_COUNT = 5;
+/** The recipes on which every method is run, the longer first. */
+const RECIPE_NAMES = ["fast", "quick"];
 
-/** The longest recipe that has all of `methods`, at its lowest seed that does. */
+/** The first of those recipes that has all of `methods`, at its lowest seed that does. */
 export function chooseRuns(
   records: readonly Table2Record[],
   methods: readonly RunMethod[],
@@ -25,7 +26,7 @@ export function chooseRuns(
       corpus === "jnlpba" && types.length === TYPE_COUNT && share === 1
     )
     .toSorted((a, b) => a.settings.seed - b.settings.seed);
-  for (const { name } of Object.values(RECIPES).toSorted((a, b) => b.epochs - a.epochs)) {
+  for (const name of RECIPE_NAMES) {
     const ofRecipe = candidates.filter(({ settings }) => settings.recipe.name === name);
     for (const [seed, all] of Map.groupBy(ofRecipe, ({ settings }) => settings.seed)) {
       const byMethod = Map.groupBy(all, ({ settings }) => settings.method);

@@ -3,7 +3,7 @@ import { formatNumber } from "./numbers.ts";
 
 export const DEFAULT_TOLERANCE = 1e-9;
 
-export function isList(value: unknown): value is ArrayLike<unknown> {
+function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 

@@ -70,7 +70,7 @@ function checkedRenaming(renaming: Renaming): ReadonlyMap<string, string> {
   return names;
 }
 
-export function typesMarked(sentences: readonly Sentence[]): TypeSet {
+function typesMarked(sentences: readonly Sentence[]): TypeSet {
   const types = new Set<string>();
   for (const { spans } of sentences) for (const { type } of spans) types.add(type);
   return [...types].sort();

@@ -9,7 +9,7 @@ function run(method: string, name: string, seed = 1, changes = {}): Table2Record
   return { settings: { ...settings, recipe: { name } } } as Table2Record;
 }
 
-Deno.test("chooseRuns() takes the longest recipe that has every method, at its lowest seed", () => {
+Deno.test("chooseRuns() takes fast, or else quick, at the lowest seed that has every method", () => {
   const records = [
     run("partial", "quick"),
     run("concat", "quick"),
@@ -23,12 +23,12 @@ Deno.test("chooseRuns() takes the longest recipe that has every method, at its l
   assert.throws(() => both.of("propagate"), /no propagate run/);
 });
 
-Deno.test("chooseRuns() passes over toy runs, other splits, budgets and ablations", () => {
+Deno.test("chooseRuns() passes over toy runs, other splits, budgets and recipes", () => {
   const others = [
     run("partial", "fast", 1, { corpus: "toy" }),
     run("partial", "fast", 1, { types: JNLPBA_TYPES.slice(0, 3) }),
     run("partial", "fast", 1, { share: 0.5 }),
-    run("partial", "fast-no-characters"),
+    ...["fast-no-characters", "paper", "strong"].map((name) => run("partial", name)),
   ];
   assert.throws(() => chooseRuns(others, ["partial"]), /No recipe has/);
 });

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../lib/base/random.ts";
 import {
+  countWords,
   keepChances,
   learnVectors,
   noiseTable,
   SKIP_GRAM,
   type SkipGramSettings,
 } from "../../lib/vectors/skipgram.ts";
+import { learnSubwords, piecesOf } from "../../lib/vectors/subwords.ts";
 import { selectText } from "../../lib/vectors/text.ts";
 import { nearestWords } from "../../lib/vectors/word_vectors.ts";
 
@@ -20,19 +22,29 @@ function toyText(sentences: number): string[][] {
   return Array.from({ length: sentences }, () => pick(kinds).map(pick));
 }
 
-/** The same algorithm on the same random numbers, in plain float64. */
-function learnPlainly(text: string[][], words: readonly string[], settings: SkipGramSettings) {
+/**
+ * The same algorithm on the same random numbers, in plain float64. Given `pieces`, it is the
+ * variant that learns their vectors.
+ */
+function learnPlainly(
+  text: string[][],
+  words: readonly string[],
+  settings: SkipGramSettings,
+  pieces?: readonly string[],
+) {
   const { dimensions, window, negatives, passes, firstRate, lastRate, seed } = settings;
   const sentences = text.map((s) => s.map((word) => words.indexOf(word)).filter((w) => w >= 0));
   const tokens = sentences.flat();
   const counts = words.map((_, w) => tokens.filter((token) => token === w).length);
   const keep = keepChances(counts, settings.subsampling);
-  const { chances, aliases } = noiseTable(counts);
+  const predicted = counts.filter((count) => count >= settings.minCount);
+  const { chances, aliases } = noiseTable(predicted);
   const start = seededRandom(seed, "skip-gram", "start");
-  const inputs = words.map(() =>
+  const inputs = (pieces ?? words).map(() =>
     Array.from({ length: dimensions }, () => (2 * start.uniform() - 1) / dimensions)
   );
-  const outputs = words.map(() => Array<number>(dimensions).fill(0));
+  const zeros = () => Array<number>(dimensions).fill(0);
+  const outputsAt: Record<number, number[][]> = {};
 
   let state = BigInt(seededRandom(seed, "skip-gram", "draws").integer(2 ** 32));
   const uniform = () => {
@@ -40,36 +52,55 @@ function learnPlainly(text: string[][], words: readonly string[], settings: Skip
     return Number(state >> 32n) / 2 ** 32;
   };
   const noise = () => {
-    const word = Math.floor(uniform() * words.length);
+    const word = Math.floor(uniform() * predicted.length);
     return uniform() < chances[word] ? word : aliases[word];
   };
-  const step = (neighbour: number, centre: number, rate: number) => {
-    const targets = [
-      centre,
-      ...Array.from({ length: negatives }, noise).filter((w) => w != centre),
-    ];
-    const input = [...inputs[neighbour]];
+  /** `input` predicts `word`, and its own step goes to each of `gainers`. */
+  const step = (
+    input: number[],
+    gainers: number[][],
+    word: number,
+    offset: number,
+    rate: number,
+  ) => {
+    const outputs = outputsAt[offset] ??= words.map(zeros);
+    const targets = [word, ...Array.from({ length: negatives }, noise).filter((w) => w != word)];
     for (const [target, output] of targets.map((w) => [w, [...outputs[w]]] as const)) {
       const score = input.reduce((sum, x, i) => sum + x * output[i], 0);
-      const error = (target === centre ? 1 : 0) - 1 / (1 + Math.exp(-score));
+      const error = (target === word ? 1 : 0) - 1 / (1 + Math.exp(-score));
       for (let i = 0; i < dimensions; i++) {
-        inputs[neighbour][i] += rate * error * output[i];
+        for (const gainer of gainers) gainer[i] += rate * error * output[i];
         outputs[target][i] += rate * error * input[i];
       }
     }
   };
+  const fromWords = (sentence: number[], rate: number) => {
+    const kept = sentence.filter((word) => uniform() < keep[word]);
+    kept.forEach((centre, t) => {
+      const reach = 1 + Math.floor(uniform() * window);
+      kept.forEach((own, n) => {
+        if (n !== t && Math.abs(n - t) <= reach) {
+          step([...inputs[own]], [inputs[own]], centre, 0, rate);
+        }
+      });
+    });
+  };
+  const fromPieces = (sentence: number[], rate: number) =>
+    sentence.forEach((word, t) => {
+      const rows = inputs.filter((_, row) => piecesOf(words[word]).includes(pieces![row]));
+      if (uniform() >= keep[word] || rows.length === 0) return;
+      const mean = zeros().map((_, i) => rows.reduce((sum, row) => sum + row[i], 0) / rows.length);
+      sentence.forEach((other, n) => {
+        const near = n !== t && Math.abs(n - t) <= window;
+        if (near && other < predicted.length) step(mean, rows, other, n - t, rate);
+      });
+    });
 
   let done = 0;
   for (let pass = 0; pass < passes; pass++) {
     for (const sentence of seededRandom(seed, "skip-gram", "pass", pass).shuffled(sentences)) {
       const rate = firstRate + (lastRate - firstRate) * done / (passes * tokens.length);
-      const kept = sentence.filter((word) => uniform() < keep[word]);
-      kept.forEach((centre, t) => {
-        const reach = 1 + Math.floor(uniform() * window);
-        kept.forEach((neighbour, n) => {
-          if (n !== t && Math.abs(n - t) <= reach) step(neighbour, centre, rate);
-        });
-      });
+      (pieces ? fromPieces : fromWords)(sentence, rate);
       done += sentence.length;
     }
   }
@@ -89,6 +120,20 @@ for (const dimensions of [8, 200]) {
     assert.ok(gapTo(learnPlainly(text, words, { ...settings, firstRate: 0.19 })) > 1e-3);
   });
 }
+
+Deno.test("the kernel over pieces follows plain TypeScript", () => {
+  const text = [...toyText(60), ["the", "kinases", "zq", "dies"], [], ["it"]];
+  const settings = { ...SMALL, pieces: 150 }, words = countWords(text, 1).map(([word]) => word);
+  const { words: pieces, values } = learnSubwords(text, settings);
+  assert.ok(pieces.length === 150 && pieces.includes("ase>") && !pieces.includes("<zq>"));
+  const gapTo = (firstRate: number) =>
+    Math.max(
+      ...learnPlainly(text, words, { ...settings, firstRate }, pieces)
+        .map((x, i) => Math.abs(x - values[i])),
+    );
+  assert.ok(gapTo(settings.firstRate) < 1e-4);
+  assert.ok(gapTo(0.9 * settings.firstRate) > 1e-3);
+});
 
 Deno.test("words that share contexts become neighbours", () => {
   const vectors = learnVectors(toyText(2000), SMALL);

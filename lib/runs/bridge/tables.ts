@@ -42,7 +42,7 @@ export function gapRows({ runs }: Comparison) {
 }
 
 /** One scheme under one distribution, for a devel sentence: a line of `bridge-bits.csv`. */
-export function bitsRows({ corpus, recipe, seed, surveys }: Comparison) {
+function bitsRows({ corpus, recipe, seed, surveys }: Comparison) {
   return BELIEFS.flatMap((distribution) => {
     const survey = surveys[distribution];
     return Object.entries(survey ? schemeEfforts(survey) : {}).map(([scheme, effort]) => ({

@@ -29,7 +29,7 @@ export interface IntegrationRow extends Score {
   scored: Scored;
 }
 
-export function sentenceCounts({ counts }: Scored): Counts[] {
+function sentenceCounts({ counts }: Scored): Counts[] {
   return counts.map(([correct, predicted, gold]) => ({ correct, predicted, gold }));
 }
 

@@ -26,7 +26,7 @@ export const ABLATIONS: Record<string, Partial<Architecture> & { vectors?: false
 };
 
 /** The annotation budgets of the sweep, as shares of Table 2's. */
-export const BUDGET_SHARES = [1 / 8, 1 / 4, 1 / 2, 1] as const;
+const BUDGET_SHARES = [1 / 8, 1 / 4, 1 / 2, 1] as const;
 
 type Table2Job = Job<Table2Settings>;
 type Run = Omit<Simulation, "seed" | "share"> & { share?: number; ablation?: string };

@@ -17,7 +17,7 @@ export interface Claim {
 }
 
 /** The widest gap that the paper calls comparable is 1.75 points. This is that, rounded up. */
-export const COMPARABLE_POINTS = 2;
+const COMPARABLE_POINTS = 2;
 
 const against = (method: Table2Method) =>
   [3, 4, 5].map((types): [Row, Row] => [[types, "partial"], [types, method]]);
