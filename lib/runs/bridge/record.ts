@@ -45,7 +45,6 @@ export type Stage = z.infer<typeof Stage>;
 
 /** Which distribution over paths: all alike, SSPAN's initial model, or the `marginal` model. */
 export const BELIEFS = ["uniform", "initial", "trained"] as const;
-export type Belief = typeof BELIEFS[number];
 
 export const BridgeRecord = RecordHead.extend({
   settings: BridgeSettings,
