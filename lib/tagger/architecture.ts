@@ -12,6 +12,8 @@ export const Architecture = z.object({
   potential: z.enum(["pairwise", "emission-transition"]),
   /** Whether illegal IOBES steps are forbidden. */
   constrained: z.boolean(),
+  /** An entity on the best path is reported only if its probability is at least this. */
+  leastConfidence: z.number().optional(),
 });
 export type Architecture = z.infer<typeof Architecture>;
 

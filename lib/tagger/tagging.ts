@@ -7,6 +7,7 @@ import type { LabelMask } from "../lattice/masks.ts";
 import { toLattices } from "../ops/ops.ts";
 import { tf } from "../ops/tf.ts";
 import { buildBatch, type Tokens } from "./batch.ts";
+import { spanProbabilities } from "./confidence.ts";
 import { lookUpWords, type Tagger } from "./tagger.ts";
 
 /** A word is spelt and projected once a batch, so long batches are quicker. Memory limits them. */
@@ -52,9 +53,11 @@ export function bestPaths(tagger: Tagger, sentences: readonly Tokens[], allowed?
   return [...decodeBatches(tagger, sentences, allowed, (paths) => paths)];
 }
 
-/** The entities on each sentence's best path, within its mask if it has one. */
+/** The entities on each sentence's best path, less any below the tagger's least confidence. */
 export function tag(tagger: Tagger, sentences: readonly Tokens[], allowed?: Masks): Span[][] {
-  return bestPaths(tagger, sentences, allowed).map((path) => spansOf(tagger, path));
+  return tagger.architecture.leastConfidence
+    ? Array.from(tagWithLattices(tagger, sentences, allowed), ({ spans }) => spans)
+    : bestPaths(tagger, sentences, allowed).map((path) => spansOf(tagger, path));
 }
 
 /** As `tag`, with each sentence's lattice for marginals and the like. One batch is held at a time. */
@@ -63,12 +66,20 @@ export function tagWithLattices(
   sentences: readonly Tokens[],
   allowed?: Masks,
 ): Generator<{ spans: Span[]; path: Path; lattice: Lattice }> {
+  const { labels, architecture: { leastConfidence } } = tagger;
+  let sentence = 0;
+  function read(lattice: Lattice, path: Path) {
+    const spans = spansOf(tagger, path), mask = allowed?.[sentence++];
+    if (!leastConfidence) return { spans, path, lattice };
+    const confidences = spanProbabilities(lattice, path, spans, mask);
+    return { spans: spans.filter((_, i) => confidences[i] >= leastConfidence), path, lattice };
+  }
   return decodeBatches(
     tagger,
     sentences,
     allowed,
     (paths, logPotentials) =>
-      toLattices(logPotentials, tagger.labels, paths.map(({ length }) => length))
-        .map((lattice, s) => ({ spans: spansOf(tagger, paths[s]), path: paths[s], lattice })),
+      toLattices(logPotentials, labels, paths.map(({ length }) => length))
+        .map((lattice, s) => read(lattice, paths[s])),
   );
 }

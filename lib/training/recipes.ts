@@ -70,6 +70,7 @@ const paper: Recipe = {
 const strong: Recipe = {
   ...fast,
   name: "strong",
+  architecture: { ...PAPER_ARCHITECTURE, leastConfidence: 0.45 },
   dropout: 0.4,
   wordDropout: 0.2,
   epochs: 16,

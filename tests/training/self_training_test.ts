@@ -86,5 +86,6 @@ testWithPermissions("a strong model saves, and leaves no checkpoint", async (fol
   assert.deepEqual(readdirSync(folder), ["model.safetensors"]);
   const loaded = await loadModel(out);
   assert.deepEqual(loaded.wordTable, tagger.wordTable);
+  assert.deepEqual(loaded.architecture, tagger.architecture);
   assert.ok(loaded.architecture.wordDimensions > RECIPES.fast.architecture.wordDimensions);
 });
