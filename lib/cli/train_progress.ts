@@ -17,6 +17,19 @@ function describeStage({ corpora, devel, selection, recipe }: Stage): string {
   return `${size}${held}, in batches of ${recipe.batchSize}. Epochs: ${length}.`;
 }
 
+function describeRole(
+  role: "teacher" | "student",
+  { epochs, selfTraining }: Stage["recipe"],
+): string {
+  if (role === "teacher") {
+    return `First a teacher, up to epoch ${epochs}, to complete the annotation.`;
+  }
+  const last = selfTraining!.epochs;
+  return last < epochs
+    ? `Now its student, on those completions up to epoch ${last}, and then on the annotation.`
+    : `Now its student, on those completions alone: the annotation would follow epoch ${last}.`;
+}
+
 /** On standard error: a line an epoch and, in a terminal, a bar within each. */
 export function showProgress():
   & Pick<TrainOptions, "onStage" | "onRole" | "onStep" | "onEpoch">
@@ -54,11 +67,7 @@ export function showProgress():
     },
     onRole(role, own) {
       recipe = own, origin = undefined, best = 0, later = ` for the ${role}`;
-      console.error(
-        role === "teacher"
-          ? `First a teacher, for ${own.epochs} epochs at most, to complete the annotation.`
-          : `Now its student, with those completions up to epoch ${own.selfTraining!.epochs}.`,
-      );
+      console.error(describeRole(role, own));
     },
     onStep(epochs) {
       origin ??= { time: performance.now(), epochs };

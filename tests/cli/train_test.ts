@@ -36,6 +36,22 @@ testWithPermissions("train says who supervises what, and writes one model", asyn
   );
 });
 
+testWithPermissions("train says if a student will stop before the annotation", async (folder) => {
+  const { train } = toyDataset({ train: 10, devel: 1, test: 1 });
+  Deno.writeTextFileSync(join(folder, "a.tsv"), conll(train));
+  const command = "train --corpus a.tsv=protein a.tsv=DNA --recipe strong --vectors none --out m";
+  for (
+    const [epochs, message] of [
+      [12, /student, on those completions alone: the annotation would follow epoch 12\./],
+      [13, /student, on those completions up to epoch 12, and then on the annotation\./],
+    ] as const
+  ) {
+    const { code, stderr } = await task(folder, `${command} --epochs ${epochs}`);
+    assert.equal(code, 0, stderr);
+    assert.match(stderr, message);
+  }
+});
+
 testWithPermissions("bad input gets one line, and leaves the old model alone", async (folder) => {
   const files = { "good.tsv": "Tat\tB-X\n", "bad.tsv": "Tat\tO\nbinds\tB_X\n", model: "old" };
   for (const [name, text] of Object.entries(files)) {
