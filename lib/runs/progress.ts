@@ -6,7 +6,9 @@ import type { Job } from "./job.ts";
 import { describeOutcome, HELD, type Observer } from "./local.ts";
 
 export function duration(seconds: number): string {
-  return prettyMilliseconds(Math.max(1, Math.round(seconds)) * 1000, { unitCount: 2 });
+  // Or an hour and 14 seconds is "1h 14s", which reads as a slip for "1h 14m".
+  const step = seconds < 3600 ? 1 : 60, rounded = Math.round(seconds / step) * step;
+  return prettyMilliseconds(Math.max(1, rounded) * 1000, { unitCount: 2 });
 }
 
 /** The guessed wall time of `jobs`, `parallel` at a time. */
