@@ -1,4 +1,6 @@
 import { type Corpus, keepTypes, type Span } from "../corpus/sentence.ts";
+import type { Path } from "../lattice/labels.ts";
+import type { Lattice } from "../lattice/lattice.ts";
 import { scoreEntities } from "../scoring/f1.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { tagWithLattices } from "../tagger/tagging.ts";
@@ -7,6 +9,14 @@ import { goldPath } from "./methods.ts";
 import type { Assessment } from "./reports.ts";
 
 const mean = (values: number[]) => values.reduce((a, b) => a + b, 0) / values.length;
+
+/** Equation 3 for any types. Unless the `best` path has a tie, its own labels decide. */
+function judge(lattice: Lattice, best: Path, gold: Path): (types: readonly string[]) => number {
+  if (sentenceError(lattice, best) === 1) return (types) => partialError(lattice, gold, types);
+  const { typeOf } = lattice.labels;
+  const confused = best.flatMap((y, t) => y === gold[t] ? [] : [typeOf[y], typeOf[gold[t]]]);
+  return (types) => types.some((type) => confused.includes(type)) ? 1 : 0;
+}
 
 /**
  * Entity scores and sentence error rates. Each corpus judges only the types that it annotates, and
@@ -23,16 +33,16 @@ export function assess(
     const judged = tagger.types.filter((type) => corpus.types.includes(type));
     const tagged = tagWithLattices(tagger, corpus.sentences.map(({ tokens }) => tokens));
     let s = 0;
-    for (const { spans, lattice } of tagged) {
+    for (const { spans, lattice, path: best } of tagged) {
       const sentence = keepTypes(corpus.sentences[s++], judged);
       gold.push(sentence.spans);
       predicted.push(spans.filter(({ type }) => judged.includes(type)));
       if (!wanted) continue;
-      const path = goldPath(tagger.labels, sentence);
-      if (judged.length === tagger.types.length) errors.push(sentenceError(lattice, path));
+      const path = goldPath(tagger.labels, sentence), errorOn = judge(lattice, best, path);
+      if (judged.length === tagger.types.length) errors.push(errorOn(judged));
       for (const type of judged) {
         if (!partialErrors.has(type)) partialErrors.set(type, []);
-        partialErrors.get(type)!.push(partialError(lattice, path, [type]));
+        partialErrors.get(type)!.push(errorOn([type]));
       }
     }
   }
