@@ -1,10 +1,11 @@
 import { Option } from "commander";
 import { readBytes, writeAtomically } from "../base/files.ts";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
+import { formatShares } from "../runs/bench/profile.ts";
 import { formatScale } from "../runs/bench/scale_table.ts";
 import { measureTaggingScale } from "../runs/bench/scale_tagging.ts";
 import { measureTrainingScale } from "../runs/bench/scale_training.ts";
-import { formatRounds, type Round, timeRound } from "../runs/bench/speed.ts";
+import { formatRounds, profileOurs, type Round, timeRound } from "../runs/bench/speed.ts";
 import { currentCommit, describeMachine } from "../runs/records.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
@@ -25,8 +26,11 @@ async function benchSpeed({ corpus, peer: script, python, rounds: count }: Optio
     const announce = (step: string) => console.error(`Round ${round} of ${count}: ${step}`);
     rounds.push(await timeRound(dataset, script ? { script, python } : undefined, announce));
   }
+  console.error("One job under the profiler");
+  const shares = await profileOurs(dataset);
   console.log(formatRounds(`${corpus}, ${describeMachine().cpu}`, rounds));
-  return { rounds };
+  console.log(`\n${formatShares(shares)}`);
+  return { rounds, shares };
 }
 
 async function benchScale({ corpus }: Options) {

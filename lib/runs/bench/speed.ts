@@ -10,6 +10,7 @@ import { RECIPES } from "../../training/recipes.ts";
 import { engineArguments } from "../engine/engine.ts";
 import { childPermissions } from "../engine/permissions.ts";
 import type { EpochSpeed } from "./epoch.ts";
+import { type Shares, sharesOf } from "./profile.ts";
 
 /** A script that trains the same network, and the Python that has its packages. */
 export interface Peer {
@@ -43,6 +44,18 @@ async function timeOurs({ name }: Dataset, engine: string[]): Promise<EpochSpeed
   const script = projectPath("lib", "runs", "bench", "epoch.ts");
   const args = ["run", ...childPermissions("bench"), ...engine, script, name];
   return await resultOf(Deno.execPath(), args) as EpochSpeed;
+}
+
+/** One more job, under V8's profiler. */
+export async function profileOurs(dataset: Dataset): Promise<Shares> {
+  const folder = await Deno.makeTempDir(), name = "epoch.cpuprofile";
+  try {
+    const profiler = ["--cpu-prof", `--cpu-prof-dir=${folder}`, `--cpu-prof-name=${name}`];
+    await timeOurs(dataset, [...await engineArguments(), ...profiler]);
+    return sharesOf(JSON.parse(await Deno.readTextFile(join(folder, name))));
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
 }
 
 const PeerResult = z.object({ tokens_per_second: z.number(), tagged_per_second: z.number() });
