@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { projectPath } from "../base/files.ts";
 import { figureSvg } from "../display/figure.ts";
 import { headlineFigure } from "../display/headline.ts";
+import { formatShares } from "../runs/bench/profile.ts";
 import { formatScale } from "../runs/bench/scale_table.ts";
 import { formatRounds } from "../runs/bench/speed.ts";
 import { EXPERIMENTS } from "../runs/experiments.ts";
-import { asMarkdown } from "../runs/grid.ts";
+import { asMarkdown, type Grid } from "../runs/grid.ts";
 import { REFERENCE_FOLDER } from "../runs/records.ts";
-import { headlineCells, headlineGrid } from "../runs/table2/headline.ts";
-import { loadTable2Runs } from "../runs/table2/record.ts";
+import { headlineCells, headlineGrid, verdictGrid } from "../runs/table2/headline.ts";
+import { loadTable2Runs, type Table2Record } from "../runs/table2/record.ts";
 
 /** Contents by path: the tables of every experiment that `out` has runs of, and the figure. */
 export async function derivedFiles(out: string): Promise<Map<string, string>> {
@@ -30,17 +31,20 @@ async function savedBench(name: string) {
   return JSON.parse(await Deno.readTextFile(join(REFERENCE_FOLDER, name)));
 }
 
+function fromRuns(gridOf: (runs: Table2Record[]) => Grid): () => Promise<string> {
+  return async () => asMarkdown(gridOf(await loadTable2Runs(REFERENCE_FOLDER)));
+}
+
 /** What goes between `<!-- name -->` and `<!-- /name -->`, and in which page. */
 const QUOTES: [page: string, name: string, text: () => Promise<string>][] = [
-  [
-    "README.md",
-    "headline",
-    async () => asMarkdown(headlineGrid(await loadTable2Runs(REFERENCE_FOLDER))),
-  ],
+  ["README.md", "headline", fromRuns((runs) => headlineGrid(runs, ["quick", "fast"]))],
+  ["README.md", "verdicts", fromRuns((runs) => verdictGrid(runs, "fast"))],
+  ["README.md", "strong", fromRuns((runs) => headlineGrid(runs, ["fast", "strong"]))],
   ["docs/speed.md", "bench", async () => {
     const saved = await savedBench("bench.json");
     return `${formatRounds(`${saved.corpus}, ${saved.machine.cpu}`, saved.rounds)}\n`;
   }],
+  ["docs/speed.md", "shares", async () => formatShares((await savedBench("bench.json")).shares)],
   ["docs/speed.md", "scale", async () => formatScale(await savedBench("scale.json"))],
 ];
 

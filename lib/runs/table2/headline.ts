@@ -1,7 +1,9 @@
-/** The few figures that stand on the front page: the 5-split's micro F1. */
+/** The few results that stand on the front page: the 5-split's micro F1, and the verdicts. */
 import type { Grid } from "../grid.ts";
 import type { Table2Record } from "./record.ts";
 import { type Cell, METHOD_TITLES, table2Cells } from "./rows.ts";
+import { formatCell } from "./tables.ts";
+import { judgeClaims } from "./verdicts.ts";
 
 /** The rows that the paper's table has. */
 export const PUBLISHED_METHODS = [
@@ -14,33 +16,50 @@ export const PUBLISHED_METHODS = [
 
 /** The cells in the order of `PUBLISHED_METHODS`, for `quick` and `fast` if they have them all. */
 export function headlineCells(records: readonly Table2Record[]): Map<string, Cell[]> {
-  const cells = table2Cells(records).filter((cell) =>
-    cell.types === 5 && cell.entity_type === "micro" && cell.paper !== undefined
-  );
+  const cells = fiveSplit(records);
   return new Map(
     ["quick", "fast"].map((name) => [name, cells.filter(({ recipe }) => recipe === name)] as const)
       .filter(([, own]) => own.length === PUBLISHED_METHODS.length),
   );
 }
 
-export function headlineGrid(records: readonly Table2Record[]): Grid {
-  const columns = [...headlineCells(records)];
-  const seeds = (cells: Cell[]) => {
-    const counts = [...new Set(cells.map((cell) => cell.seeds))].sort();
-    return `${counts.join(" or ")} seed${counts.at(-1) === 1 ? "" : "s"}`;
-  };
+function fiveSplit(records: readonly Table2Record[]): Cell[] {
+  return table2Cells(records).filter((cell) =>
+    cell.types === 5 && cell.entity_type === "micro" && cell.paper !== undefined
+  );
+}
+
+/** A column for each of `recipes`, and a row for each published method that they all have. */
+export function headlineGrid(records: readonly Table2Record[], recipes: readonly string[]): Grid {
+  const cells = fiveSplit(records);
+  const rows = PUBLISHED_METHODS.flatMap((method) => {
+    const own = recipes.flatMap((recipe) =>
+      cells.filter((cell) => cell.method === method && cell.recipe === recipe)
+    );
+    if (own.length < recipes.length) return [];
+    const ours = own.map((cell) => `${formatCell(cell)} (${cell.seeds})`);
+    return [[METHOD_TITLES[method], own[0].paper!.toFixed(2), ...ours]];
+  });
   return {
-    caption: "Test micro F1 on the 5-split of JNLPBA",
-    header: [
-      "Method",
-      "The paper",
-      ...columns.map(([name, own]) => `Ours, ${name} (${seeds(own)})`),
-    ],
-    rows: PUBLISHED_METHODS.map((method, i) => [
-      METHOD_TITLES[method],
-      columns[0][1][i].paper!.toFixed(2),
-      ...columns.map(([, cells]) => cells[i].f1.toFixed(2)),
-    ]),
+    caption: "Test micro F1 on the 5-split of JNLPBA, as mean ± standard deviation (seeds)",
+    header: ["Method", "The paper", ...recipes.map((name) => `Ours, \`${name}\``)],
+    rows,
     textColumns: 1,
+  };
+}
+
+export function verdictGrid(records: readonly Table2Record[], recipe: string): Grid {
+  const range = (gaps: number[]) =>
+    `${Math.min(...gaps).toFixed(1)} to ${Math.max(...gaps).toFixed(1)}`.replaceAll("-", "−");
+  return {
+    caption: `The paper's claims, over the 3-, 4- and 5-splits on \`${recipe}\``,
+    header: ["Claim", "Verdict", "The paper's gaps in F1", "Ours"],
+    rows: judgeClaims(records, recipe).map(({ claim, comparisons, verdict }) => [
+      claim.statement,
+      verdict,
+      range(comparisons.flatMap(({ paper }) => paper ?? [])),
+      range(comparisons.map(({ difference }) => difference)),
+    ]),
+    textColumns: 2,
   };
 }

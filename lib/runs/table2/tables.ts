@@ -15,7 +15,7 @@ import {
 const RUN = ["corpus", "types", "method", "recipe", "seed"] as const;
 const SCORE = ["entity_type", "precision", "recall", "f1"] as const;
 
-function formatCell(cell: Cell | undefined): string {
+export function formatCell(cell: Cell | undefined): string {
   if (!cell) return "";
   return cell.f1.toFixed(2) + (cell.spread === undefined ? "" : ` ± ${cell.spread.toFixed(2)}`);
 }
