@@ -3,7 +3,7 @@ import { seededRandom } from "../base/random.ts";
 import type { Corpus, Sentence } from "../corpus/sentence.ts";
 
 /** Of each corpus. Past the cap, more sentences would cost time and hardly sharpen the choice. */
-const HELD_SHARE = 0.1, MOST_HELD = 2000;
+export const HELD_SHARE = 0.1, MOST_HELD = 2000;
 
 const textOf = ({ tokens }: Sentence) => tokens.join("\n");
 
