@@ -1,5 +1,5 @@
 /**
- * Self-training (He et al. 2020). A teacher learns from the annotation, and completes it with its
+ * Noisy self-training. A teacher learns from the annotation, and completes it with its
  * best allowed paths. A fresh student learns first from those, under heavier noise, and then from
  * the annotation itself, which undoes the teacher's mistakes where it can.
  */

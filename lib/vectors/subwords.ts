@@ -1,6 +1,6 @@
 /**
- * Vectors for pieces of words (Bojanowski et al. 2017), so that every spelling has a vector. They
- * learn to predict the word at each exact offset (Ling et al. 2015), which brings together words
+ * Vectors for pieces of words, as in fastText, so that every spelling has a vector. They
+ * learn to predict the word at each exact offset, as in wang2vec, which brings together words
  * that play one part in a phrase, where a loose window brings together those of one topic.
  */
 import * as kernels from "./kernels.wasm";
