@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Architecture, PAPER_ARCHITECTURE } from "../tagger/architecture.ts";
-import { Enrichment, SUBWORDS_SHA256 } from "../vectors/enrich.ts";
+import { Enrichment, SHIPPED_ENRICHMENT } from "../vectors/enrich.ts";
 
 /** Everything about a training run but its data, method and seed. */
 export const Recipe = z.object({
@@ -74,7 +74,7 @@ const strong: Recipe = {
   dropout: 0.4,
   wordDropout: 0.2,
   epochs: 16,
-  enrichment: { subwords: SUBWORDS_SHA256, length: 6 },
+  enrichment: SHIPPED_ENRICHMENT,
   selfTraining: { epochs: 3, teacher: { dropout: 0.35, wordDropout: 0.1 } },
 };
 

@@ -1,4 +1,4 @@
-/** The `strong` recipe's inputs: a word's own vector, and beside it that of its spelling. */
+/** Richer inputs: a word's own vector, and beside it that of its spelling. */
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { projectPath, readBytes } from "../base/files.ts";
@@ -17,6 +17,8 @@ export const Enrichment = z.object({
   length: z.number(),
 });
 export type Enrichment = z.infer<typeof Enrichment>;
+
+export const SHIPPED_ENRICHMENT: Enrichment = { subwords: SUBWORDS_SHA256, length: 6 };
 
 /** Centred on the mean of the `trained` words, so that no other word has a say in training. */
 function standardise(vectors: WordVectors, trained: ReadonlySet<string>, length: number) {

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { projectPath } from "../../lib/base/files.ts";
 import { recordPath } from "../../lib/runs/records.ts";
 import { loadTable2Runs } from "../../lib/runs/table2/record.ts";
+import { formatTable2 } from "../../lib/runs/table2/tables.ts";
+import { SHIPPED_ENRICHMENT } from "../../lib/vectors/enrich.ts";
 import { testWithPermissions } from "../support.ts";
 
 const fixture = () => projectPath("tests", "fixtures", "run-v1");
@@ -35,3 +37,17 @@ testWithPermissions(
     await assert.rejects(loadTable2Runs(folder), /redone.json: it is no version 1 run record/);
   },
 );
+
+testWithPermissions("a table says so if only some of its runs had subword vectors", async () => {
+  const [record] = await loadTable2Runs(fixture());
+  const run = (seed: number, enrichment?: typeof SHIPPED_ENRICHMENT) => {
+    const recipe = { ...record.settings.recipe, enrichment };
+    return {
+      ...record,
+      settings: { ...record.settings, method: "partial" as const, seed, recipe },
+    };
+  };
+  const [plain, enriched] = [[run(1), run(2)], [run(3, SHIPPED_ENRICHMENT)]];
+  assert.match(formatTable2([...plain, ...enriched]), /MIXED: 2 of 3 runs lack subword vectors/);
+  for (const alike of [plain, enriched]) assert.doesNotMatch(formatTable2(alike), /MIXED/);
+});

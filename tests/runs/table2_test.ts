@@ -52,6 +52,26 @@ Deno.test("plans list each job once, after its teachers, with the stopping rule 
   assert.equal(planAblations(setup).filter(({ id }) => ids.includes(id)).length, 1);
 });
 
+Deno.test("quick and fast add subword vectors to the shipped vectors, and to no others", () => {
+  const enriched = (jobs: ReturnType<typeof planTable2>) =>
+    jobs.map(({ settings }) => settings.recipe.enrichment !== undefined);
+  const grid = (change: Partial<Setup>) =>
+    new Set(enriched(planTable2({ ...setup, ...change }, true)));
+  const own = { hash: "w", name: "vectors-w" };
+  for (const recipe of ["quick", "fast", "strong"] as const) {
+    assert.deepEqual(grid({ recipe }), new Set([true]), recipe);
+  }
+  assert.deepEqual(grid({ recipe: "paper" }), new Set([false]));
+  assert.deepEqual(grid({ vectors: own }), new Set([false]));
+  assert.deepEqual(grid({ vectors: own, recipe: "strong" }), new Set([true]));
+
+  const ablated = planAblations(setup), has = enriched(ablated);
+  assert.deepEqual(
+    ablated.filter((_, i) => !has[i]).map(({ settings: s }) => [s.recipe.name, s.hashes.vectors]),
+    [["fast-no-vectors", null], ["fast-no-subwords", "v"]],
+  );
+});
+
 Deno.test("other vectors, data or seeds never reuse a record", () => {
   const changes: Partial<Setup>[] = [
     {},

@@ -3,6 +3,7 @@ import type { Dataset } from "../../corpus/datasets.ts";
 import { countTokens } from "../../corpus/sentence.ts";
 import type { Architecture } from "../../tagger/architecture.ts";
 import { ONE_FOLD_RECIPES, type Recipe, type RecipeName, RECIPES } from "../../training/recipes.ts";
+import { SHIPPED_ENRICHMENT } from "../../vectors/enrich.ts";
 import { defineJob, type Job } from "../job.ts";
 import type { VectorChoice } from "../job_vectors.ts";
 import { trainingSeconds } from "../training_events.ts";
@@ -17,9 +18,12 @@ export interface Setup {
   readonly seed: number;
 }
 
+type Ablation = Partial<Architecture> & { vectors?: false; subwords?: false };
+
 /** Each takes one thing away. Its name follows the recipe's, as in `fast-no-characters`. */
-export const ABLATIONS: Record<string, Partial<Architecture> & { vectors?: false }> = {
+export const ABLATIONS: Record<string, Ablation> = {
   "no-vectors": { vectors: false },
+  "no-subwords": { subwords: false },
   "no-characters": { characterUnits: 0 },
   "no-pairwise": { potential: "emission-transition" },
   "no-constraints": { constrained: false },
@@ -33,16 +37,26 @@ type Run = Omit<Simulation, "seed" | "share"> & { share?: number; ablation?: str
 
 const onOneFold = ({ method }: Run) => method === "teacher" || method === "standard-small";
 
+/**
+ * The shipped vectors lack many words that the paper's would have, so `quick` and `fast` make up for
+ * that with subword vectors. A file of the user's is read as it is.
+ */
+function takesSubwords({ recipe, vectors }: Setup): boolean {
+  return (recipe === "quick" || recipe === "fast") && vectors.name === undefined;
+}
+
 function recipeOf(setup: Setup, run: Run): Recipe {
   const { method, share = 1, ablation } = run;
   const base = (onOneFold(run) ? ONE_FOLD_RECIPES : RECIPES)[setup.recipe];
-  const { vectors: _, ...architecture } = ablation ? ABLATIONS[ablation] : {};
+  const { vectors = true, subwords = true, ...architecture } = ablation ? ABLATIONS[ablation] : {};
+  const enrichment = takesSubwords(setup) && vectors ? SHIPPED_ENRICHMENT : base.enrichment;
   // Concat's devel score is near zero for many epochs, so it always runs to the cap.
   const patience = method === "concat" ? null : base.patience;
   return {
     ...base,
     name: [base.name, setup.vectors.name, ablation].filter(Boolean).join("-"),
     architecture: { ...base.architecture, ...architecture },
+    enrichment: subwords ? enrichment : undefined,
     // A smaller budget has shorter epochs. Counted in steps, its schedule stays the same.
     epochs: Math.round(base.epochs / share),
     patience: patience && Math.round(patience / share),

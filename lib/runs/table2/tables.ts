@@ -20,8 +20,17 @@ export function formatCell(cell: Cell | undefined): string {
   return cell.f1.toFixed(2) + (cell.spread === undefined ? "" : ` ± ${cell.spread.toFixed(2)}`);
 }
 
+/** Records of `quick` and `fast` exist with subword vectors and without, under the one name. */
+function mixtureOf(records: readonly Table2Record[], { corpus, recipe }: Cell): string {
+  const own = records.filter(isTable2Run)
+    .filter(({ settings }) => settings.corpus === corpus && settings.recipe.name === recipe);
+  const plain = own.filter(({ settings }) => !settings.recipe.enrichment).length;
+  if (plain === 0 || plain === own.length) return "";
+  return ` (MIXED: ${plain} of ${own.length} runs lack subword vectors, and need redoing)`;
+}
+
 /** One corpus and recipe as the paper lays them out, with its micro F1 beside ours. */
-function gridOf(cells: Cell[]): Grid {
+function gridOf(cells: Cell[], remark: string): Grid {
   const { corpus, recipe } = cells[0], real = corpus === "jnlpba";
   const lines = Map.groupBy(cells, ({ types, method }) => `${types} ${method}`).values();
   const rows = [...lines].map((line) => {
@@ -37,7 +46,7 @@ function gridOf(cells: Cell[]): Grid {
   });
   const title = real ? "JNLPBA" : "the TOY corpus (generated; not comparable with the paper)";
   return {
-    caption: `Test F1 on ${title}, ${recipe} recipe`,
+    caption: `Test F1 on ${title}, ${recipe} recipe${remark}`,
     header: [
       "Split",
       "Method",
@@ -53,7 +62,7 @@ function gridOf(cells: Cell[]): Grid {
 
 function table2Grids(records: readonly Table2Record[]): Grid[] {
   const blocks = Map.groupBy(table2Cells(records), ({ corpus, recipe }) => `${corpus} ${recipe}`);
-  return [...blocks.values()].map(gridOf);
+  return [...blocks.values()].map((cells) => gridOf(cells, mixtureOf(records, cells[0])));
 }
 
 export function formatTable2(records: readonly Table2Record[]): string {
