@@ -50,7 +50,7 @@ async function learn(options: { out?: string; passes: number; seed: number; subw
 await runCommand(
   defineCommand("vectors", "Learn skip-gram word vectors from unlabelled biomedical text.")
     .option("--out <file>", "where to write them (default: in outputs/local)")
-    .option("--subwords", "learn the strong recipe's vectors for pieces of words instead")
+    .option("--subwords", "learn the vectors for pieces of words instead")
     .option("--passes <n>", "passes over the text", wholeNumber(1, 1000), SKIP_GRAM.passes)
     .option("--seed <n>", "the random seed", wholeNumber(0, 2 ** 32 - 1), SKIP_GRAM.seed)
     .action(learn),
