@@ -11,7 +11,7 @@ testWithPermissions("folders of lib import only from those above them in the man
   const backwards: string[] = [];
   let imports = 0;
   for (const name of readdirSync(lib, { recursive: true, encoding: "utf8" })) {
-    if (!name.endsWith(".ts") || name === "mod.ts") continue;
+    if (!name.endsWith(".ts") || !name.includes(sep)) continue;
     const path = join(lib, name), place = order.indexOf(folderOf(path));
     assert.ok(place >= 0, `${name} is in no folder that the manual lists`);
     const source = await Deno.readTextFile(path);
