@@ -1,5 +1,6 @@
 /** One step of training: the loss of a batch, its gradients, and the update. */
 import { UserError } from "../base/errors.ts";
+import { checkInterrupt } from "../base/interrupt.ts";
 import type { Random } from "../base/random.ts";
 import { tf } from "../ops/tf.ts";
 import { type Batch, buildBatch } from "../tagger/batch.ts";
@@ -62,6 +63,7 @@ export function trainStep(
   examples: readonly Example[],
   { recipe, epochsDone, random }: { recipe: Recipe; epochsDone: number; random: Random },
 ): number {
+  checkInterrupt();
   const result = computeGradients(tagger, examples, recipe, random);
   const { loss, gradients } = result, norm = gradientNorm(gradients);
   if (!Number.isFinite(loss + norm)) {
