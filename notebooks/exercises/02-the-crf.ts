@@ -1,10 +1,11 @@
-/** The exercises of lesson 2. */
+/** The checkers of lesson 2. */
 import { seededRandom } from "../../lib/base/random.ts";
 import {
   counterexampleExercise,
   functionExercise,
   numberExercise,
 } from "../../lib/display/exercises.ts";
+import { plainGrid } from "../../lib/display/output.ts";
 import { countPaths, logPartition, marginals } from "../../lib/lattice/inference.ts";
 import { iobesLabels, type Path, pathOf, plainLabels, tagsOf } from "../../lib/lattice/labels.ts";
 import { buildLattice, type Lattice, logScore } from "../../lib/lattice/lattice.ts";
@@ -37,8 +38,8 @@ export const untrainedGradient = numberExercise({
   ],
 });
 
-function pieceCases(): [Lattice, number, Path][] {
-  const random = seededRandom(1, "pieces");
+function pieceCases(seed: number): [Lattice, number, Path][] {
+  const random = seededRandom(seed, "pieces");
   const pieces = [
     [PLAIN, ["PER"]],
     [PLAIN, ["PER", "LOC"]],
@@ -55,25 +56,42 @@ function pieceCases(): [Lattice, number, Path][] {
   );
 }
 
+function probabilityOf(lattice: Lattice, start: number, piece: Path): number {
+  const allowed = buildMask(
+    lattice.labels,
+    lattice.length,
+    (t, y) => (piece[t - start] ?? y) === y,
+  );
+  return Math.exp(logPartition(lattice, allowed) - logPartition(lattice));
+}
+
 export const pieceProbability = functionExercise({
   title: "The probability of a mention",
   hint: "log α already includes the edge into the first node. Add only the edges after it.",
-  reference(lattice: Lattice, start: number, piece: Path) {
-    const allowed = buildMask(
-      lattice.labels,
-      lattice.length,
-      (t, y) => (piece[t - start] ?? y) === y,
-    );
-    return Math.exp(logPartition(lattice, allowed) - logPartition(lattice));
-  },
+  reference: probabilityOf,
   inputs: ({ labels, length, logPotentials }, start, piece) => ({
     labels: labels.names.join(" "),
     tokens: length,
     start,
     piece: tagsOf(labels, piece).join(" "),
-    "log potentials": logPotentials.join(" "),
+    "log potentials": logPotentials,
   }),
-  cases: pieceCases(),
+  cases: pieceCases(1),
+  hidden: pieceCases(2),
+  mistakes: [
+    [
+      (lattice, start, piece) => piece.reduce((p, y, i) => p * marginals(lattice)[start + i][y], 1),
+      "You multiply the tokens' marginals, but neighbouring labels are not independent.",
+    ],
+    [
+      (...args) => Math.log(probabilityOf(...args)),
+      "That is the logarithm of the probability.",
+    ],
+    [
+      (lattice, start, piece) => marginals(lattice)[start][piece[0]],
+      "That is the marginal of the piece's first label alone.",
+    ],
+  ],
 });
 
 const latticeOf = (rows: number[][]) =>
@@ -98,7 +116,15 @@ export const illegalMarginals = counterexampleExercise<number[][]>({
       logScore(latticeOf(rows), favourites(rows).flat()) === -Infinity,
   },
   measure: (rows) => ({
-    "likeliest labels": tagsOf(IOBES, favourites(rows).flat()),
-    marginals: marginals(latticeOf(rows)),
+    "likeliest labels": favourites(rows).map((tied) => tagsOf(IOBES, tied).join(" or ")).join(
+      ", then ",
+    ),
+    marginals: plainGrid([
+      ["", ...IOBES.names],
+      ...marginals(latticeOf(rows)).map((
+        row,
+        t,
+      ) => [`token ${t + 1}`, ...row.map((p) => p.toFixed(3))]),
+    ]),
   }),
 });

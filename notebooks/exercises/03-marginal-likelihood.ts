@@ -2,14 +2,14 @@
 import { seededRandom } from "../../lib/base/random.ts";
 import {
   counterexampleExercise,
+  describeMask,
   functionExercise,
   numberExercise,
 } from "../../lib/display/exercises.ts";
-import { enumeratePaths } from "../../lib/lattice/enumeration.ts";
-import { countPaths, marginalLoss } from "../../lib/lattice/inference.ts";
-import { iobesLabels, type Labels, pathOf, plainLabels, tagsOf } from "../../lib/lattice/labels.ts";
-import { buildLattice, type Lattice, logScore } from "../../lib/lattice/lattice.ts";
-import { buildMask, isAllowed, type LabelMask, partialMask } from "../../lib/lattice/masks.ts";
+import { countPaths, marginalLoss, marginals } from "../../lib/lattice/inference.ts";
+import { iobesLabels, type Labels, pathOf, plainLabels } from "../../lib/lattice/labels.ts";
+import { buildLattice, type Lattice } from "../../lib/lattice/lattice.ts";
+import { buildMask, type LabelMask, partialMask } from "../../lib/lattice/masks.ts";
 import { bestInsideAndOutside } from "../../lib/theory/errors.ts";
 
 export const countAllowed = numberExercise({
@@ -30,21 +30,47 @@ export const countAllowed = numberExercise({
 
 const oneType = iobesLabels(["PER"]), twoTypes = iobesLabels(["PER", "LOC"]);
 
+const prefixCases = (schemes: Labels[], sentences: string[]) =>
+  schemes.flatMap((labels) =>
+    sentences.map((prefixes): [Labels, string[]] => [labels, [...prefixes]])
+  );
+
+/** The mask that allows a label wherever its name and the token's prefix pass `test`. */
+const maskBy =
+  (test: (name: string, prefix: string) => boolean) => (labels: Labels, prefixes: string[]) =>
+    buildMask(labels, prefixes.length, (t, label) => test(labels.names[label], prefixes[t]));
+
 export const untypedMask = functionExercise({
   title: "A mask for entities without types",
   hint: "Here an O really is an O, and a B may be the B of any type.",
-  reference: (labels: Labels, prefixes: string[]) =>
-    buildMask(labels, prefixes.length, (t, label) => labels.names[label].startsWith(prefixes[t])),
+  reference: maskBy((name, prefix) => name.startsWith(prefix)),
   inputs: (labels, prefixes) => ({ labels: labels.names.join(" "), prefixes }),
-  cases: [oneType, twoTypes, iobesLabels(["ORG", "LOC", "PER"])].flatMap((labels) =>
-    ["O", "S", "BE", "OSO", "BIEOS"].map((prefixes): [Labels, string[]] => [labels, [...prefixes]])
+  show: (mask, expected, labels, prefixes) => describeMask(labels, prefixes, mask, expected),
+  cases: prefixCases(
+    [oneType, twoTypes, iobesLabels(["ORG", "LOC", "PER"])],
+    ["O", "S", "BE", "OSO", "BIEOS"],
   ),
+  hidden: prefixCases([iobesLabels(["DNA"]), iobesLabels(["BIO", "SET"])], ["SS", "OBIIEBE"]),
+  mistakes: [
+    [
+      maskBy((name, prefix) => prefix === "O" || name.startsWith(prefix)),
+      "This annotator marks every entity, so an O can hide nothing.",
+    ],
+    [
+      maskBy((name, prefix) => name.includes(prefix)),
+      "You find the letter anywhere in a label, and there is an E in PER and an O in LOC.",
+    ],
+    [
+      maskBy((name, prefix) => name === prefix),
+      "A label's name is more than its prefix, as in B-PER.",
+    ],
+  ],
 });
 
 const plain = plainLabels(["PER", "LOC"]);
 
-function posteriorCases(): [Lattice, LabelMask, string][] {
-  const random = seededRandom(1, "posterior");
+function posteriorCases(seed: number): [Lattice, LabelMask, string][] {
+  const random = seededRandom(seed, "posterior");
   const annotations: [Labels, string[]][] = [
     [plain, ["O"]],
     [plain, ["O", "LOC"]],
@@ -62,30 +88,39 @@ function posteriorCases(): [Lattice, LabelMask, string][] {
   });
 }
 
+function posteriorOf(lattice: Lattice, allowed: LabelMask | undefined, type: string): number[] {
+  const { typeOf } = lattice.labels;
+  return marginals(lattice, allowed)
+    .map((row) => row.filter((_, y) => typeOf[y] === type).reduce((a, b) => a + b));
+}
+
 export const typePosterior = functionExercise({
   title: "The probability of a hidden entity",
   hint: "Condition on the mask, and count all four IOBES labels of the type.",
-  reference(lattice: Lattice, allowed: LabelMask, type: string) {
-    const paths = enumeratePaths(lattice.labels, lattice.length, allowed);
-    const mass = (some: typeof paths) =>
-      some.reduce((sum, path) => sum + Math.exp(logScore(lattice, path)), 0);
-    return Array.from(
-      { length: lattice.length },
-      (_, t) => mass(paths.filter((path) => lattice.labels.typeOf[path[t]] === type)) / mass(paths),
-    );
-  },
+  reference: (lattice: Lattice, allowed: LabelMask, type: string) =>
+    posteriorOf(lattice, allowed, type),
   inputs: ({ labels, length, logPotentials }, allowed, type) => ({
-    labels: labels.names.join(" "),
     "log potentials": logPotentials.some(Boolean) ? logPotentials : "all 0",
-    "allowed at each token": Array.from(
-      { length },
-      (_, t) =>
-        tagsOf(labels, [...labels.names.keys()].filter((y) => isAllowed(labels, allowed, t, y)))
-          .join(" "),
-    ),
+    allowed: describeMask(labels, Array.from({ length }, (_, t) => `t=${t}`), allowed),
     type,
   }),
-  cases: posteriorCases(),
+  cases: posteriorCases(1),
+  hidden: posteriorCases(2),
+  mistakes: [
+    [
+      (lattice, _allowed, type) => posteriorOf(lattice, undefined, type),
+      "That is the model's belief before it sees the annotation.",
+    ],
+    [
+      (lattice, allowed, type) =>
+        marginals(lattice, allowed).map((row) => row[lattice.labels.typeOf.indexOf(type)]),
+      "That is the probability of the type's first label alone.",
+    ],
+    [
+      (lattice, allowed, type) => posteriorOf(lattice, allowed, type).map((p) => 100 * p),
+      "A probability runs from 0 to 1.",
+    ],
+  ],
 });
 
 const placesMask = partialMask(plain, pathOf(plain, ["O", "O", "LOC"]), ["LOC"]);
@@ -95,8 +130,8 @@ function measure(scores: number[][]) {
   const { inside, outside } = bestInsideAndOutside(lattice, placesMask);
   return {
     "allowed probability": Math.exp(-marginalLoss(lattice, placesMask)),
-    "best allowed": inside,
-    "best forbidden": outside,
+    "best allowed log score": inside,
+    "best forbidden log score": outside,
   };
 }
 
@@ -104,12 +139,15 @@ export const splitVote = counterexampleExercise<number[][]>({
   title: "A likely annotation with a forbidden winner",
   hint: "Let O and PER share second place at one token, just behind LOC.",
   conditions: {
-    "is three rows of three finite scores": (scores) =>
-      scores.length === 3 && scores.every((row) => row.length === 3 && row.every(Number.isFinite)),
+    "is three rows of three scores, with a finite one in each": (scores) =>
+      scores.length === 3 && scores.every((row) =>
+        row.length === 3 && row.some(Number.isFinite) &&
+        row.every((score) => Number.isFinite(score) || score === -Infinity)
+      ),
     "gives the allowed paths more than 60%": (scores) =>
       measure(scores)["allowed probability"] > 0.6,
     "has a forbidden path that beats every allowed one": (scores) =>
-      measure(scores)["best forbidden"] > measure(scores)["best allowed"],
+      measure(scores)["best forbidden log score"] > measure(scores)["best allowed log score"],
   },
   measure,
 });

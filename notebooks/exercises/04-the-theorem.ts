@@ -26,10 +26,11 @@ export const largestError = numberExercise({
   title: "The largest possible error rate",
   hint: "By Lemma 1, the wrong sentences are the union of those that each corpus flags.",
   answer: 0.25 + 0.15,
+  outOf: 1,
   mistakes: [
     [0.5, "That is Theorem 1's bound, which counts the first corpus's sentences twice."],
     [0.25, "That is the smallest it can be."],
-    [40, "Give a rate between 0 and 1."],
+    [0.35, "The first corpus adds nothing to the second. It is the third that may."],
   ],
 });
 
@@ -40,6 +41,16 @@ const TYPE_SETS = [
   [["PER"], ["LOC"], ["ORG"]],
   [["PER", "LOC"], ["LOC", "ORG"]],
 ];
+
+const premiseCases = (...lengths: number[]) =>
+  [plainLabels(TYPES), iobesLabels(TYPES)].flatMap((labels) =>
+    lengths.flatMap((length) => enumeratePaths(labels, length)).flatMap((gold) =>
+      TYPE_SETS.map((typeSets): [Labels, Path, string[][]] => [labels, gold, typeSets])
+    )
+  );
+
+const covers = (typeSets: string[][], types: readonly (string | undefined)[]) =>
+  types.every((type) => type === undefined || typeSets.flat().includes(type));
 
 export const isDetermined = functionExercise({
   title: "The premise, for one sentence",
@@ -55,16 +66,26 @@ export const isDetermined = functionExercise({
     gold: tagsOf(labels, gold).join(" "),
     "type sets": typeSets,
   }),
-  cases: [plainLabels(TYPES), iobesLabels(TYPES)].flatMap((labels) =>
-    [1, 2].flatMap((length) => enumeratePaths(labels, length)).flatMap((gold) =>
-      TYPE_SETS.map((typeSets): [Labels, Path, string[][]] => [labels, gold, typeSets])
-    )
-  ),
+  cases: premiseCases(1, 2),
+  hidden: premiseCases(3).filter((_, i) => i % 7 === 0),
+  mistakes: [
+    [
+      (labels, _gold, typeSets) => covers(typeSets, labels.typeOf),
+      "Covering every type is enough, but a sentence may leave the missing type no room.",
+    ],
+    [
+      (labels, gold, typeSets) => covers(typeSets, gold.map((label) => labels.typeOf[label])),
+      "Gold's own types may be covered while an O hides another.",
+    ],
+  ],
 });
 
 const plain = plainLabels(["PER", "LOC"]), CORPORA = [["PER"], ["LOC"]];
 const words = (tags: string) => tags.trim().split(/\s+/);
 const pathFrom = (tags: string) => pathOf(plain, words(tags));
+
+/** A path may also be a list of labels, or have commas. */
+const readPaths = (paths: string[]) => [...paths].map((tags) => String(tags).replaceAll(",", " "));
 
 const listsPaths = (length: number) => (paths: string[]) =>
   Array.isArray(paths) && paths.length > 0 &&
@@ -100,7 +121,12 @@ export const allStrict = counterexampleExercise<string[]>({
     "maximum < E_all": below("maximum", "all"),
     "E_all < sum": below("all", "sum"),
   },
-  measure: (predictions) => ({ "in sentences": countErrors(predictions) }),
+  read: readPaths,
+  measure(predictions) {
+    const { mean, maximum, all, sum } = countErrors(predictions);
+    const share = (count: number) => `${count} of ${predictions.length}`;
+    return { mean: share(mean), maximum: share(maximum), E_all: share(all), sum: share(sum) };
+  },
 });
 
 /** Equations 2 and 3 with < for ≤, for a model whose best paths are `winners`. */
@@ -129,5 +155,16 @@ export const forgivenTies = counterexampleExercise<string[]>({
     "the places corpus reports no error": contents("LOC"),
     "the full annotation reports an error": (winners) =>
       losesOutright(winners, pathMask(plain, adasParis)),
+  },
+  read: readPaths,
+  measure(winners) {
+    const inside = (allowed: LabelMask) =>
+      winners.filter((tags) => pathFrom(tags).every((y, t) => isAllowed(plain, allowed, t, y)))
+        .join(", ") || "none";
+    return {
+      "winners that suit the people corpus": inside(partialMask(plain, adasParis, ["PER"])),
+      "winners that suit the places corpus": inside(partialMask(plain, adasParis, ["LOC"])),
+      "winners that are gold": inside(pathMask(plain, adasParis)),
+    };
   },
 });

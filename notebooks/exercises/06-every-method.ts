@@ -1,11 +1,15 @@
+/** The checkers of lesson 6. */
 import type { Sentence, Span } from "../../lib/corpus/sentence.ts";
 import {
   counterexampleExercise,
+  describeMask,
+  describeSpans,
   functionExercise,
   numberExercise,
+  readSpans,
 } from "../../lib/display/exercises.ts";
 import { countPaths } from "../../lib/lattice/inference.ts";
-import { iobesLabels } from "../../lib/lattice/labels.ts";
+import { iobesLabels, tagsOf } from "../../lib/lattice/labels.ts";
 import { buildLattice } from "../../lib/lattice/lattice.ts";
 import { isAllowed } from "../../lib/lattice/masks.ts";
 import { goldPath, type Method, METHODS } from "../../lib/training/methods.ts";
@@ -56,6 +60,15 @@ export const concatFinds = functionExercise({
   inputs: ["certainty", "share"],
   reference: (certainty: number, share: number) => certainty * share > 0.5,
   cases: [[1, 1], [1, 0.2], [0.4, 1], [1, 0.5], [0.9, 0.6], [0.7, 0.7], [0.6, 0.9], [0.99, 0.34]],
+  hidden: [[0.5, 1], [0.8, 0.8], [0.55, 0.85], [0.95, 0.55], [0, 1]],
+  mistakes: [
+    [(certainty) => certainty > 0.5, "A protein is labelled only in a corpus that marks proteins."],
+    [
+      (certainty, share) => certainty > 0.5 && share > 0.5,
+      "Each may be likely, and yet both together unlikely.",
+    ],
+    [(certainty, share) => certainty * share >= 0.5, "Say false on a tie."],
+  ],
 });
 
 export const hardProposals = counterexampleExercise<Span[]>({
@@ -70,19 +83,30 @@ export const hardProposals = counterexampleExercise<Span[]>({
     "Propagate allows the true path": (proposals) => keepsTruth("propagate", proposals),
     "the hard reading forbids it": (proposals) => !keepsTruth("propagate-hard", proposals),
   },
+  read: readSpans,
+  measure: (proposals) => ({
+    "the true path": tagsOf(labels, goldPath(labels, truth)).join(" "),
+    "Propagate allows": describeMask(labels, truth.tokens, maskOf("propagate", proposals)),
+    "the hard reading allows": describeMask(
+      labels,
+      truth.tokens,
+      maskOf("propagate-hard", proposals),
+    ),
+  }),
 });
+
+const overlap = (a: Span, b: Span) => a.start < b.end && b.start < a.end;
+const finds = (a: Span, b: Span) => a.type === b.type && overlap(a, b);
+
+/** The share of `gold` for which some prediction passes `test`. */
+const recallBy = (test: (a: Span, b: Span) => boolean) => (gold: Span[], predicted: Span[]) =>
+  100 * gold.filter((a) => predicted.some((b) => test(a, b))).length / gold.length;
 
 export const relaxedRecall = functionExercise({
   title: "Forgive the boundaries",
   hint: "Count gold entities, each once. `end` is the first token after a span.",
-  inputs: ["gold", "predicted"],
-  reference: (gold: Span[], predicted: Span[]) =>
-    100 *
-    gold.filter((a) =>
-      predicted.some((b) => a.type === b.type && a.start < b.end && b.start < a.end)
-    )
-      .length /
-    gold.length,
+  inputs: (gold, predicted) => ({ gold: describeSpans(gold), predicted: describeSpans(predicted) }),
+  reference: recallBy(finds),
   cases: [
     [[span(0, 1, "DNA")], []],
     [[span(0, 2, "DNA")], [span(1, 2, "DNA")]],
@@ -91,5 +115,22 @@ export const relaxedRecall = functionExercise({
     [[span(0, 1, "DNA")], [span(0, 1, "RNA")]],
     [[span(0, 3, "DNA")], [span(0, 1, "DNA"), span(2, 3, "DNA")]],
     [[span(0, 1, "RNA"), span(2, 3, "RNA"), span(5, 6, "DNA")], [span(0, 3, "RNA")]],
+  ],
+  hidden: [
+    [[span(2, 5, "DNA"), span(7, 8, "RNA")], [span(0, 3, "DNA"), span(6, 7, "RNA")]],
+    [[span(3, 4, "protein")], [span(1, 9, "protein")]],
+    [[span(0, 2, "DNA"), span(2, 4, "RNA")], [span(1, 3, "RNA")]],
+  ],
+  mistakes: [
+    [recallBy(overlap), "The prediction must have the entity's type."],
+    [
+      recallBy((a, b) => a.type === b.type && a.start <= b.end && b.start <= a.end),
+      "Spans that only touch do not overlap, since end is one past the last token.",
+    ],
+    [
+      (gold, predicted) =>
+        100 * predicted.filter((b) => gold.some((a) => finds(a, b))).length / gold.length,
+      "You count predictions, where recall counts the gold entities that are found.",
+    ],
   ],
 });

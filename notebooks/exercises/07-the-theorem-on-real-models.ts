@@ -1,3 +1,4 @@
+/** The checkers of lesson 7. */
 import * as fc from "fast-check";
 import {
   counterexampleExercise,
@@ -18,6 +19,7 @@ export const fromOverlap = numberExercise({
   title: "From the bound to the error",
   hint: "The sum of the partial error rates counts each wrong sentence m times, on average.",
   answer: (0.3 + 0.2 + 0.1) / 1.25,
+  outOf: 1,
   mistakes: [
     [0.6, "That is the upper bound."],
     [0.75, "Overlap makes the error smaller than the sum."],
@@ -25,12 +27,24 @@ export const fromOverlap = numberExercise({
   ],
 });
 
+/** The mean over sentences of what each adds, given its number k of wrong types. */
+const meanOf = (added: (k: number) => number) => (errors: Errors) =>
+  sum(errors.map(sum).map(added)) / errors.length;
+
 export const pairBound = functionExercise({
   title: "A better lower bound",
   hint: "A sentence with k wrong types adds k to the first sum and k(k − 1)/2 to the second.",
   inputs: ["errors"],
-  reference: (errors: Errors) =>
-    sum(errors.map(sum).map((k) => k - k * (k - 1) / 2)) / errors.length,
+  reference: meanOf((k) => k - k * (k - 1) / 2),
+  mistakes: [
+    [meanOf((k) => k - k * (k - 1)), "You take each pair away twice, as (i, j) and as (j, i)."],
+    [meanOf((k) => k), "That is the first sum alone, which is the upper bound."],
+    [fullRate, "That is E_all itself. The bound falls below it once three types are wrong."],
+    [
+      (errors) => errors.length * meanOf((k) => k - k * (k - 1) / 2)(errors),
+      "That counts sentences. Divide by their number, for a rate.",
+    ],
+  ],
   cases: fc.tuple(
     fc.integer({ min: 2, max: 5 }).chain((types) =>
       fc.array(fc.array(fc.nat(1), { minLength: types, maxLength: types }), { minLength: 1 })
@@ -51,6 +65,10 @@ export const betterOnEveryType = counterexampleExercise<{ before: Errors; after:
       partialRates(after).every((rate, i) => rate < partialRates(before)[i]),
     "E_all rises": ({ before, after }) => fullRate(after) > fullRate(before),
   },
+  read: ({ before, after }) => ({
+    before: before.map((row) => [...row].map(Number)),
+    after: after.map((row) => [...row].map(Number)),
+  }),
   measure: ({ before, after }) => ({
     "partial rates before": partialRates(before),
     "partial rates after": partialRates(after),
@@ -64,6 +82,10 @@ const wrongShare = (sentences: Counts[]) =>
   sentences.filter(({ correct, predicted, gold }) => correct < Math.max(predicted, gold)).length /
   sentences.length;
 
+/** Lesson 8 writes counts as `[correct, predicted, gold]`. */
+const readCounts = (counts: Counts): Counts =>
+  Array.isArray(counts) ? { correct: counts[0], predicted: counts[1], gold: counts[2] } : counts;
+
 export const measuresDisagree = counterexampleExercise<{ first: Counts[]; second: Counts[] }>({
   title: "Make the two measures disagree",
   hint: "One small slip in every sentence costs little F1. One ruined sentence costs little E_all.",
@@ -76,11 +98,12 @@ export const measuresDisagree = counterexampleExercise<{ first: Counts[]; second
     "both taggers face the same gold counts": ({ first, second }) =>
       first.length > 0 && first.length === second.length &&
       first.every(({ gold }, s) => gold === second[s].gold),
-    "the first has the higher F1, and yet the higher E_all": ({ first, second }) =>
-      f1(first) > f1(second) && wrongShare(first) > wrongShare(second),
+    "the first has the higher F1": ({ first, second }) => f1(first) > f1(second),
+    "the first has the higher E_all": ({ first, second }) => wrongShare(first) > wrongShare(second),
   },
+  read: ({ first, second }) => ({ first: first.map(readCounts), second: second.map(readCounts) }),
   measure: ({ first, second }) => ({
-    "F1": [first, second].map(f1),
-    "E_all": [first, second].map(wrongShare),
+    "F1, first and second": [first, second].map(f1),
+    "E_all, first and second": [first, second].map(wrongShare),
   }),
 });

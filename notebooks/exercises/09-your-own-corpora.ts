@@ -2,8 +2,10 @@
 import type { Sentence, Span, TypeSet } from "../../lib/corpus/sentence.ts";
 import {
   counterexampleExercise,
+  describeSpans,
   functionExercise,
   numberExercise,
+  readSpans,
 } from "../../lib/display/exercises.ts";
 import { scoreCounts, scoreEntities } from "../../lib/scoring/f1.ts";
 
@@ -16,13 +18,12 @@ export const naiveF1 = numberExercise({
     [100, "That is its true score. The colleague counts unmarked entities against it."],
     [50, "That is the precision."],
     [75, "F1 is the harmonic mean of precision and recall, not the ordinary one."],
-    [2 / 3, "Give the score from 0 to 100."],
   ],
 });
 
 const span = (start: number, end: number, type: string): Span => ({ start, end, type });
-const written = (spans: readonly Span[]) =>
-  spans.map(({ start, end, type }) => `${type} ${start}–${end}`).join(", ") || "nothing";
+
+const inReadingOrder = (spans: Span[]) => spans.sort((a, b) => a.start - b.start);
 
 export const mergeTaggers = functionExercise({
   title: "Merge separate taggers",
@@ -36,7 +37,10 @@ export const mergeTaggers = functionExercise({
       return true;
     }).sort((a, b) => a.start - b.start);
   },
-  inputs: (found) => Object.fromEntries(found.map((own, i) => [`tagger ${i + 1}`, written(own)])),
+  inputs: (found) =>
+    Object.fromEntries(found.map((spans, i) => [`tagger ${i + 1}`, describeSpans(spans)])),
+  read: readSpans,
+  show: describeSpans,
   cases: [
     [[[span(0, 1, "GENE")], []]],
     [[[span(0, 1, "GENE")], [span(0, 2, "Disease")]]],
@@ -44,6 +48,23 @@ export const mergeTaggers = functionExercise({
     [[[span(4, 6, "GENE")], [span(0, 2, "Disease")]]],
     [[[span(1, 2, "GENE")], [span(0, 3, "Disease"), span(5, 6, "Disease")]]],
     [[[span(0, 2, "GENE")], [span(1, 4, "Disease")], [span(3, 5, "Species")]]],
+  ],
+  hidden: [
+    [[[], []]],
+    [[[span(2, 7, "GENE")], [span(0, 2, "Disease"), span(3, 4, "Disease"), span(7, 8, "Disease")]]],
+    [[[span(10, 11, "GENE")], [span(9, 10, "Disease")], [span(2, 3, "Species")]]],
+  ],
+  mistakes: [
+    [(found) => inReadingOrder(found.flat()), "You keep every entity, even those that overlap."],
+    [
+      (found) =>
+        inReadingOrder(
+          found.flat().filter((span, i, all) =>
+            all.slice(0, i).every(({ start, end }) => end <= span.start || span.end <= start)
+          ),
+        ),
+      "You let an entity that was dropped push another out.",
+    ],
   ],
 });
 
@@ -67,6 +88,25 @@ export const safeTypes = functionExercise({
     [["DNA"], ["DNA", "RNA"], new Map([["RNA", "DNA"]])],
     [["DNA", "RNA"], ["DNA", "RNA"], new Map([["DNA", "acid"], ["RNA", "acid"]])],
     [["DNA", "cell"], ["DNA", "RNA", "cell"], new Map([["DNA", "acid"], ["RNA", "acid"]])],
+  ],
+  hidden: [
+    [["line", "type"], ["line", "type", "DNA"], new Map([["line", "cell"], ["type", "cell"]])],
+    [["A", "B"], ["A", "B", "C"], new Map([["A", "X"], ["B", "X"], ["C", "X"]])],
+    [["A", "C"], ["A", "B", "C", "D"], new Map([["B", "A"], ["D", "Y"]])],
+  ],
+  mistakes: [
+    [
+      (
+        annotated,
+        _all,
+        renaming,
+      ) => [...new Set(annotated.map((type) => renaming.get(type) ?? type))],
+      "You only rename. A merged type may also hold entities that this corpus never marked.",
+    ],
+    [
+      (annotated, _all, renaming) => annotated.filter((type) => !renaming.has(type)),
+      "A renamed type is still annotated in full if all that went into it was.",
+    ],
   ],
 });
 
@@ -103,12 +143,17 @@ export const noPerfectTagger = counterexampleExercise<TwoAnnotations>({
   title: "Two corpora that no tagger can satisfy",
   hint: "A token carries one label. Which token might both annotators want?",
   conditions: {
-    "each list is in order, within the four tokens, and free of overlaps": ({ genes, diseases }) =>
-      isLegal(genes) && isLegal(diseases),
+    "genes and diseases are lists of spans, each within the four tokens and free of overlaps": (
+      { genes, diseases },
+    ) => isLegal(genes) && isLegal(diseases),
     "one marks some GENE, the other some Disease, and nothing else": ({ genes, diseases }) =>
       genes.length > 0 && genes.every(({ type }) => type === "GENE") &&
       diseases.length > 0 && diseases.every(({ type }) => type === "Disease"),
     "no tagging of the sentence scores 100": (annotations) => bestF1(annotations) < 100,
   },
+  read: ({ genes, diseases }) => ({
+    genes: inReadingOrder(readSpans(genes)),
+    diseases: inReadingOrder(readSpans(diseases)),
+  }),
   measure: (annotations) => ({ "the best F1 of any tagging": bestF1(annotations) }),
 });

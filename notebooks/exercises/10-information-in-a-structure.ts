@@ -1,3 +1,4 @@
+/** The checkers of lesson 10. */
 import * as fc from "fast-check";
 import {
   counterexampleExercise,
@@ -22,14 +23,22 @@ export const lastComparison = numberExercise({
   ],
 });
 
+/** f for the structure in which no label from `first` up occurs twice. */
+const countWithoutRepeats = (first: number) => (roles: number, known: (number | null)[]) =>
+  countAgreeing(
+    members(independent(known.length, roles + 1))
+      .filter((y) => y.every((label, j) => label < first || y.indexOf(label) === j)),
+    known,
+  );
+
 export const countRoles = functionExercise({
   title: "No role twice",
   hint: "Label 0 may repeat. Known labels that repeat a core role leave no member.",
-  reference(roles: number, known: (number | null)[]): number {
-    const feasible = members(independent(known.length, roles + 1))
-      .filter((y) => y.every((label, j) => label === 0 || y.indexOf(label) === j));
-    return countAgreeing(feasible, known);
-  },
+  reference: countWithoutRepeats(1),
+  mistakes: [
+    [countWithoutRepeats(Infinity), "That counts every vector, even those that repeat a role."],
+    [countWithoutRepeats(0), "Label 0 means no role, and may repeat."],
+  ],
   inputs: ["roles", "known"],
   cases: fc.integer({ min: 1, max: 3 }).chain((roles) =>
     fc.tuple(
@@ -55,5 +64,6 @@ export const hiddenConstraint = counterexampleExercise<number[][]>({
     "has I₁ = 1, I₂ = 2 and I₃ = 3": (vectors) =>
       curveOf(vectors).slice(0, 4).every((bits, k) => Math.abs(bits - k) < 1e-9),
   },
-  measure: (vectors) => ({ "I₀ … I₄": curveOf(vectors) }),
+  read: (vectors) => [...vectors].map((y) => [...y].map(Number)),
+  measure: (vectors) => ({ "vectors": vectors.length, "I₀ … I₄": curveOf(vectors) }),
 });

@@ -1,4 +1,4 @@
-/** The exercises of lesson 11. */
+/** The checkers of lesson 11. */
 import { seededRandom } from "../../lib/base/random.ts";
 import {
   counterexampleExercise,
@@ -11,6 +11,7 @@ export const twoSidesKnown = numberExercise({
   title: "Two sides of a triangle",
   hint: "Choose which of the three pairs is the unknown one.",
   answer: 3 * 0.3 ** 2 * 0.7,
+  outOf: 1,
   mistakes: [
     [0.3 ** 2 * 0.7, "Any of the three pairs may be the unknown one."],
     [0.3 ** 2, "The third pair must be unknown, and it may be any of the three."],
@@ -44,8 +45,8 @@ function ranked(scores: number[][], known: number[]): number[][] {
     .sort((a, b) => total(scores, b) - total(scores, a));
 }
 
-function roleCases(): [number[][], number[]][] {
-  const random = seededRandom(1, "roles");
+function roleCases(seed: number): [number[][], number[]][] {
+  const random = seededRandom(seed, "roles");
   return Array.from({ length: 200 }, (_, i): [number[][], number[]] => {
     const scores = Array.from({ length: 1 + i % 4 }, () => [9, 9, 4].map(random.integer));
     return [scores, scores.map(() => random.uniform() < 0.2 ? random.integer(3) : UNKNOWN)];
@@ -57,10 +58,27 @@ export const bestRoles = functionExercise({
   hint: "Giving each argument in turn its best free role is not enough: try every labelling.",
   reference: (scores: number[][], known: number[]) => ranked(scores, known)[0],
   inputs: ["scores", "known"],
-  cases: roleCases(),
+  cases: roleCases(1),
+  hidden: roleCases(2),
   accepts: (actual, expected, scores, known) =>
-    ranked(scores, known).some((roles) => String(roles) === String(actual)) &&
+    actual.length === known.length && !repeatsCore(actual) &&
+    actual.every((role, j) => [0, 1, 2].includes(role) && [UNKNOWN, role].includes(known[j])) &&
     total(scores, actual) === total(scores, expected),
+  show: (roles, _expected, scores) =>
+    `[${roles.join(", ")}], which ${
+      repeatsCore(roles) ? "repeats a core role" : `scores ${total(scores, roles)}`
+    }`,
+  mistakes: [
+    [
+      (scores, known) => ranked(scores, known.map(() => UNKNOWN))[0],
+      "A known role must stay as it is.",
+    ],
+    [
+      (scores, known) =>
+        scores.map((row, j) => known[j] === UNKNOWN ? row.indexOf(Math.max(...row)) : known[j]),
+      "Each argument takes its favourite role, so two may take the same core role.",
+    ],
+  ],
 });
 
 export interface Backfire {
@@ -68,8 +86,13 @@ export interface Backfire {
   gold: number[];
 }
 
-const fillings = ({ scores, gold }: Backfire) =>
-  [UNKNOWN, gold[0]].map((first) => ranked(scores, [first, UNKNOWN]));
+const PAIRS = [0, 1, 2].flatMap((a) => [0, 1, 2].map((b) => [a, b])).filter((y) => !repeatsCore(y));
+
+/** The legal labellings, best first: with nothing known, and with the first argument known. */
+function fillings({ scores, gold }: Backfire): number[][][] {
+  const all = PAIRS.toSorted((a, b) => total(scores, b) - total(scores, a));
+  return [all, all.filter(([first]) => first === gold[0])];
+}
 
 export const backfire = counterexampleExercise<Backfire>({
   title: "A correct label that does harm",
@@ -89,7 +112,8 @@ export const backfire = counterexampleExercise<Backfire>({
       fillings(example)[1][0][1] !== example.gold[1],
   },
   measure: (example) => ({
-    "nothing known": fillings(example)[0][0],
-    "first known": fillings(example)[1][0],
+    "gold": example.gold,
+    "best with nothing known": fillings(example)[0][0],
+    "best with the first known": fillings(example)[1][0],
   }),
 });

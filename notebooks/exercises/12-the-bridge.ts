@@ -1,3 +1,4 @@
+/** The checkers of lesson 12. */
 import {
   counterexampleExercise,
   functionExercise,
@@ -34,6 +35,14 @@ export const flipPrice = functionExercise({
     [effort(2, 1, 20), effort(3, 4, 10)],
     [effort(1.5, 1.2, 27), effort(4.5, 6, 27)],
   ],
+  hidden: [[effort(2, 1, 30), effort(5, 7, 25)], [effort(7, 9, 12), effort(3, 2, 14)]],
+  mistakes: [
+    [(a, b) => 1 / breakEvenPrice(a, b)!, "That is the price of a label, counted in tokens read."],
+    [
+      (a, b) => breakEvenPrice(a, { ...b, tokens: a.tokens }),
+      "The two schemes need not read the same number of tokens.",
+    ],
+  ],
 });
 
 function oneTokenBits(probabilities: number[]) {
@@ -42,9 +51,9 @@ function oneTokenBits(probabilities: number[]) {
     probabilities[["O", "S-protein", "S-DNA"].indexOf(labels.names[label])] ?? 0;
   const paths = pathDistribution(buildLattice(labels, 1, (_t, _from, to) => Math.log(chance(to))));
   return {
-    complete: completeBits(paths),
-    "protein only": typewiseBits(paths, ["protein"]),
-    "DNA only": typewiseBits(paths, ["DNA"]),
+    "bits, complete": completeBits(paths),
+    "bits, protein only": typewiseBits(paths, ["protein"]),
+    "bits, DNA only": typewiseBits(paths, ["DNA"]),
   };
 }
 
@@ -53,11 +62,19 @@ export const oneTypeTellsAll = counterexampleExercise<number[]>({
   hint: "Make one of the three labels impossible.",
   conditions: {
     "is three probabilities that sum to 1": (p) =>
-      Array.isArray(p) && p.length === 3 && p.every((one) => one >= 0) &&
+      p.length === 3 && p.every((one) => one >= 0) &&
       Math.abs(p[0] + p[1] + p[2] - 1) < 1e-9,
-    "the complete annotation yields at least half a bit": (p) => oneTokenBits(p).complete >= 0.5,
+    "the complete annotation yields at least half a bit": (p) =>
+      oneTokenBits(p)["bits, complete"] >= 0.5,
     "each single type yields as much": (p) =>
       Object.values(oneTokenBits(p)).every((bits, _, [complete]) => bits > complete - 1e-9),
+  },
+  // Percentages will do, and so will rounded probabilities, such as 0.33 three times.
+  read(written) {
+    const p = [...written].map(Number), sum = p.reduce((a, b) => a + b);
+    return [1, 100].some((whole) => Math.abs(sum / whole - 1) < 0.015)
+      ? p.map((one) => one / sum)
+      : p;
   },
   measure: oneTokenBits,
 });
@@ -66,9 +83,14 @@ export const escape = numberExercise({
   title: "Escape from the trap",
   hint: "Every use that is not seen is filled in as O, so p becomes the share seen times 0.7.",
   answer: 0.5 / 0.7,
-  tolerance: 0.005,
+  outOf: 1,
+  tolerance: 0.006, // "At the least" invites rounding up.
   mistakes: [
     [0.5, "Only 70% of the uses that are seen are proteins."],
-    [50 / 0.7, "Give a share between 0 and 1."],
+    [
+      0.5 * 0.7,
+      "That is p when half of the uses are seen. Solve for the share that makes p a half.",
+    ],
+    [1 - 0.5 / 0.7, "That is the share that may go unseen."],
   ],
 });

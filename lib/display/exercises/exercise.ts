@@ -1,0 +1,69 @@
+/** What every kind of exercise shares, and the two functions that a student calls. */
+import { explainThrown } from "./thrown.ts";
+import { type Outcome, type Verdict, verdictOf } from "./verdict.ts";
+
+export interface Described {
+  title: string;
+  /** Shown after a wrong answer. */
+  hint?: string;
+  /** What a right answer earns in `deno task grade`; 1 by default. */
+  points?: number;
+}
+
+export interface Exercise<Attempt> extends Described {
+  /** Only grading asks for the hidden cases too. */
+  readonly judge: (attempt: Attempt, options?: { hidden?: boolean }) => Promise<Outcome>;
+  /** The data that a handout holds in place of the solution. `unseal` reads it. */
+  readonly seal?: () => Promise<unknown>;
+}
+
+export function describedBy({ title, hint, points = 1 }: Described): Described {
+  if (points >= 0 && points < Infinity) return { title, hint, points };
+  throw new RangeError(`Cannot give "${title}" ${points} points: expected a number from 0 up`);
+}
+
+/** An answer, or a function that gives it. A stub must be a function: `() => todo()`. */
+export type Answer<T> = T | (() => T | Promise<T>);
+
+export const valueOf = <T>(answer: Answer<T>): T | Promise<T> =>
+  answer instanceof Function ? answer() : answer;
+
+class NotAttempted extends Error {
+  override name = "NotAttempted";
+}
+
+/** By name, since an error that comes from a submission's process has lost its class. */
+export const isNotAttempted = (error: unknown): error is Error =>
+  error instanceof Error && error.name === "NotAttempted";
+
+/** The body of a stub. `check` reports it as not attempted. */
+export function todo(): never {
+  throw new NotAttempted(
+    arguments.length
+      ? "Write your answer in place of todo(), not between its brackets"
+      : "Replace todo() with your answer",
+  );
+}
+
+/** The outcome of `judging`, even if it throws. */
+export function outcomeOf(judging: Promise<Outcome>): Promise<Outcome> {
+  return judging.catch((error) =>
+    isNotAttempted(error)
+      ? { status: "not attempted", message: `${error.message}, and run the cell again.` }
+      : { status: "failed", message: `Your answer threw ${explainThrown(error)}` }
+  );
+}
+
+/** Never throws. End a cell with `await check(…)` to show the verdict. */
+export async function check<Attempt>(
+  exercise: Exercise<Attempt>,
+  attempt: NoInfer<Attempt>,
+): Promise<Verdict> {
+  if (typeof exercise?.judge !== "function") {
+    return verdictOf({ title: "Unknown exercise" }, {
+      status: "failed",
+      message: "Write check(exercises.NAME, answer), with the name that the lesson gave it.",
+    });
+  }
+  return verdictOf(exercise, await outcomeOf(exercise.judge(attempt)));
+}

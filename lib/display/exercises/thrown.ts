@@ -1,0 +1,35 @@
+/** A student's exception as advice: what was thrown, on which line, and the usual cause. */
+import { sketch } from "../comparison.ts";
+
+const USUAL_CAUSES: readonly (readonly [message: RegExp, advice: string])[] = [
+  [/is not defined/, "Check the spelling, and run the cell that defines or imports that name."],
+  [/before initialization/, "Move its declaration above the line that uses it."],
+  [
+    /properties of (undefined|null)|Cannot destructure|undefined is not iterable/,
+    "Look for an index past the end of a list, an empty list, or a misspelt property.",
+  ],
+  [/Reduce of empty array/, "Give reduce a starting value, for the list may be empty."],
+  [/is not a function|is not iterable/, "Print that value: it is not what this line takes it for."],
+  [/Assignment to constant/, "Declare it with let if it is to change."],
+  [/Maximum call stack/, "A function calls itself without end: check the case that stops it."],
+];
+
+/** The innermost frame that is in a cell. Those of modules and of the runtime have a URL. */
+function placeInCell(stack: string): string {
+  for (const frame of stack.split("\n").filter((line) => /^\s+at /.test(line))) {
+    if (/\b(file|https?|ext|node):/.test(frame)) continue;
+    const line = frame.match(/:(\d+):\d+\)?$/)?.[1], cell = frame.match(/\bcell[ -](\d+)\b/i)?.[1];
+    if (line) return ` on line ${line} of ${cell ? `cell ${cell}` : "its cell"}`;
+  }
+  return "";
+}
+
+/** Completes the words "… threw". */
+export function explainThrown(error: unknown): string {
+  if (!(error instanceof Error)) return `${sketch(error)}.`;
+  const { name, message, stack = "" } = error;
+  const advice = USUAL_CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? "";
+  const article = /^[AEIOU]/.test(name) ? "an" : "a";
+  const cause = message.slice(0, 300).replace(/\.?$/, ".");
+  return `${article} ${name}${placeInCell(stack)}: ${cause} ${advice}`.trim();
+}
