@@ -1,5 +1,5 @@
 /** One row of a word2vec or GloVe file: a word, then its numbers. */
-import { type Buffer, isUtf8 } from "node:buffer";
+import type { Buffer } from "node:buffer";
 import { quoted } from "../corpus/text.ts";
 
 /** What is wrong with a row. The reader adds the file and the place. */
@@ -7,8 +7,6 @@ export class RowFault extends Error {}
 
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const NOT_FINITE = /^[-+]?(nan|inf|infinity)$/i;
-/** The word2vec program cuts words at about this many bytes, even inside a character. */
-const CUT_WORD_BYTES = 98;
 
 const isNumeric = (field: string) => NUMBER.test(field) || NOT_FINITE.test(field);
 const isDecimal = (field: string) => field.includes(".") && NUMBER.test(field);
@@ -26,15 +24,6 @@ export function trimmed(bytes: Buffer): Buffer {
   while (start < end && isBlank(bytes[start])) start++;
   while (start < end && isBlank(bytes[end - 1])) end--;
   return bytes.subarray(start, end);
-}
-
-export function decodeWord(bytes: Buffer): string {
-  const word = bytes.toString();
-  const wasCut = bytes.length >= CUT_WORD_BYTES && word.indexOf("\ufffd") === word.length - 1;
-  if (word.includes("\ufffd") && !isUtf8(bytes) && !wasCut) {
-    throw new RowFault(`the word ${quoted(word)} is not UTF-8`);
-  }
-  return word;
 }
 
 /** How many numbers end a line. Its first field is a word, whatever it looks like. */
@@ -61,7 +50,7 @@ function explainRow(row: Buffer, dimensions: number): string {
  * Parts a line into its word and its last `dimensions` fields. Words may hold spaces, so the fields
  * are counted from the right. A line that starts with a gap may have the empty word.
  */
-export function splitLine(line: Buffer, dimensions: number): { word: string; numbers: Buffer } {
+export function splitLine(line: Buffer, dimensions: number): { spelling: Buffer; numbers: Buffer } {
   const row = trimmed(line);
   let wordEnd = row.length;
   let found = 0;
@@ -73,7 +62,7 @@ export function splitLine(line: Buffer, dimensions: number): { word: string; num
     throw new RowFault(explainRow(row, dimensions));
   }
   const spelling = row.subarray(0, wordEnd);
-  const word = decodeWord(spelling);
+  const word = spelling.toString();
   if (word.includes("\t")) {
     // No token holds a tab, so what follows it is a column that should have been a number.
     const stray = fieldsOf(row.subarray(row.indexOf(0x09))).find((field) => !isNumeric(field));
@@ -86,7 +75,7 @@ export function splitLine(line: Buffer, dimensions: number): { word: string; num
       throw new RowFault(`${explainRow(row, dimensions)}; ${hint}`);
     }
   }
-  return { word, numbers: row.subarray(wordEnd) };
+  return { spelling, numbers: row.subarray(wordEnd) };
 }
 
 export function parseNumbers(bytes: Buffer): number[] {

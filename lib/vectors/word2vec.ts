@@ -2,13 +2,13 @@
  * Other programs' vector files. word2vec starts with a line "WORDS DIMENSIONS", and its rows are
  * text or binary; GloVe has text rows and no such header.
  */
-import type { Buffer } from "node:buffer";
+import { type Buffer, isUtf8 } from "node:buffer";
 import { UserError } from "../base/errors.ts";
+import { quoted } from "../corpus/text.ts";
 import type { ByteStream } from "./byte_stream.ts";
 import { Collector } from "./collector.ts";
 import {
   countNumbers,
-  decodeWord,
   parseNumbers,
   RowFault,
   splitLine,
@@ -20,11 +20,17 @@ import type { WordVectors } from "./word_vectors.ts";
 
 const MAX_DIMENSIONS = 16_384;
 const MAX_ROW_BYTES = 2 ** 20;
+/**
+ * Real files hold a few words that are not UTF-8: stray bytes from the web, and words that word2vec
+ * cut inside a character. More than this many, and this share, mean another encoding altogether.
+ */
+const UNREADABLE = { words: 20, share: 0.01 };
 
 /** Walks the rows of a file, and knows where it is for the sake of messages. */
 class RowReader {
   #line = 1;
   #binaryRows = 0;
+  readonly unreadable = { count: 0, first: "" };
 
   constructor(readonly stream: ByteStream) {}
 
@@ -51,12 +57,21 @@ class RowReader {
     this.#line++;
   }
 
+  /** No token could match a word that is not UTF-8, so its row is passed over. */
+  #offer(collector: Collector, spelling: Buffer, numbers: () => ArrayLike<number>): void {
+    const word = spelling.toString();
+    if (isUtf8(spelling)) collector.offer(word, numbers);
+    else if (this.unreadable.count++ === 0) {
+      this.unreadable.first = `${quoted(word)} on ${this.place}`;
+    }
+  }
+
   /** Reads one text row, and says whether there was one. */
   async textRow(collector: Collector): Promise<boolean> {
     const line = await this.peekLine();
     if (!line) return false;
-    const { word, numbers } = splitLine(line, collector.dimensions);
-    collector.offer(word, () => parseNumbers(numbers));
+    const { spelling, numbers } = splitLine(line, collector.dimensions);
+    this.#offer(collector, spelling, () => parseNumbers(numbers));
     this.skipLine(line);
     return true;
   }
@@ -74,8 +89,8 @@ class RowReader {
       if (trimmed(ahead).length === 0) return false;
       throw new RowFault("the file is cut short, or its header gives the wrong dimensions");
     }
-    const word = decodeWord(trimmed(ahead.subarray(0, start)));
-    collector.offer(word, () => unpackNumbers(ahead.subarray(start, end)));
+    const spelling = trimmed(ahead.subarray(0, start));
+    this.#offer(collector, spelling, () => unpackNumbers(ahead.subarray(start, end)));
     this.stream.skip(end);
     return true;
   }
@@ -119,6 +134,12 @@ async function readRows(reader: RowReader, wanted?: ReadonlySet<string>): Promis
     throw refusal(`its header promises ${header[1]} words, but it holds ${rows}${hint}`);
   }
   if (rows === 0) throw refusal("it holds no words");
+  const { count, first: example } = reader.unreadable;
+  if (count === rows || count > Math.max(UNREADABLE.words, UNREADABLE.share * rows)) {
+    throw refusal(
+      `${count} of its ${rows} words are not UTF-8, such as ${example}; save the file as UTF-8`,
+    );
+  }
   return collector.finish();
 }
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { projectPath } from "../../lib/base/files.ts";
 import {
   decodeSafetensors,
@@ -22,13 +23,33 @@ Deno.test("vectors on the 4-bit grid come back exactly, with their provenance", 
   assert.deepEqual(decodeVectors(encodeVectors(TOY, provenance), "v"), { ...TOY, provenance });
 });
 
-testWithPermissions("a version 1 file still loads", async () => {
-  assert.deepEqual(await loadVectors(projectPath("tests/fixtures/vectors-v1.safetensors")), TOY);
+testWithPermissions("files of every version load", async () => {
+  for (const name of ["vectors-v1.safetensors", "vectors-v2.safetensors"]) {
+    assert.deepEqual(await loadVectors(projectPath("tests", "fixtures", name)), TOY);
+  }
+});
+
+function assertRefusedWithFlip(bytes: Uint8Array, byte: number, bit: number): void {
+  const damaged = bytes.with(byte, bytes[byte] ^ 1 << bit);
+  assert.throws(() => decodeVectors(damaged, "v"), { name: "UserError" }, `${byte}, bit ${bit}`);
+}
+
+Deno.test("any one flipped bit is refused", () => {
+  const bytes = encodeVectors(TOY, { tokens: 7 });
+  for (let bit = 0; bit < 8 * bytes.length; bit++) assertRefusedWithFlip(bytes, bit >> 3, bit % 8);
+});
+
+testWithPermissions("so is one in a copy of a shipped file, which has no checksum", async () => {
+  for (const name of ["vectors", "subwords"]) {
+    const bytes = await Deno.readFile(projectPath("data", `${name}.safetensors`));
+    const seed = Buffer.from(bytes).indexOf('seed\\":1') + 'seed\\":'.length;
+    for (const byte of [seed, bytes.length >> 1]) assertRefusedWithFlip(bytes, byte, 1);
+  }
 });
 
 const DAMAGE: [kind: string, harm: (file: Safetensors) => unknown, message: RegExp][] = [
   ["another kind of file", (file) => file.metadata = {}, /not of our vectors/],
-  ["a later version", (file) => file.metadata.version = "2", /version 2/],
+  ["a later version", (file) => file.metadata.version = "3", /version 3/],
   ["no word list", (file) => file.arrays.delete("words"), /word list/],
   ["the wrong dimensions", (file) => file.metadata.dimensions = "8", /do not fit/],
   ["a NaN scale", (file) => file.arrays.get("scales")!.values.fill(NaN), /not finite/],

@@ -105,10 +105,20 @@ testWithPermissions(
   },
 );
 
-testWithPermissions("a long word that word2vec cut inside a character is read", async (folder) => {
-  const cut = joined("a", "α".repeat(60)).subarray(0, 98);
-  const file = binary([[cut, 1, 2], ...ROWS]);
-  assert.deepEqual(await load(folder, file, "v.bin", ["cell"]), vectorsOf([ROWS[0]]));
+testWithPermissions("a word that is not UTF-8 is left out, and the rest load", async (folder) => {
+  const cut = joined("a", "α".repeat(60)).subarray(0, 98), stray = Buffer.from("it\x92s", "latin1");
+  for (const word of [cut, stray]) {
+    const row = joined(word, " 1 2\n");
+    for (
+      const file of [
+        binary([[word, 1, 2], ...ROWS]),
+        joined(row, GLOVE),
+        joined("4 2\n", row, GLOVE),
+      ]
+    ) {
+      assert.deepEqual(await load(folder, file), vectorsOf(ROWS));
+    }
+  }
 });
 
 testWithPermissions("rows are whole across the pieces of a large file", async (folder) => {
@@ -149,7 +159,11 @@ const REFUSED: [kind: string, content: Content, message: RegExp, name?: string][
   ["gzip named .txt", gzipSync(GLOVE), /must end in .gz/],
   ["a zip archive", "PK\x03\x04rest", /unpack it first/],
   ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le"), /save it as UTF-8/],
-  ["Latin-1", Buffer.from("2 1\na 1\nnaïve 2\n", "latin1"), /line 3: the word .* is not UTF-8/],
+  [
+    "Latin-1",
+    Buffer.from("a 1\nnaïve 2\n".repeat(30), "latin1"),
+    /30 of its 60 words are not UTF-8/,
+  ],
   ["bare carriage returns", GLOVE.replaceAll("\n", "\r"), /line 1: .* bare carriage return/],
   ["a corpus", "Tat\tB-protein\n", /line 1: expected a word2vec header/],
   ["too many dimensions", "1 99999\n", /line 1: 99999 dimensions are more than the limit/],
