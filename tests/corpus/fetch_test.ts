@@ -8,7 +8,7 @@ import { Writable } from "node:stream";
 import { writeAtomically } from "../../lib/base/files.ts";
 import { sha256 } from "../../lib/base/hash.ts";
 import { datasetHashes, findDataset, loadDataset } from "../../lib/corpus/datasets.ts";
-import { fetchCorpusFile, type FetchOptions } from "../../lib/corpus/fetch.ts";
+import { fetchCorpusFile, type FetchOptions, NoNetwork } from "../../lib/corpus/fetch.ts";
 import { testWithPermissions } from "../support.ts";
 
 const PATH = "JNLPBA/train.tsv";
@@ -18,8 +18,17 @@ const BYTES = new TextEncoder().encode(TEXT);
 const start = (response: ServerResponse, then?: () => void) =>
   response.writeHead(200, { "content-length": TEXT.length }).write(TEXT.slice(0, 5), then);
 
+/** Refuses every request until a second has passed since the first. */
+function afterWait(headers: Record<string, string>) {
+  let opens = 0;
+  return (response: ServerResponse, visit: number) => {
+    if (visit === 1) opens = Date.now() + 1000;
+    return Date.now() < opens ? response.writeHead(429, headers).end() : response.end(TEXT);
+  };
+}
+
 /** The first part of a URL's path says how the server behaves. */
-const SERVERS: Record<string, (response: ServerResponse) => unknown> = {
+const SERVERS: Record<string, (response: ServerResponse, visit: number) => unknown> = {
   pinned: (response) => response.end(TEXT),
   mirror: (response) => response.end(TEXT),
   corrupt: (response) => response.end(TEXT.toUpperCase()),
@@ -29,6 +38,15 @@ const SERVERS: Record<string, (response: ServerResponse) => unknown> = {
   stalled: (response) => start(response),
   silent: () => {},
   missing: (response) => response.writeHead(404).end(),
+  busy: (response) => response.writeHead(503).end(),
+  closed: (response) => response.writeHead(429, { "retry-after": "3600" }).end(),
+  flaky: (response, visit) => SERVERS[["busy", "dropped", "pinned"][visit - 1]](response, visit),
+  seconds: afterWait({ "retry-after": "1" }),
+  // Its clock is far from ours.
+  dated: afterWait({
+    "date": "Sun, 06 Nov 1994 08:49:37 GMT",
+    "retry-after": "Sun, 06 Nov 1994 08:49:38 GMT",
+  }),
 };
 
 interface World {
@@ -44,7 +62,7 @@ function testFetching(name: string, pinned: string, body: (world: World) => Prom
     const requests: string[] = [], log: string[] = [];
     const server = createServer((request, response) => {
       requests.push(request.url!.split("/")[1]);
-      SERVERS[requests.at(-1)!](response);
+      SERVERS[requests.at(-1)!](response, requests.length);
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -56,6 +74,7 @@ function testFetching(name: string, pinned: string, body: (world: World) => Prom
       cacheFolder: join(folder, "cache"),
       sharedFolder: join(folder, "shared"),
       mirror: "",
+      backOffSeconds: 0.005,
       progress: new Writable({ write: (chunk, _, done) => (log.push(`${chunk}`), done()) }),
     };
     const saved = ["PARTIAL_NER_OFFLINE", "PARTIAL_NER_MIRROR"]
@@ -109,6 +128,8 @@ const FAILURES = {
   stalled: /stalled for 0.3 s/,
   silent: /stalled for 0.3 s/,
   missing: /HTTP 404/,
+  busy: /HTTP 503/,
+  closed: /HTTP 429, and the server asks for a wait of 3600 s/,
 };
 for (const [server, cause] of Object.entries(FAILURES)) {
   const patience = cause.source.startsWith("stalled") ? { stallSeconds: 0.3 } : {};
@@ -120,8 +141,42 @@ for (const [server, cause] of Object.entries(FAILURES)) {
       return true;
     });
     assert.deepEqual([...Deno.readDirSync(w.folder)], []);
+    // On a busy machine, a request that is given up may never have arrived.
+    const retries = w.log.filter((line) => line.includes("trying again")).length;
+    assert.equal(retries, ["corrupt", "long", "missing", "closed"].includes(server) ? 0 : 3);
   });
 }
+
+for (const [server, visits] of Object.entries({ flaky: 3, seconds: 2, dated: 2 })) {
+  testFetching(`a download waits, and tries again: ${server}`, server, async (world) => {
+    assert.deepEqual(await fetchCorpusFile(PATH, world.options), BYTES);
+    assert.equal(world.requests.length, visits);
+  });
+}
+
+testFetching("only a machine with no network at all is NoNetwork", "pinned", async (world) => {
+  const { fetch } = globalThis;
+  /** The pinned URL fails as Deno's `fetch` does, with these words. */
+  async function failure(words: string, mirror = ""): Promise<Error> {
+    const cause = new Error(`error sending request: client error (Connect): ${words}`);
+    globalThis.fetch = (url, init) =>
+      `${url}`.includes("/pinned/")
+        ? Promise.reject(new TypeError("fetch failed", { cause }))
+        : fetch(url, init);
+    try {
+      return await fetchCorpusFile(PATH, { ...world.options, mirror }).catch((error) => error);
+    } finally {
+      globalThis.fetch = fetch;
+    }
+  }
+  const noRoute = "tcp connect error: Network is unreachable (os error 101)";
+  assert.ok(await failure(noRoute) instanceof NoNetwork);
+  assert.ok(await failure("dns error: failed to lookup address information") instanceof NoNetwork);
+  assert.deepEqual(world.log, []);
+  assert.equal((await failure(noRoute, `${world.origin}/busy`)).name, "CorpusUnavailable");
+  assert.equal((await failure("tcp connect error: Connection refused")).name, "CorpusUnavailable");
+  assert.match((await failure("invalid peer certificate: UnknownIssuer")).message, /CA_STORE/);
+});
 
 testFetching("a broken mirror gives way to the pinned URL", "pinned", async (world) => {
   const mirror = `${world.origin}/dropped`;
@@ -142,7 +197,7 @@ testFetching("offline, the pinned URL is left alone", "pinned", async ({ options
   );
   assert.equal(await findDataset("jnlpba", options), undefined);
   Deno.env.set("PARTIAL_NER_OFFLINE", "1");
-  await assert.rejects(fetchCorpusFile(PATH, options), /downloading is off/);
+  await assert.rejects(fetchCorpusFile(PATH, options), /^NoNetwork: .*downloading is off/);
   assert.deepEqual(requests, []);
 });
 
