@@ -1,44 +1,93 @@
-/** `deno task evaluate`: entity precision, recall and F1 of one file against another. */
+/** `deno task evaluate`: how good one file's entities are, how sure that is, and what went wrong. */
 import { Option } from "commander";
-import { markdownTable } from "markdown-table";
 import { UserError } from "../base/errors.ts";
+import { textTable } from "../base/markdown.ts";
+import { goldSentences } from "../corpus/conll.ts";
+import { isStandardInput } from "../corpus/input.ts";
 import { readAnnotated } from "../corpus/read.ts";
 import { SCHEMES } from "../corpus/schemes.ts";
-import { evaluate, type Evaluation, type EvaluationOptions, MODES } from "../scoring/evaluate.ts";
-import type { Score } from "../scoring/f1.ts";
+import { errorsPage } from "../display/errors_page.ts";
+import { evaluate, type EvaluationOptions, MODES } from "../scoring/evaluate.ts";
+import {
+  buildReport,
+  describeMode,
+  describeUncertainty,
+  noveltyRows,
+  type Report,
+  reportAsJson,
+  typeRows,
+} from "../scoring/report.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { writeOutput } from "./output.ts";
 import { typeList } from "./type_list.ts";
 
-function describe({ mode, scheme, micro, types }: Omit<Evaluation, "warnings">): string {
-  const row = (name: string, { precision, recall, f1, gold, predicted, correct }: Score) => [
-    name,
-    ...[precision, recall, f1].map((score) => score.toFixed(2)),
-    ...[gold, predicted, correct].map(String),
-  ];
-  const table = markdownTable([
-    ["Type", "Precision", "Recall", "F1", "Gold", "Predicted", "Correct"],
-    ...Object.entries(types).map(([type, score]) => row(type, score)),
-    row("All (micro)", micro),
-  ], { align: [..."lrrrrrr"] });
-  const reading = scheme ? `, with predictions read as ${scheme.toUpperCase()}` : "";
-  return `Mode: ${mode}${reading}\n\n${table}`;
+interface Options extends EvaluationOptions {
+  against?: string;
+  errors?: string;
+  train?: string[];
+  json?: true;
 }
 
-async function run(gold: string, predicted: string, options: EvaluationOptions & { json?: true }) {
-  if (options.scheme && options.mode !== "strict") {
+function describe(report: Report): string {
+  const tables = [typeRows(report), noveltyRows(report)].flatMap((rows) =>
+    rows ? textTable(rows) : []
+  );
+  return [describeMode(report), ...tables, describeUncertainty(report).join("\n")].join("\n\n");
+}
+
+function checkOptions({ scheme, mode, errors }: Options, inputs: string[]): void {
+  if (scheme && mode !== "strict") {
     throw new UserError("Cannot use --scheme without --mode strict: conlleval reads any scheme");
   }
-  const files = [await readAnnotated(gold), await readAnnotated(predicted)] as const;
-  const { warnings, ...result } = evaluate(...files, options);
-  for (const warning of warnings) console.error(`warning: ${warning}`);
-  await writeOutput([`${options.json ? JSON.stringify(result) : describe(result)}\n`]);
+  if (inputs.filter(isStandardInput).length > 1) {
+    throw new UserError("Cannot read standard input twice: only one file may be -");
+  }
+  // This also keeps the page from replacing a file of annotations.
+  if (errors !== undefined && (!/\.html?$/i.test(errors) || inputs.includes(errors))) {
+    throw new UserError(
+      `Cannot write ${errors}: --errors must name a .html file that is not an input`,
+    );
+  }
+}
+
+async function run(goldPath: string, predictedPath: string, options: Options): Promise<void> {
+  const { against, errors, train } = options;
+  checkOptions(options, [goldPath, predictedPath, against ?? [], train ?? []].flat());
+  if (!errors) Deno.permissions.revokeSync({ name: "write" });
+  const read = (path: string) => readAnnotated(path);
+
+  const gold = await read(goldPath);
+  async function score(path: string) {
+    const predicted = await read(path);
+    return { name: predicted.name, ...evaluate(gold, predicted, options) };
+  }
+  const system = await score(predictedPath),
+    other = against === undefined ? undefined : await score(against);
+  const training = train &&
+    (await Array.fromAsync(train, read)).flatMap(({ rows, name }) =>
+      goldSentences(rows, name).sentences
+    );
+  for (const warning of new Set([...system.warnings, ...other?.warnings ?? []])) {
+    console.error(`warning: ${warning}`);
+  }
+
+  const report = buildReport(system, other, training);
+  if (errors) {
+    await writeOutput([errorsPage(report, gold.name)], errors);
+    console.error(`Wrote ${errors}`);
+  }
+  await writeOutput([
+    `${options.json ? JSON.stringify(reportAsJson(report)) : describe(report)}\n`,
+  ]);
 }
 
 await runCommand(
   defineCommand("evaluate", "Score predicted entities against gold ones.")
     .argument("<gold>", "a CoNLL or JSON Lines file")
     .argument("<predicted>", "the same text with predicted tags, or - for standard input")
+    .option("--against <other>", "other predictions, to compare with on the same resamples")
+    .option("--errors <file.html>", "write one page that shows the errors by kind, in context")
+    .option("--train <file...>", "the model's training files, to score unseen entities apart")
     .option("--types <a,b>", "score only these types (default: all in either file)", typeList)
     .addOption(
       new Option("--mode <mode>", "strict leaves out ill-formed predictions")

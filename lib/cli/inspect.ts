@@ -1,5 +1,5 @@
 /** `deno task inspect`: the counts, scheme and faults of an annotated file. */
-import { markdownTable } from "markdown-table";
+import { textTable } from "../base/markdown.ts";
 import { splitWords } from "../corpus/character_spans.ts";
 import { requireSentences } from "../corpus/conll.ts";
 import { findFaults, refuseFaults, type TagFault } from "../corpus/faults.ts";
@@ -41,7 +41,7 @@ async function inspect(path: string, { json }: { json?: true }): Promise<void> {
       .map(({ kind, line, tag }) => `  line ${line}: ${tag} ${FAULT_NAMES[kind]}`),
     ...faults.length > FAULTS_SHOWN ? ["  … (--json lists them all)"] : [],
     "",
-    counts.length > 0 ? markdownTable(table, { align: ["l", "r"] }) : "No entities",
+    counts.length > 0 ? textTable(table) : "No entities",
   ];
   await writeOutput([`${lines.join("\n")}\n`]);
   refuseFaults(name, faults, scheme);

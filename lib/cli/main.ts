@@ -17,7 +17,7 @@ const name = Deno.args.shift(), run = COMMANDS.get(name ?? "");
 Deno.env.delete("INIT_CWD");
 // One program has the permissions of all five, so each gives up those that it does not need.
 if (name !== "train") Deno.permissions.revokeSync({ name: "run" });
-if (name === "evaluate" || name === "inspect") Deno.permissions.revokeSync({ name: "write" });
+if (name === "inspect") Deno.permissions.revokeSync({ name: "write" });
 launchedAs("partial-ner");
 if (run) await run();
 else if (name === "--help" || name === "-h") console.log(`Usage: ${USAGE}`);

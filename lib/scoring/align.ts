@@ -1,5 +1,6 @@
-/** Whether a gold file and a predicted one hold the same text, and where they part if not. */
+/** Lining a predicted file up with a gold one, or saying where they part. */
 import { UserError } from "../base/errors.ts";
+import type { Extent, TokenisedText } from "../corpus/passage.ts";
 import type { AnnotatedFile } from "../corpus/read.ts";
 import type { Span } from "../corpus/sentence.ts";
 import { quoted } from "../corpus/text.ts";
@@ -53,15 +54,74 @@ export function requireAligned(gold: AnnotatedFile, predicted: AnnotatedFile): v
   }
 }
 
-export function comparesCharacters(...files: AnnotatedFile[]): boolean {
+function comparesCharacters(...files: AnnotatedFile[]): boolean {
   return files.some(({ passages }) => passages.some(({ segmented }) => segmented));
 }
 
-/** Each sentence's spans as one list over the file's visible characters, whatever its tokens. */
-export function characterSpans({ rows }: AnnotatedFile, spans: readonly Span[][]): Span[] {
-  let passed = 0;
-  return rows.flatMap(({ tokens }, s) => {
-    const edges = [passed, ...tokens.map((token) => passed += visible(token).length)];
-    return spans[s].map(({ start, end, type }) => ({ start: edges[start], end: edges[end], type }));
+/** A file as one text, a sentence a line. Tokens that touched in the file's own text still do. */
+export interface FileText extends TokenisedText {
+  /** Each sentence's stretch of the text, and its line in the file. */
+  readonly sentences: readonly (Extent & { readonly line: number })[];
+}
+
+export function textOf({ passages }: AnnotatedFile): FileText {
+  const extents: Extent[] = [], sentences = [], pieces: string[] = [];
+  let end = 0;
+  for (const { sentences: rows, original } of passages) {
+    let t = 0;
+    for (const { tokens, lines } of rows) {
+      const start = end;
+      for (const [i, token] of tokens.entries()) {
+        const touches = original && original.extents[t].end === original.extents[++t]?.start;
+        const gap = i === tokens.length - 1 ? "\n" : touches ? "" : " ";
+        extents.push({ start: end, end: end + token.length });
+        pieces.push(token, gap);
+        end += token.length + gap.length;
+      }
+      sentences.push({ start, end: end - 1, line: lines[0] });
+    }
+  }
+  return { text: pieces.join(""), extents, sentences };
+}
+
+/** Where the tokens of `file` lie in a text that has the same characters, white space aside. */
+function findTokens(text: string, { rows }: AnnotatedFile): Extent[] {
+  const characters = /\S/g;
+  return rows.flatMap(({ tokens }) =>
+    tokens.map((token) => {
+      const { length } = visible(token);
+      let start = characters.lastIndex;
+      for (let c = 0; c < length; c++) {
+        characters.test(text);
+        if (c === 0) start = characters.lastIndex - 1;
+      }
+      return { start, end: characters.lastIndex };
+    })
+  );
+}
+
+/**
+ * For files that are aligned: turns either's spans of tokens into spans of the gold file's text.
+ * They are listed under the gold sentence in which they start.
+ */
+export function placeSpans(
+  text: FileText,
+  [gold, predicted]: readonly [AnnotatedFile, AnnotatedFile],
+  spans: readonly [Span[][], Span[][]],
+): Span[][][] {
+  const loose = comparesCharacters(gold, predicted);
+  return [gold, predicted].map((file, f) => {
+    const extents = loose ? findTokens(text.text, file) : text.extents;
+    const placed = text.sentences.map((): Span[] => []);
+    let passed = 0, sentence = 0;
+    file.rows.forEach(({ tokens }, s) => {
+      for (const span of spans[f][s]) {
+        const { start } = extents[passed + span.start], { end } = extents[passed + span.end - 1];
+        while (text.sentences[sentence].end < start) sentence++;
+        placed[sentence].push({ start, end, type: span.type });
+      }
+      passed += tokens.length;
+    });
+    return placed;
   });
 }

@@ -5,8 +5,9 @@ import type { AnnotatedFile } from "../corpus/read.ts";
 import { detectScheme, type Scheme, strictSpans, tagsToSpans } from "../corpus/schemes.ts";
 import type { Span, TypeSet } from "../corpus/sentence.ts";
 import { quoted } from "../corpus/text.ts";
-import { characterSpans, comparesCharacters, requireAligned } from "./align.ts";
-import { scoreEntities } from "./f1.ts";
+import { type FileText, placeSpans, requireAligned, textOf } from "./align.ts";
+import { type Interval, pairedInterval, resampleF1 } from "./bootstrap.ts";
+import { countMatches, scoreEntities } from "./f1.ts";
 
 export const MODES = ["conlleval", "strict"] as const;
 
@@ -18,9 +19,17 @@ export interface EvaluationOptions {
   scheme?: Scheme;
 }
 
+/** The entities that were scored, as spans of the gold file's text: a list for each sentence. */
+export interface Entities {
+  readonly text: FileText;
+  readonly gold: readonly Span[][];
+  readonly predicted: readonly Span[][];
+}
+
 export interface Evaluation extends ReturnType<typeof scoreEntities> {
   mode: EvaluationOptions["mode"];
   scheme?: Scheme;
+  entities: Entities;
   warnings: string[];
 }
 
@@ -63,11 +72,14 @@ export function evaluate(
       `Cannot score ${listed(absent)}: the files' types are ${listed([...present].sort())}`,
     );
   }
-  const scores = comparesCharacters(gold, predicted)
-    ? scoreEntities([characterSpans(gold, wanted)], [characterSpans(predicted, found)], types)
-    : scoreEntities(wanted, found, types);
+  const scored = (spans: Span[][]) =>
+    spans.map((list) => list.filter(({ type }) => types.includes(type)));
+  const text = textOf(gold),
+    placed = placeSpans(text, [gold, predicted], [scored(wanted), scored(found)]);
+  const entities = { text, gold: placed[0], predicted: placed[1] };
+  const scores = scoreEntities(entities.gold, entities.predicted, types);
 
-  const written = lenient.flat().filter(({ type }) => types.includes(type)).length;
+  const written = scored(lenient).flat().length;
   const illFormed = written - scores.micro.predicted;
   const unjudged = options.types ? [] : types.filter((type) => !inGold.has(type));
   const warnings = [
@@ -81,5 +93,31 @@ export function evaluate(
     `${gold.name} has no ${listed(unjudged)}, so those predictions count as wrong; ` +
       "if it was not annotated for them, choose the types with --types",
   ].filter((warning) => warning !== false);
-  return { mode, scheme, ...scores, warnings };
+  return { mode, scheme, ...scores, entities, warnings };
+}
+
+/** A large file gets fewer resamples, so that it costs about this many draws of a sentence. */
+const DRAWS = 4e7;
+
+export interface Uncertainty {
+  /** The middle 95% of the micro F1 over the resamples. */
+  interval: { low: number; high: number; resamples: number };
+  /** The same for its lead over the other predictions, which are scored on the same resamples. */
+  lead?: Interval;
+}
+
+/** Resamples the gold file's sentences. The same files always give the same intervals. */
+export function bootstrap(entities: Entities, other?: Entities): Uncertainty {
+  const resamples = Math.max(200, Math.min(2000, Math.floor(DRAWS / entities.gold.length)));
+  const counts = [entities, other ?? []].flat().map(({ gold, predicted }) =>
+    gold.map((spans, s) => countMatches(spans, predicted[s]))
+      .map((count) => [count.correct, count.predicted, count.gold] as const)
+  );
+  const [first, second] = resampleF1(counts, { resamples });
+  // A lead over a system that always scores 0 is the score itself.
+  const { low, high } = pairedInterval([first], [{
+    f1: 0,
+    resamples: new Float64Array(resamples),
+  }]);
+  return { interval: { low, high, resamples }, lead: second && pairedInterval([first], [second]) };
 }

@@ -58,7 +58,7 @@ testWithPermissions("commands on users' files cannot reach a server", async (fol
   };
   assert.equal(await abilities("tag"), "write");
   assert.equal(await abilities("convert"), "write");
-  assert.equal(await abilities("evaluate"), "");
+  assert.equal(await abilities("evaluate"), "write");
   assert.equal(await abilities("inspect"), "");
   assert.equal(await abilities("train"), "run write env");
   assert.equal(requests, 0);
@@ -73,7 +73,7 @@ testWithPermissions("the manual's installed command gives up what it can", async
     .filter((name) => Deno.permissions.querySync({ name }).state === "granted").join(" ")));`;
   await writeFiles(folder, { "report.js": report });
   const preload = `--preload=${pathToFileURL(join(folder, "report.js"))}`;
-  for (const [name, left] of Object.entries({ tag: "write", evaluate: "", train: "run write" })) {
+  for (const [name, left] of Object.entries({ tag: "write", inspect: "", train: "run write" })) {
     const args = ["run", ...flags, preload, projectPath("lib", "cli", "main.ts"), name, "--help"];
     assert.equal((await deno(folder, args)).split("\n").at(-2), left, name);
   }
