@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { projectPath } from "../base/files.ts";
 import { runDeno } from "./deno.ts";
-import { codeCells, nameOf, readNotebook } from "./notebook.ts";
+import { codeCells, nameOf, readNotebook, withClaims } from "./notebook.ts";
 
 interface Line {
   code: string;
@@ -25,7 +25,8 @@ const RELATIVE_IMPORT = /(\b(?:from|import)\s*\(?\s*)(["'])(\.\.?\/.*?)\2/g;
 async function extract(path: string): Promise<Line[]> {
   const absolute = (_: string, keyword: string, _quote: string, specifier: string) =>
     keyword + JSON.stringify(new URL(specifier, pathToFileURL(path)));
-  return codeCells(await readNotebook(path)).flatMap(({ cell: { source }, place }) =>
+  const notebook = withClaims(await readNotebook(path), path);
+  return codeCells(notebook).flatMap(({ cell: { source }, place }) =>
     source.replace(RELATIVE_IMPORT, absolute).split("\n").map((code, i) => ({
       code,
       where: `${nameOf(path)}, cell ${place}, line ${i + 1}`,

@@ -40,7 +40,11 @@ export const outputSchema = z.discriminatedUnion("output_type", [
 
 const anyCell = z.looseObject({
   id: z.string().regex(/^[\w-]{1,64}$/),
-  metadata: z.looseObject({ tags: z.array(z.string()).optional(), jupyter: dictionary.optional() }),
+  metadata: z.looseObject({
+    tags: z.array(z.string()).optional(),
+    jupyter: dictionary.optional(),
+    slideshow: z.looseObject({ slide_type: z.string().optional() }).optional(),
+  }),
   source: text,
 });
 const notebookSchema = z.object({
@@ -106,6 +110,18 @@ export function codeCells({ cells }: Notebook): { cell: CodeCell; place: number 
 }
 
 export const showsCorpusText = (cell: Cell): boolean => !!cell.metadata.tags?.includes(CORPUS_TEXT);
+
+/**
+ * The lesson at `path`, with its file in `tests/claims` as a last cell, if it has one. That file
+ * holds the prose to the lesson's variables, where no student sees it or trips it by an edit.
+ */
+export function withClaims(notebook: Notebook, path: string): Notebook {
+  const file = join(dirname(path), "..", "tests", "claims", `${basename(path, ".ipynb")}.ts`);
+  if (!existsSync(file)) return notebook;
+  const cell = { id: "claims", metadata: {}, source: Deno.readTextFileSync(file), outputs: [] };
+  const claims: CodeCell = { ...cell, cell_type: "code", execution_count: null };
+  return { ...notebook, cells: [...notebook.cells, claims] };
+}
 
 export function filesIn(folder: string, pattern: RegExp): string[] {
   if (!existsSync(folder)) return [];

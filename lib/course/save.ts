@@ -14,6 +14,7 @@ import {
   parseNotebook,
   readNotebook,
   showsCorpusText,
+  withClaims,
 } from "./notebook.ts";
 import { PLOTLY_TYPE } from "../display/figure.ts";
 
@@ -54,9 +55,10 @@ function formatCells(notebook: Notebook, path: string): Notebook {
   const { ok, stdout, stderr } = runDeno(["fmt", "--ext=ipynb", "-"], formatNotebook(notebook));
   if (!ok) throw new UserError(`Cannot format ${path}: ${stderr.split("\n")[0]}`);
   const formatted = parseNotebook(stdout, path);
-  // `deno fmt` trims a cell's last newline, yet `deno fmt --check` rejects a cell without one.
+  // `deno fmt --check` wants a last newline, which Jupyter shows as an empty line in every cell. So
+  // deno.json leaves notebooks out, and they are formatted only here.
   const cells = formatted.cells.filter(({ source }) => source.trim())
-    .map((cell) => ({ ...cell, source: `${cell.source.trimEnd()}\n` }));
+    .map((cell) => ({ ...cell, source: cell.source.trimEnd() }));
   return { ...formatted, cells };
 }
 
@@ -64,11 +66,16 @@ function formatCells(notebook: Notebook, path: string): Notebook {
 export async function saveNotebook(path: string, options: RunOptions = {}): Promise<void> {
   const source = formatCells({ ...await readNotebook(path), metadata: METADATA }, path);
   const env = { ...options.env, PARTIAL_NER_OUT: undefined, NO_COLOR: "1" };
-  const notebook = await executeNotebook(source, path, { ...options, env });
+  const notebook = await executeNotebook(withClaims(source, path), path, { ...options, env });
+  notebook.cells.length = source.cells.length;
   for (const cell of notebook.cells) {
     // Front ends add timings and trust marks of their own.
-    const { tags, jupyter } = cell.metadata;
-    cell.metadata = { ...(tags?.length ? { tags } : {}), ...(jupyter ? { jupyter } : {}) };
+    const { tags, jupyter, slideshow } = cell.metadata;
+    cell.metadata = {
+      ...tags?.length ? { tags } : {},
+      ...jupyter && { jupyter },
+      ...slideshow?.slide_type && { slideshow },
+    };
     if (cell.cell_type === "code" && showsCorpusText(cell)) cell.outputs = [];
   }
   const faults = faultsOfSaved(notebook, nameOf(path));

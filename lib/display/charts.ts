@@ -94,6 +94,9 @@ export function requireLength(
   throw new RangeError(`Cannot draw ${values.length} ${what}: expected ${length}`);
 }
 
+const valueText = (value: number, digits: number) =>
+  Number.isNaN(value) ? "" : formatNumber(value, digits);
+
 const errorBars = (error: Numbers, color: string) => ({
   error_y: { type: "data" as const, array: Array.from(error), color, thickness: 1.2, width: 3 },
 });
@@ -151,10 +154,12 @@ function pointChart(
   });
 }
 
+/** Lines, as in `lineChart({ x: "Epoch", y: "F1", series: [{ name: "Partial", y: [60, 70] }] })`. */
 export function lineChart(options: ChartOptions & { series: readonly PointSeries[] }): Figure {
   return pointChart(options, (points) => points <= 30 ? "lines+markers" : "lines");
 }
 
+/** Points. It takes the same options as `lineChart`. */
 export function scatterChart(options: ChartOptions & { series: readonly PointSeries[] }): Figure {
   return pointChart(options, () => "markers");
 }
@@ -192,8 +197,9 @@ export function barChart(options: BarOptions): Figure {
       ...(hatched && { textfont: { color: INK } }),
       ...(error && errorBars(error, INK)),
       ...(digits !== undefined && {
-        text: Array.from(y, (value) => Number.isNaN(value) ? "" : formatNumber(value, digits)),
+        text: Array.from(y, (value) => valueText(value, digits)),
         textposition: error || stacked ? "auto" : "outside",
+        textangle: 0,
         insidetextanchor: "middle",
         cliponaxis: false,
       }),
@@ -279,8 +285,12 @@ export function heatmap(options: HeatmapOptions): Figure {
       thickness: 14,
       outlinewidth: 0,
     },
-    hovertemplate: "%{z}<extra></extra>",
-    ...(digits !== undefined && { texttemplate: `%{z:,.${digits}f}`, textfont: { size: 12 } }),
+    hoverongaps: false,
+    ...(digits !== undefined && {
+      text: z.map((row) => row.map((value) => valueText(value, digits))) as unknown as string[],
+      texttemplate: "%{text}",
+      textfont: { size: 12 },
+    }),
   };
   return chart(options, [trace], {
     height: Math.max(300, Math.min(700, 150 + 26 * rows.length)),

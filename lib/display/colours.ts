@@ -1,9 +1,12 @@
 /** Types take Okabe and Ito's colour-blind-safe palette, and methods take Paul Tol's muted one. */
 
+/** Blue, orange, green, pink, vermilion and sky blue. */
 export const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"] as const;
 const [BLUE, ORANGE, GREEN, PINK, VERMILION] = PALETTE;
 
+/** For guides, and for the papers' own numbers. */
 export const GREY = "#888888";
+/** The colour of text. */
 export const INK = "#222222";
 export const POSITIVE = "#b2182b";
 export const NEGATIVE = "#2166ac";
@@ -41,6 +44,7 @@ export function typeColour(type = "O"): string {
 /** "Standard (all)" and "standard-all" are one method. */
 const methodKey = (name: string) => name.toLowerCase().match(/[a-z\d]+/g)?.join("-") ?? "";
 
+/** The colour that a method, such as "partial", has in every figure. */
 export function methodColour(method: string): string {
   const colour = METHODS.get(methodKey(method));
   if (colour) return colour;

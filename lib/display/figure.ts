@@ -1,6 +1,7 @@
 /** Plotly figures in the house theme. */
 import type { Data, Layout, LayoutAxis } from "plotly.js-dist-min";
 import { INK, PALETTE } from "./colours.ts";
+import { axisName, hasAxes, withHover } from "./hover.ts";
 import { Markup, plainOf } from "./markup.ts";
 import { type Bundle, DISPLAY, type Displayable } from "./output.ts";
 
@@ -20,6 +21,7 @@ export interface FigureSpec {
   readonly frames?: readonly Frame[];
 }
 
+/** A Plotly figure, which draws itself when it ends a cell. */
 export type Figure = FigureSpec & Displayable;
 
 export const PLOTLY_TYPE = "application/vnd.plotly.v1+json";
@@ -48,7 +50,7 @@ const THEME: FigureLayout = {
 export function figure({ data, layout, frames }: FigureSpec): Figure {
   requireAxisTitles({ data, layout });
   const spec = {
-    data,
+    data: data.map((trace) => withHover(trace, layout)),
     layout: {
       width: 760,
       height: 400,
@@ -69,9 +71,9 @@ function requireAxisTitles({ data, layout }: FigureSpec): void {
     if (trace.type?.endsWith("gl")) {
       throw new RangeError(`Cannot draw a ${trace.type} trace as SVG: use scatter`);
     }
-    if (!("x" in trace || "y" in trace || "z" in trace)) continue;
+    if (!hasAxes(trace)) continue;
     for (const letter of ["x", "y"]) {
-      const name = `${letter}axis${Reflect.get(trace, `${letter}axis`)?.slice(1) ?? ""}`;
+      const name = axisName(trace, letter);
       const axis: LayoutAxis | undefined = Reflect.get(layout, name);
       if (axis?.visible === false || axis?.matches || axis?.title?.text) continue;
       throw new RangeError(`Cannot show an untitled axis: set layout.${name}.title.text`);
@@ -86,7 +88,9 @@ function plotlyJson({ data, layout, frames }: FigureSpec): FigureSpec {
     const fraction = typeof value === "number" && !Number.isInteger(value);
     return fraction ? Number(value.toPrecision(7)) : value;
   };
-  const config = { displaylogo: false };
+  // "Share chart" would upload the reader's figure to Plotly's servers.
+  const modeBarButtonsToRemove = ["select2d", "lasso2d"];
+  const config = { displaylogo: false, showSendToCloud: false, modeBarButtonsToRemove };
   return JSON.parse(JSON.stringify({ data, layout, frames, config }, shorten));
 }
 

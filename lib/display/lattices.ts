@@ -1,7 +1,7 @@
 /** Lattices drawn with tokens across and labels down. */
 import type { Annotation } from "plotly.js-dist-min";
 import { backward, forward } from "../lattice/inference.ts";
-import { type Labels, OUTSIDE, type Path } from "../lattice/labels.ts";
+import { type Labels, OUTSIDE, type Path, tagsOf } from "../lattice/labels.ts";
 import { buildLattice } from "../lattice/lattice.ts";
 import { isAllowed, type LabelMask } from "../lattice/masks.ts";
 import { counting } from "../lattice/semirings.ts";
@@ -12,13 +12,20 @@ import { sourceOf, type Text } from "./markup.ts";
 import { extent, formatNumber } from "./numbers.ts";
 import { requireMaskShape } from "./sentences.ts";
 
+interface DrawnPath {
+  path: Path;
+  name?: Text;
+  colour?: string;
+}
+
 export interface LatticeOptions {
   labels: Labels;
   tokens: readonly string[];
   title?: Text;
   /** Nodes that it forbids are crossed out, and lose their edges. */
   allowed?: LabelMask;
-  paths?: readonly (Path | { path: Path; name?: Text; colour?: string })[];
+  /** Paths to draw: a list, or by name, as in `{ Gold: gold }`. The legend spells their labels. */
+  paths?: readonly (Path | DrawnPath)[] | Readonly<Record<string, Path>>;
   /** `nodes[t][label]` is written in the node; undefined leaves it empty. */
   nodes?: readonly ArrayLike<number | undefined>[];
   /** Fills nodes by value: from 0 to 1 in the type's colour, or −1 blue to +1 red. */
@@ -27,8 +34,8 @@ export interface LatticeOptions {
   edges?: ArrayLike<number>;
   /** The size of the widest edge, by default the largest. Fix it to compare two drawings. */
   edgeScale?: number;
-  /** Whether edges carry their values; by default, with three labels or fewer. */
-  edgeLabels?: boolean;
+  /** Whether edges carry their values (by default, with three labels or fewer), or other numbers. */
+  edgeLabels?: boolean | ArrayLike<number>;
   /** Decimal places of values that are not integers; 2 by default. */
   digits?: number;
   /** Nodes to ring. */
@@ -49,6 +56,8 @@ const START_X = -0.7;
 const EDGE_WIDTHS = [0.8, 1.6, 2.6, 3.8, 5.2];
 /** Not the types' colours, so that no path seems to belong to a type. */
 const PATH_COLOURS = [INK, "#aa4499", "#44aa99", "#999933", "#cc6677", "#332288"];
+
+const QUIET = { size: 12, color: GREY };
 
 const leftEnd = (t: number) => t === 0 ? START_X : t - 1;
 
@@ -139,11 +148,19 @@ function edgeAnnotations(
   });
 }
 
-function pathTraces({ paths = [], tokens }: LatticeOptions): Trace[] {
-  return paths.map((given, i): Trace => {
-    const { path, name, colour } = "path" in given
-      ? given
-      : { path: given, name: undefined, colour: undefined };
+function drawnPaths({ labels, paths = [] }: LatticeOptions): DrawnPath[] {
+  const spelt = (path: Path) => tagsOf(labels, path).join(" ");
+  if (!Array.isArray(paths)) {
+    const byName = Object.entries(paths as Record<string, Path>);
+    return byName.map(([name, path]) => ({ path, name: `${name}: ${spelt(path)}` }));
+  }
+  const named = paths.length <= PATH_COLOURS.length;
+  return paths.map((path) => "path" in path ? path : { path, ...named && { name: spelt(path) } });
+}
+
+function pathTraces(options: LatticeOptions): Trace[] {
+  const { tokens } = options, paths = drawnPaths(options);
+  return paths.map(({ path, name, colour }, i): Trace => {
     requireLength("labels of a path", path, tokens.length);
     // Paths that share an edge run side by side.
     const shift = (i - (paths.length - 1) / 2) * Math.min(0.07, 0.3 / paths.length);
@@ -168,7 +185,7 @@ function nodeTraces(
   onPath: (t: number, label: number) => boolean,
 ): Trace[] {
   const { labels, tokens, allowed, nodes, shade, digits, focus = [] } = options;
-  const size = nodes ? 38 : 24;
+  const size = nodes ? 42 : 24;
   const drawn = tokens.flatMap((_, t) =>
     labels.names.map((_, label) => {
       const value = nodes?.[t]?.[label];
@@ -236,19 +253,20 @@ export function latticeFigure(options: LatticeOptions): Figure {
   const onPath = (t: number, label: number) => t < 0 || (into[t][label] > 0 && outOf[t][label] > 0);
   const all = edgesOf(labels, T);
   const usable = all.filter(({ t, from, to }) => onPath(t - 1, from) && onPath(t, to));
-  const faint = edges || options.paths?.length;
+  const faint = edges || drawnPaths(options).length;
 
   const top = title ? 104 : 60;
-  const labelled = edges !== undefined && (options.edgeLabels ?? L <= 3);
-  const rowHeight = labelled ? 96 : L <= 3 ? 72 : nodes ? 46 : 36;
+  const { edgeLabels = L <= 3 } = options;
+  const labelled = edgeLabels === true ? edges : edgeLabels || undefined;
+  const rowHeight = labelled ? 96 : L <= 3 ? 72 : nodes ? 48 : 36;
   const layout: FigureLayout = {
     ...(title && { title: { text: sourceOf(title), y: 1, yanchor: "top", pad: { t: 14 } } }),
     width: Math.min(760, Math.max(640, 220 + (labelled ? 210 : 140) * T)),
     ...(labelled &&
       {
         annotations: edgeAnnotations(
-          all.filter((edge) => edges[edge.index] !== 0 || usable.includes(edge)),
-          edges,
+          all.filter((edge) => edges?.[edge.index] || usable.includes(edge)),
+          labelled,
           options.digits,
         ),
       }),
@@ -256,14 +274,14 @@ export function latticeFigure(options: LatticeOptions): Figure {
     margin: { t: top, b: 12 },
     xaxis: {
       ...namedTicks(tokens),
-      title: { text: "Token" },
+      title: { text: "Token", font: QUIET },
       side: "top",
       range: [START_X - 0.2, T - 0.7],
       fixedrange: true,
     },
     yaxis: {
       ...namedTicks(labels.names),
-      title: { text: "Label" },
+      title: { text: "Label", font: QUIET },
       range: [L - 0.5, -0.6],
       fixedrange: true,
     },

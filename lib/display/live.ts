@@ -1,5 +1,6 @@
+import { checkInterrupt } from "../base/interrupt.ts";
 import { type Figure, pictureBundle } from "./figure.ts";
-import { type Bundle, DISPLAY } from "./output.ts";
+import { DISPLAY, liveOutput } from "./output.ts";
 
 export interface LiveFigure {
   /** Redraws if it is time to, and otherwise costs nothing: await it after every step. */
@@ -17,19 +18,15 @@ const PAUSE_RATIO = 8;
  * Plotly renderer ignores updates to a figure that it has already drawn.
  */
 export function liveFigure(draw: () => Figure): LiveFigure {
-  const id = crypto.randomUUID();
-  let shown = false;
+  const publish = liveOutput();
   let due = 0;
-  async function publish(bundle: Bundle): Promise<void> {
-    await Deno.jupyter.display(bundle, { raw: true, display_id: id, update: shown });
-    shown = true;
-  }
   return {
     async update() {
+      checkInterrupt();
       const started = performance.now();
       if (started < due) return;
       // The first drawing may have to load Plotly, which says nothing about the next one's cost.
-      const ratio = shown ? PAUSE_RATIO : 0;
+      const ratio = due ? PAUSE_RATIO : 0;
       await publish(await pictureBundle(draw()));
       const now = performance.now();
       due = now + Math.max(LEAST_PAUSE_MS, ratio * (now - started));

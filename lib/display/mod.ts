@@ -1,8 +1,4 @@
-/**
- * What notebooks show. A figure, table, sentence, note or verdict draws itself when it ends a cell;
- * `await show(…)` draws it anywhere else. This module loads danfojs, so commands and exercise
- * specifications import the one file that they need.
- */
+/** @deprecated Copies of the first release's lessons import this. Use `partial-ner/course`. */
 export { barChart, heatmap, histogram, lineChart, scatterChart } from "./charts.ts";
 export type { Axis, BarSeries, ChartOptions, PointSeries } from "./charts.ts";
 export { GREY, INK, methodColour, PALETTE, translucent, typeColour } from "./colours.ts";

@@ -1,8 +1,10 @@
 /**
- * A number for reading: grouped thousands, a true minus sign, ∞, and never "−0.00". Without
- * `digits` (decimal places), integers are exact and other numbers have four significant figures.
+ * A number for reading: grouped thousands, a true minus sign, ∞, and a dash for NaN, and never
+ * "−0.00". Without `digits` (decimal places), integers are exact and other numbers have four
+ * significant figures.
  */
 export function formatNumber(value: number, digits?: number): string {
+  if (Number.isNaN(value)) return "–";
   const size = Math.abs(value);
   const extreme = size >= 1e15 || (digits === undefined && size > 0 && size < 1e-4);
   if (extreme && size < Infinity) return value.toExponential(2).replaceAll("-", "−");
@@ -18,6 +20,21 @@ export function formatNumber(value: number, digits?: number): string {
 export function decimalsFor(value: number): number {
   if (Number.isInteger(value) || !Number.isFinite(value)) return 0;
   return Math.max(0, 3 - Math.floor(Math.log10(Math.abs(value))));
+}
+
+/** The numbers 0, 1, …, count − 1. */
+export function range(count: number): number[] {
+  return Array.from({ length: count }, (_, i) => i);
+}
+
+/** The total of the values; 0 if there are none. */
+export function sum(values: readonly number[]): number {
+  return values.reduce((a, b) => a + b, 0);
+}
+
+/** The average of the values; NaN if there are none. */
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
 }
 
 /** The least and greatest finite values; [∞, −∞] if there are none. */

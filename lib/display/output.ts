@@ -13,7 +13,8 @@ export interface Displayable {
 
 /**
  * Styles inside `body` must be inline, and use only literal colours and lengths: JupyterLab strips
- * anything else from untrusted notebooks. Text inherits its colour, so that both themes work.
+ * anything else from untrusted notebooks. GitHub strips them all, so lay out with tables, and let
+ * no meaning rest on a style. Text inherits its colour, so that both themes work.
  */
 export function htmlBundle(body: Markup, plain: string): Bundle {
   // The class stops MathJax from reading the text between two dollar signs as maths.
@@ -28,6 +29,19 @@ export function displayable(bundle: Bundle): Displayable {
 /** Displays values from the middle of a cell. Await it, or outputs may change places. */
 export async function show(...values: unknown[]): Promise<void> {
   for (const value of values) await Deno.jupyter.display(value);
+}
+
+/** One output that can be redrawn: each call of the result replaces what the last one showed. */
+export function liveOutput(): (bundle: Bundle) => Promise<void> {
+  const display_id = crypto.randomUUID();
+  let shown = false;
+  return async (bundle) => {
+    const update = shown;
+    shown = true;
+    await Deno.jupyter.display(bundle, { raw: true, display_id, update });
+    // The message leaves only when the event loop turns, which a busy cell may never let it do.
+    await new Promise((resolve) => setTimeout(resolve));
+  };
 }
 
 /** Rows of cells as aligned plain text. */

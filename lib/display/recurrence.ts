@@ -1,6 +1,6 @@
 /** A slider that fills in a dynamic programme's table on the lattice. */
 import { backward, forward, total, viterbi } from "../lattice/inference.ts";
-import { OUTSIDE, type Path } from "../lattice/labels.ts";
+import { OUTSIDE } from "../lattice/labels.ts";
 import { type Lattice, logPotential } from "../lattice/lattice.ts";
 import { isAllowed, type LabelMask } from "../lattice/masks.ts";
 import { best, counting, logSum, type Semiring } from "../lattice/semirings.ts";
@@ -21,6 +21,13 @@ const ARITHMETIC = {
   log: { semiring: logSum, prefix: "log ", merge: "logsumexp", times: " + ", result: "log Z" },
   sum: { semiring: sumProduct, prefix: "", merge: "sum", times: " × ", result: "Z" },
   count: { semiring: counting, prefix: "", merge: "sum", times: " × ", result: "Number of paths" },
+  maxProduct: {
+    semiring: { ...sumProduct, plus: Math.max },
+    prefix: "",
+    merge: "max",
+    times: " × ",
+    result: "Best score",
+  },
   max: { semiring: best, prefix: "", merge: "max", times: " + ", result: "Best log score" },
 };
 
@@ -29,7 +36,7 @@ export interface RecurrenceOptions {
   tokens: readonly string[];
   allowed?: LabelMask;
   pass?: "forward" | "backward" | "viterbi";
-  /** What forward and backward add up: log scores (the default), scores, or paths. */
+  /** What the nodes hold: log scores (the default), scores, or paths. */
   arithmetic?: "log" | "sum" | "count";
   /** One node a step, with its sum written out (the default up to three labels), or one token. */
   by?: "node" | "token";
@@ -42,14 +49,14 @@ interface Node {
   label: number;
 }
 
-/** The last step gives the total, and for Viterbi the best path. */
+/** A slider that fills in the forward, backward or Viterbi table. Its last step gives the total. */
 export function recurrenceFigure(options: RecurrenceOptions): Figure {
   const { lattice, tokens, allowed, pass = "forward", arithmetic = "log" } = options;
   const { labels, length: T } = lattice;
   const { by = labels.names.length <= 3 ? "node" : "token" } = options;
   requireLength("tokens", tokens, T);
   const { semiring, prefix, merge, times, result } =
-    ARITHMETIC[pass === "viterbi" ? "max" : arithmetic];
+    ARITHMETIC[pass !== "viterbi" ? arithmetic : arithmetic === "sum" ? "maxProduct" : "max"];
   const reversed = pass === "backward";
   const symbol = prefix + { forward: "α", backward: "β", viterbi: "δ" }[pass];
   const table = (reversed ? backward : forward)(lattice, semiring, allowed);
@@ -114,7 +121,7 @@ export function recurrenceFigure(options: RecurrenceOptions): Figure {
     );
     const edges = new Float64Array(lattice.logPotentials.length);
     for (const { edge } of active) edges[edge] = 1;
-    const paths: Path[] = done && pass === "viterbi" ? [viterbi(lattice, allowed).path] : [];
+    const paths = done && pass === "viterbi" ? [{ path: viterbi(lattice, allowed).path }] : [];
     const title = done
       ? markup`${result}${allowed ? " under the mask" : ""} = ${merge} over ${
         reversed ? "the edges from start" : "the labels that may end"
@@ -131,7 +138,7 @@ export function recurrenceFigure(options: RecurrenceOptions): Figure {
       paths,
       edges,
       edgeScale: 2,
-      edgeLabels: false,
+      edgeLabels: by === "node" && lattice.logPotentials.map(semiring.weight),
       layout,
     });
   }

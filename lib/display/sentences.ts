@@ -35,6 +35,13 @@ export function sentenceHtml(sentence: Sentence): string {
   return `<div style="line-height:2.1">${render(sentence, entityHtml, sourceOf)}</div>`;
 }
 
+/** For notebooks. Brackets, hidden by a style, take over from the colours where styles are stripped. */
+function bracketedHtml(sentence: Sentence): Markup {
+  const hidden = (bracket: string) => `<b style="display:none">${bracket}</b>`;
+  const entity = (text: string, span: Span) => hidden("[") + entityHtml(text, span) + hidden("]");
+  return new Markup(`<div style="line-height:2.1">${render(sentence, entity, sourceOf)}</div>`);
+}
+
 /** As in `[Ada PER] visited [Paris LOC]`. */
 function sentenceText(sentence: Sentence): string {
   return render(sentence, (text, { type }) => `[${text} ${type}]`, (text) => text);
@@ -46,16 +53,16 @@ export function highlight(
 ): Displayable {
   if (Array.isArray(shown) || Array.isArray((shown as Sentence).tokens)) {
     const list = [shown].flat() as Sentence[];
-    const body = new Markup(list.map(sentenceHtml).join(""));
+    const body = markup`${list.map(bracketedHtml)}`;
     return displayable(htmlBundle(body, list.map(sentenceText).join("\n")));
   }
   const rows = Object.entries(shown as Record<string, Sentence>);
-  const grid = "display:grid;grid-template-columns:max-content auto;column-gap:16px;row-gap:4px";
-  const cells = rows.map(([name, sentence]) =>
-    markup`<b style="line-height:2.1">${name}</b>${new Markup(sentenceHtml(sentence))}`
-  );
+  const cells = rows.map(([name, sentence]) => {
+    const head = markup`<th style="text-align:left;white-space:nowrap">${name}</th>`;
+    return markup`<tr>${head}<td style="text-align:left">${bracketedHtml(sentence)}</td></tr>`;
+  });
   return displayable(htmlBundle(
-    markup`<div style="${grid}">${cells}</div>`,
+    markup`<table style="margin-left:0;font-size:1em"><tbody>${cells}</tbody></table>`,
     plainGrid(rows.map(([name, sentence]) => [name, sentenceText(sentence)])),
   ));
 }
@@ -73,17 +80,16 @@ export function maskGrid({ labels, tokens, allowed, caption = "" }: MaskGridOpti
   const marks = labels.names.map((_, y) =>
     tokens.map((_, t) => isAllowed(labels, allowed, t, y) ? "●" : "·")
   );
-  const head = tokens.map((token) => markup`<b style="padding:0 6px">${token}</b>`);
+  const head = tokens.map((token) => markup`<th style="text-align:center">${token}</th>`);
   const rows = labels.names.map((name, y) => {
-    const fill = `background-color:${translucent(typeColour(labels.typeOf[y]), 0.4)}`;
+    const fill = `;background-color:${translucent(typeColour(labels.typeOf[y]), 0.4)}`;
     const cells = marks[y].map((mark) =>
-      mark === "●" ? markup`<div style="${fill}">●</div>` : markup`<div>·</div>`
+      markup`<td style="text-align:center;padding:2px 6px${mark === "●" ? fill : ""}">${mark}</td>`
     );
-    return markup`<div style="text-align:right;padding-right:8px">${name}</div>${cells}`;
+    return markup`<tr><th style="text-align:right;padding:2px 6px">${name}</th>${cells}</tr>`;
   });
-  const columns = `max-content${" max-content".repeat(tokens.length)}`;
-  const style = `display:grid;grid-template-columns:${columns};gap:2px;text-align:center`;
-  const grid = markup`<div style="${style}"><div></div>${head}${rows}</div>`;
+  const content = markup`<thead><tr><th></th>${head}</tr></thead><tbody>${rows}</tbody>`;
+  const grid = markup`<table style="margin-left:0">${content}</table>`;
   const plain = plainGrid([["", ...tokens], ...marks.map((row, y) => [labels.names[y], ...row])]);
   return displayable(htmlBundle(
     caption ? markup`<div style="padding-bottom:6px">${caption}</div>${grid}` : grid,

@@ -6,6 +6,7 @@ import {
   type Frame,
   isPlainObject,
   merged,
+  type Trace,
 } from "./figure.ts";
 import { sourceOf, type Text } from "./markup.ts";
 import { extent, formatNumber } from "./numbers.ts";
@@ -31,7 +32,7 @@ export function slider<Step>(options: SliderOptions<Step>): Figure {
   const { name, steps, draw, label = defaultLabel, start = 0 } = options;
   if (!(start in steps)) throw new RangeError(`Cannot start at step ${start} of ${steps.length}`);
   const figures = steps.map((step, i) => figure(draw(step, i)));
-  const data = padded(figures.map(({ data }) => data));
+  const data = padded(figures.map(({ data }) => data.map(withoutEmptyText)));
   const annotations = padded(figures.map(({ layout }) => layout.annotations ?? []));
   const shapes = padded(figures.map(({ layout }) => layout.shapes ?? []));
   const ranges = { xaxis: sharedRange(figures, "x"), yaxis: sharedRange(figures, "y") };
@@ -70,6 +71,16 @@ export function slider<Step>(options: SliderOptions<Step>): Figure {
       }],
     },
   });
+}
+
+/**
+ * Plotly deletes the element of an empty text, and does not bring it back when a later frame has
+ * something to write there. A zero-width space keeps it.
+ */
+function withoutEmptyText(trace: Trace): Trace {
+  const text: unknown = Reflect.get(trace, "text");
+  if (!Array.isArray(text)) return trace;
+  return { ...trace, text: text.map((one) => one === "" ? "\u200b" : one) } as Trace;
 }
 
 /** Plotly matches traces, annotations and shapes by position, so every step needs as many. */

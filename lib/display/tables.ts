@@ -83,7 +83,7 @@ function tableBundle(
   );
   const hidden = rows.length - shown.length;
   const footer = hidden > 0 ? `… and ${formatNumber(hidden)} more` : rows.length ? "" : "No rows";
-  const above = caption ? markup`<div style="font-weight:bold;padding:4px 0">${caption}</div>` : "";
+  const above = caption ? markup`<div style="padding:4px 0"><b>${caption}</b></div>` : "";
   const content = markup`<thead><tr>${head}</tr></thead><tbody>${body}</tbody>`;
   const plain = plainGrid([columns.map(({ name }) => name), ...cells], (c) => columns[c].numeric);
   return htmlBundle(

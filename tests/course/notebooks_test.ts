@@ -3,7 +3,13 @@ import assert from "node:assert/strict";
 import { CorpusUnavailable, fetchCorpusFile } from "../../lib/corpus/fetch.ts";
 import { checkCells } from "../../lib/course/check.ts";
 import { executeNotebook, forEachNotebook, type RunOptions } from "../../lib/course/execute.ts";
-import { coursePaths, lessonPaths, nameOf, readNotebook } from "../../lib/course/notebook.ts";
+import {
+  coursePaths,
+  lessonPaths,
+  nameOf,
+  readNotebook,
+  withClaims,
+} from "../../lib/course/notebook.ts";
 import { faultsOfSaved } from "../../lib/course/save.ts";
 import { testWithPermissions } from "../support.ts";
 import { copyCheckout, NO_CORPUS } from "./support.ts";
@@ -17,7 +23,8 @@ async function executeEach(
   await forEachNotebook(paths, async (path) => {
     await context.step({
       name: nameOf(path),
-      fn: async () => void await executeNotebook(await readNotebook(path), path, { env }),
+      fn: async () =>
+        void await executeNotebook(withClaims(await readNotebook(path), path), path, { env }),
       // Steps may overlap only without these.
       sanitizeOps: false,
       sanitizeResources: false,

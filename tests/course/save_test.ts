@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { projectPath } from "../../lib/base/files.ts";
+import { projectPath, writeAtomically } from "../../lib/base/files.ts";
 import { checkCells } from "../../lib/course/check.ts";
-import { runDeno } from "../../lib/course/deno.ts";
 import {
   type CodeCell,
   codeCells,
@@ -12,7 +11,7 @@ import {
   readNotebook,
 } from "../../lib/course/notebook.ts";
 import { PLOTLY_TYPE } from "../../lib/display/figure.ts";
-import { faultsOfSaved } from "../../lib/course/save.ts";
+import { faultsOfSaved, saveNotebook } from "../../lib/course/save.ts";
 import { testWithPermissions } from "../support.ts";
 import { code, notebookOf, prose, runTask, sliderCell, textsOf } from "./support.ts";
 
@@ -68,8 +67,8 @@ testWithPermissions(
     assert.deepEqual(textsOf(saved).slice(0, 2), ["", "undefined 1\n"]);
     assert.deepEqual(codeCells(saved).map(({ cell }) => cell.execution_count), [1, 2, 3]);
     assert.doesNotMatch(json, /A SENTENCE|noon/);
-    const { ok, stderr } = runDeno(["fmt", "--check", "--config", projectPath("deno.json"), path]);
-    assert.ok(ok, stderr);
+    const sources = ["# Title", 'console.log("a sentence".toUpperCase());'];
+    assert.deepEqual(saved.cells.slice(0, 2).map(({ source }) => source), sources);
     assert.equal((await save()).code, 0);
     assert.equal(await Deno.readTextFile(path), json);
   },
@@ -88,6 +87,21 @@ testWithPermissions("--save leaves a failing or unfit notebook as it was", async
     assert.deepEqual(await readNotebook(path), notebook);
   }
 });
+
+testWithPermissions(
+  "--save keeps slide types, and holds a lesson to its claims",
+  async (folder) => {
+    const metadata = { slideshow: { slide_type: "fragment" } };
+    const path = join(folder, "notebooks", "01-a.ipynb");
+    await writeAtomically(path, formatNotebook(notebookOf({ ...code("const a = 1;"), metadata })));
+    const claims = join(folder, "tests", "claims", "01-a.ts");
+    await writeAtomically(claims, 'if (a !== 1) throw new Error("a is not 1");');
+    await saveNotebook(path);
+    assert.deepEqual((await readNotebook(path)).cells.map((cell) => cell.metadata), [metadata]);
+    await writeAtomically(claims, 'if (a !== 2) throw new Error("a is not 2");');
+    await assert.rejects(saveNotebook(path), /a is not 2/);
+  },
+);
 
 testWithPermissions("each fault of a saved notebook is found", () => {
   const faults = (change: Partial<CodeCell>) =>

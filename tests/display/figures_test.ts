@@ -5,6 +5,7 @@ import { methodColour, seriesColours, typeColour } from "../../lib/display/colou
 import { figure, type FigureSpec, figureSvg, PLOTLY_TYPE } from "../../lib/display/figure.ts";
 import { latticeFigure } from "../../lib/display/lattices.ts";
 import { DISPLAY } from "../../lib/display/output.ts";
+import { plotBars, plotLines } from "../../lib/display/plots.ts";
 import { recurrenceFigure } from "../../lib/display/recurrence.ts";
 import { slider } from "../../lib/display/slider.ts";
 import { enumeratePaths } from "../../lib/lattice/enumeration.ts";
@@ -59,6 +60,36 @@ Deno.test("a slider's frames hold what changes, and undo each other", () => {
   assert.deepEqual([first[0], second[0]], [{ y: [1, 2] }, { y: [1, 100] }]);
   assert.deepEqual([first[1].visible, second[1].visible], [false, null]);
   assert.ok(Number(layout.yaxis?.range?.[1]) > 100);
+});
+
+Deno.test("a slider never hands Plotly an empty text, whose element it would lose", () => {
+  const labels = plainLabels(["PER", "LOC"]), gold = [1, 0, 2];
+  const { data, frames } = slider({
+    name: "Types",
+    steps: [[], ["LOC"]],
+    draw: (types) => latticeFigure({ labels, tokens, allowed: partialMask(labels, gold, types) }),
+  });
+  const texts = [data, ...frames!.map(({ data }) => data!)].flat()
+    .flatMap((trace) => (trace as ScatterData).text ?? []);
+  assert.equal(texts.filter((text) => text === "×").length, 4);
+  assert.ok(!texts.includes(""));
+});
+
+Deno.test("hover text names the series and the axes, and rounds only fractions", () => {
+  const [trace] = traces(lineChart({ ...axes, series: [{ name: "a", y: [1 / 3] }] }));
+  const expected = "<b>%{fullData.name}</b><br>Epoch: %{x:,d}<br>F1: %{y:,.4~r}<extra></extra>";
+  assert.equal(trace.hovertemplate, expected);
+});
+
+Deno.test("a plot of rows averages repeats, leaves gaps and names a missing column", () => {
+  const rows = [["a", 2, 1], ["a", 2, 3], ["a", 1, 5], ["paper", 1, 7]]
+    .map(([who, n, f1]) => ({ who, n, f1 }));
+  const [ours, theirs] = traces(plotBars(rows, { x: "n", y: "f1", by: "who" }));
+  assert.deepEqual([ours.x, ours.y, theirs.y], [["2", "1"], [2, 5], [NaN, 7]]);
+  assert.deepEqual(Reflect.get(ours.error_y!, "array"), [Math.SQRT2, 0]);
+  const [, line] = traces(plotLines(rows, { x: "n", y: "f1", by: "who" }));
+  assert.deepEqual([line.name, line.x, line.y], ["a", [1, 2], [5, 2]]);
+  assert.throws(() => plotLines(rows, { x: "n", y: "F1" }), /"F1": the columns are who, n, f1/);
 });
 
 Deno.test("a lattice draws the edges of the allowed paths, and no others", () => {
