@@ -1,58 +1,29 @@
 /** From running text to sentences and tokens, in the manner of JNLPBA. */
+import { MAX_SENTENCE_TOKENS } from "./limits.ts";
 import type { Extent } from "./passage.ts";
+import { LEADS_ON, sentenceEnds } from "./sentence_breaks.ts";
 
-const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
+export { isClosed } from "./sentence_breaks.ts";
+
 const WORDS = new Intl.Segmenter("en", { granularity: "word" });
 
 /** These stay inside a word, as in `IL-2`, `NF-kappaB/Rel` and `CD4+`. */
 const IN_WORD = String.raw`[\p{L}\p{N}\p{M}\p{Pc}\-‐‑−+/*′\u00AD\u200C\u200D]`;
+/** Anything else that shows, with its accents, or a whole emoji. */
+export const SYMBOL = String.raw`\p{RI}{2}|[^\s\p{Cc}\u200B](?:\p{M}|\p{EMod}|\u200D\S)*`;
 /** A word, with the stops and apostrophes of `PU.1` and `5'-UTR`; `'s`; dots; or one symbol. */
 const TOKEN = new RegExp(
   String.raw`(${IN_WORD}+(?:(?:\.|['’](?!s(?!${IN_WORD})))${IN_WORD}+)*)` +
-    String
-      .raw`|(?<=${IN_WORD})['’]s|\.{2,}|\p{RI}{2}|[^\s\p{Cc}\u200B](?:\p{M}|\p{EMod}|\u200D\S)*`,
+    String.raw`|(?<=${IN_WORD})['’]s|\.{2,}|${SYMBOL}`,
   "gu",
 );
 /** Scripts that put no spaces between words, and so need the segmenter's dictionaries. */
 const UNSPACED_SCRIPTS = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"];
-const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS.map((s) => `\\p{scx=${s}}`).join("")}]+`, "gu");
+export const UNSPACED_CHARACTER = `[${UNSPACED_SCRIPTS.map((s) => `\\p{scx=${s}}`).join("")}]`;
+const UNSPACED = new RegExp(`${UNSPACED_CHARACTER}+`, "gu");
 
-const SHORT_FORMS = String
-  .raw`e\.g|i\.e|vs|al|cf|ca|approx|[Ff]igs?|[Rr]efs?|Eq|Drs?|Mrs?|Ms|Prof|St`;
 /** Words that keep a following stop, unless it ends the sentence. */
-const KEEPS_STOP = new RegExp(String.raw`^(?:${SHORT_FORMS}|(?:\p{L}\.)*\p{Lu})$`, "u");
-/** A short form, or an initial in a name. The `B.` of `NF-kappa B.` is neither. */
-const GOES_ON = new RegExp(
-  String.raw`(?:^|[\s(\[])(?:${SHORT_FORMS}|(?:^|\p{Lu}\p{Ll}+ |\p{Lu}\. )\p{Lu})\. *\n? *$`,
-  "u",
-);
-const INITIAL = String.raw`(?<!${IN_WORD})\p{Lu}`;
-const STOP = String.raw`\p{STerm}[\p{Pe}\p{Pf}"']*[ \t]*\n`;
-/** A line break that only wraps: no stop or blank line is beside it, or it parts `E. coli`. */
-const WRAP = new RegExp(
-  String.raw`\n(?:(?<!${STOP}|\n[ \t]*\n)(?![ \t]*\n)|(?<=${INITIAL}\.\n)(?=\p{Ll}{2,}\b))`,
-  "gu",
-);
-const CLOSED = new RegExp(String.raw`(?:\n[ \t]*\n|(?<!${INITIAL})${STOP})$`, "u");
-
-/** Enough of a text's end for the patterns above. */
-const tail = (text: string) => text.slice(-40);
-
-/** Whether a sentence, with the white space after it, has ended, whatever comes next. */
-export function isClosed(text: string): boolean {
-  return CLOSED.test(tail(text)) && !GOES_ON.test(tail(text));
-}
-
-/** Where each sentence ends, by Unicode's rules less the breaks that they make after short forms. */
-function sentenceEnds(text: string): number[] {
-  const unwrapped = text.replaceAll("\r\n", " \n").replaceAll("\r", "\n").replace(WRAP, " ");
-  const ends: number[] = [];
-  for (const { segment, index } of SENTENCES.segment(unwrapped)) {
-    const goesOn = segment.endsWith(".") || GOES_ON.test(tail(segment));
-    if (!goesOn) ends.push(index + segment.length);
-  }
-  return [...ends, text.length];
-}
+const KEEPS_STOP = new RegExp(String.raw`^(?:${LEADS_ON}|al|(?:\p{L}\.)*\p{Lu})$`, "u");
 
 /** Cuts `word`, which starts at `start`, around and within its runs of unspaced script. */
 function* splitUnspaced(word: string, start: number): Generator<Extent> {
@@ -81,8 +52,35 @@ export function tokenise(text: string, from = 0, to: number = text.length): Exte
   return tokens;
 }
 
-/** The tokens of each sentence of `text`. No sentence is empty. */
+/** A citation that was typed hard against the last word, as in `cells.12`, is no part of it. */
+function partCitation(text: string, tokens: Extent[]): Extent[] {
+  const t = tokens.findLastIndex(({ start, end }) => !/^[\d,–−-]+$/.test(text.slice(start, end)));
+  const { start, end } = tokens[t] ?? { start: 0, end: 0 };
+  const mark = text.slice(start, end).match(/(?<=\p{Ll}{4})\.[\d−-]+$|\.[¹²³⁰⁴-⁹⁻-]+$/u);
+  if (!mark?.index) return tokens;
+  const stop = start + mark.index;
+  return tokens.toSpliced(t, 1, { start, end: stop }, { start: stop, end: stop + 1 }, {
+    start: stop + 1,
+    end,
+  });
+}
+
+/** Text with no punctuation can outrun the limit. It is cut at a line's end if there is one. */
+function* withinLimit(text: string, tokens: Extent[]): Generator<Extent[]> {
+  let first = 0;
+  while (tokens.length - first > MAX_SENTENCE_TOKENS) {
+    const piece = tokens.slice(first, first + MAX_SENTENCE_TOKENS / 2);
+    const lastBefore = (gap: RegExp) =>
+      piece.findLastIndex(({ end }, t) => gap.test(text.slice(end, tokens[first + t + 1].start))) +
+      1;
+    yield tokens.slice(first, first += lastBefore(/[\r\n]/) || lastBefore(/\s/) || piece.length);
+  }
+  if (first < tokens.length) yield tokens.slice(first);
+}
+
+/** The tokens of each sentence of `text`. No sentence is empty, or past the limit on tokens. */
 export function segment(text: string): Extent[][] {
-  return sentenceEnds(text).map((end, s, ends) => tokenise(text, ends[s - 1] ?? 0, end))
-    .filter((tokens) => tokens.length > 0);
+  return sentenceEnds(text).flatMap((end, s, ends) => [
+    ...withinLimit(text, partCitation(text, tokenise(text, ends[s - 1] ?? 0, end))),
+  ]);
 }

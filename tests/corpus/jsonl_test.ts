@@ -70,7 +70,10 @@ const REFUSALS: [what: string, record: unknown, message: RegExp][] = [
   ["spans against tags", { text, tokens, tags, spans: [] }, /different entities/],
   ["a span within a token", { text, tokens, spans: [[2, 5, "X"]] }, /"Zab" does not fit/],
   ["tokens of another text", { text: "b", tokens: ["a"], spans: [] }, /do not spell/],
-  ["a long sentence", { text: "a ".repeat(MAX_SENTENCE_TOKENS + 1) }, /over 5000 tokens/],
+  ["a long sentence", {
+    tokens: Array(MAX_SENTENCE_TOKENS + 1).fill("a"),
+    tags: Array(MAX_SENTENCE_TOKENS + 1).fill("O"),
+  }, /over 5000 tokens/],
 ];
 for (const [what, record, message] of REFUSALS) {
   Deno.test(`JSON Lines with ${what} is refused, with the line and cause`, () => {

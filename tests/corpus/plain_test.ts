@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../../lib/corpus/limits.ts";
+import { MAX_TOKEN_LENGTH } from "../../lib/corpus/limits.ts";
 import { plainTextReader } from "../../lib/corpus/plain.ts";
 import { readInPieces } from "./support.ts";
 
@@ -60,6 +60,5 @@ Deno.test("a line that ends a sentence is returned at once", () => {
 
 Deno.test("text past a limit is refused before it ends", () => {
   const push = (text: string) => () => plainTextReader("a.txt").push(`Fine.\n${text}`);
-  assert.throws(push("word\n".repeat(MAX_SENTENCE_TOKENS + 1)), /line 2: .*tokens; .*--lines/);
   assert.throws(push("a".repeat(MAX_TOKEN_LENGTH + 1)), /line 2: the token/);
 });
