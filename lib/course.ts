@@ -6,43 +6,16 @@
  */
 export * from "./mod.ts";
 
-// Arithmetic and chance
+// Arithmetic
 export { formatNumber, mean, range, sum } from "./display/numbers.ts";
-export { type Random, seededRandom } from "./base/random.ts";
 
-// Sentences and corpora
-export { type Corpus, countTokens, keepTypes, typedCorpus } from "./corpus/sentence.ts";
-export { spansToTags, tagsToSpans } from "./corpus/schemes.ts";
-export { splitByType } from "./corpus/splits.ts";
+// Corpora
 export { jnlpbaOrToy } from "./course/corpus.ts";
-
-// Labels, lattices and masks
-export { iobesLabels, mayEnd, OUTSIDE, pathOf, plainLabels, tagsOf } from "./lattice/labels.ts";
-export type { Labels, Path } from "./lattice/labels.ts";
-export { buildLattice, type Lattice, logPotential, logScore } from "./lattice/lattice.ts";
-export { buildMask, isAllowed, type LabelMask, partialMask, pathMask } from "./lattice/masks.ts";
-
-// Inference
-export { enumeratePaths } from "./lattice/enumeration.ts";
-export { countPaths, logPartition, marginals, viterbi } from "./lattice/inference.ts";
-export { marginalLoss, marginalLossGradient } from "./lattice/inference.ts";
-
-// Training and scoring
-export { goldPath } from "./training/methods.ts";
-export { scoreEntities } from "./scoring/f1.ts";
-
-// Zhi et al.'s theorem
-export { bestInsideAndOutside, partialError, sentenceError } from "./theory/errors.ts";
-export { theoremBounds } from "./theory/errors.ts";
-
-// Ning et al.'s information
-export { allEqual, assignment, BIO, chain, comparisons } from "./theory/structures.ts";
-export { independent, type KnownLabels, tagging } from "./theory/structures.ts";
-export { exactInformation, sampleInformation, theoremSides } from "./theory/information.ts";
-export { pathDistribution, tokenwiseBits } from "./theory/bits.ts";
 
 // The papers' numbers, and stored runs
 export { PAPER_TABLE1, paperF1 } from "./runs/table2/published.ts";
+export { storedFindings, storedRecords, storedRuns } from "./course/stored.ts";
+export type { Table2Record } from "./runs/table2/record.ts";
 
 // Text and tables
 export { highlight, maskGrid } from "./display/sentences.ts";

@@ -59,20 +59,11 @@
  *
  * @module
  */
-export { UserError } from "./base/errors.ts";
+export * from "./core.ts";
 export { readSentences } from "./corpus/read.ts";
-export type { Sentence, Span, TypeSet } from "./corpus/sentence.ts";
-export { toyDataset } from "./corpus/toy.ts";
-export { type Score, scoreSentences } from "./scoring/f1.ts";
-export {
-  completeSentences,
-  type TaggedSentence,
-  tagText,
-  tagTokens,
-  type TextEntity,
-} from "./tagger/entities.ts";
-export { loadModel, saveModel } from "./tagger/model_file.ts";
-export type { ScoredSpan } from "./tagger/predict.ts";
-export { disposeTagger, type Tagger } from "./tagger/tagger.ts";
+export { loadModel, readModel, saveModel } from "./tagger/model_file.ts";
+export { checkpointFile } from "./training/destination.ts";
+export type { Provenance } from "./training/provenance.ts";
 export type { CorpusSource } from "./training/sources.ts";
 export { type Trained, trainOnCorpora, type TrainOptions } from "./training/train_on_corpora.ts";
+export { loadVectors, SHIPPED_SUBWORDS, SHIPPED_VECTORS } from "./vectors/load.ts";

@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
+import { sha256 as digest } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 
 /** The SHA-256 of bytes or UTF-8 text, in hexadecimal. */
 export function sha256(content: Uint8Array | string): string {
-  return createHash("sha256").update(content).digest("hex");
+  return bytesToHex(digest(typeof content === "string" ? utf8ToBytes(content) : content));
 }

@@ -1,11 +1,11 @@
 import { Option } from "commander";
 import { readBytes, writeAtomically } from "../base/files.ts";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
-import { formatShares } from "../runs/bench/profile.ts";
-import { formatScale } from "../runs/bench/scale_table.ts";
-import { measureTaggingScale } from "../runs/bench/scale_tagging.ts";
-import { measureTrainingScale } from "../runs/bench/scale_training.ts";
-import { formatRounds, profileOurs, type Round, timeRound } from "../runs/bench/speed.ts";
+import { formatShares } from "../bench/profile.ts";
+import { formatScale } from "../bench/scale_table.ts";
+import { measureTaggingScale } from "../bench/scale_tagging.ts";
+import { measureTrainingScale } from "../bench/scale_training.ts";
+import { formatRounds, profileOurs, type Round, timeRound } from "../bench/speed.ts";
 import { currentCommit, describeMachine } from "../runs/records.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 

@@ -4,23 +4,37 @@ import { join, relative, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { attempt, writeAtomically } from "../base/files.ts";
 import { waitForLock } from "../base/lock.ts";
+import { CorpusUnavailable } from "../corpus/fetch.ts";
+import type { Dataset } from "../corpus/parts.ts";
+import { readSentences } from "../corpus/read.ts";
 import { executeCourse } from "../course/execute.ts";
-import type { Experiment, Request } from "../runs/experiment.ts";
-import { BOTH_PAPERS, EXPERIMENTS } from "../runs/experiments.ts";
+import { type Experiment, planJobs, type Request } from "../runs/experiment.ts";
+import { type ExperimentName, EXPERIMENTS } from "../runs/experiments.ts";
 import type { Job, Places } from "../runs/job.ts";
 import { missingJobs, runLocally } from "../runs/local.ts";
 import { duration, expectedSeconds, showProgress } from "../runs/progress.ts";
 import { LOCAL_FOLDER, lockPath, removeLeftovers } from "../runs/records.ts";
+import { formatFindings, resultsIn } from "../runs/results.ts";
 import { listUnfinished, runOnSlurm } from "../runs/slurm/executor.ts";
 import type { Resources } from "../runs/slurm/submit.ts";
 import { stopOnSignals } from "../runs/stop.ts";
+import { TABLE2_METHODS } from "../runs/table2/data.ts";
+import { saveUserDataset, userDataset } from "../runs/user_corpus.ts";
 import { RECIPES } from "../training/recipes.ts";
 import { SHIPPED_VECTORS } from "../vectors/load.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
+import { typeList } from "./type_list.ts";
 
-interface Options extends Pick<Request, "seeds" | "recipe" | "corpus">, Resources {
+interface Options extends Pick<Request, "recipe">, Resources {
+  corpus?: "jnlpba" | "toy";
+  train?: string;
+  dev?: string;
+  test?: string;
+  types?: string[];
+  method?: string[];
+  seeds?: number;
   full?: boolean;
-  experiment?: string;
+  experiment?: ExperimentName;
   vectors?: string;
   jobs: number;
   executor: "local" | "slurm";
@@ -62,13 +76,58 @@ async function runNotebooks(out: string, jobs: number): Promise<void> {
   console.error(`The notebooks took ${duration(secondsSince(start))}.`);
 }
 
-/** Returns the summary of `jobs`. In turn, or a slower command could put older tables back. */
-async function writeTables(experiment: Experiment, jobs: Job[], out: string): Promise<string> {
+async function readUserCorpus(
+  { train, dev, test, types, corpus }: Options,
+): Promise<Dataset | undefined> {
+  if (!(train ?? dev ?? test ?? types)) return;
+  if (!train || !dev || !test || corpus) {
+    throw new UserError("A corpus of your own needs --train, --dev and --test, and no --corpus");
+  }
+  const read = {
+    train: await readSentences(train),
+    devel: await readSentences(dev),
+    test: await readSentences(test),
+  };
+  return userDataset({ train, devel: dev, test }, read, types);
+}
+
+/** `--full` on its own means Table 2 and, on real data, ESPA with its own number of seeds. */
+async function plan(options: Options, request: Request): Promise<Map<Experiment, Job[]>> {
+  const chosen: Experiment = EXPERIMENTS[options.experiment ?? "table2"];
+  if (request.methods && chosen.kind !== "table2") {
+    throw new UserError(`The ${options.experiment} experiment takes no --method`);
+  }
+  const planned = new Map([[chosen, await planJobs(chosen, request, options.seeds)]]);
+  if (
+    options.experiment || request.methods || !request.full ||
+    (request.corpus ?? "jnlpba") !== "jnlpba"
+  ) {
+    return planned;
+  }
+  try {
+    planned.set(EXPERIMENTS.espa, await planJobs(EXPERIMENTS.espa, request));
+  } catch (error) {
+    if (request.corpus || !(error instanceof CorpusUnavailable)) throw error;
+    request.warn(`The espa experiment is left out, for want of its corpora.\n${error.message}`);
+  }
+  return planned;
+}
+
+/** Returns the summary of the jobs. In turn, or a slower command could put older tables back. */
+async function writeTables(planned: Map<Experiment, Job[]>, out: string): Promise<string> {
   const path = lockPath(out, "tables");
   using _ = await attempt("write", path, () => waitForLock(path));
-  const { files, text } = await experiment.report(out, new Set(jobs.map(({ id }) => id)));
-  for (const [name, content] of files) await writeAtomically(join(out, name), content);
-  return text;
+  const results = await resultsIn(out);
+  for (const [name, content] of Object.entries(results.tables)) {
+    await writeAtomically(join(out, name), content);
+  }
+  const ids = new Set([...planned.values()].flat().map(({ id }) => id));
+  const done = [...results.runs.values()].flat().filter(({ id }) => ids.has(id));
+  const summaries = [...planned.keys()].map(({ kind, summary }) => {
+    const records = done.filter((record) => record.kind === kind);
+    return records.length > 0 ? summary(records) : "";
+  });
+  return [...summaries, formatFindings(results, done)].filter(Boolean).join("\n");
 }
 
 function estimate(missing: Job[], parallel: number | "slurm"): string {
@@ -87,13 +146,22 @@ async function reproduce(options: Options): Promise<void> {
   const signal = stopOnSignals(
     `${onSlurm ? "What was submitted goes on. " : ""}The same command resumes.`,
   );
-  const standard = options.full ? BOTH_PAPERS : EXPERIMENTS.table2;
-  const experiment = options.experiment ? EXPERIMENTS[options.experiment] : standard;
   const out = resolve(options.out ?? LOCAL_FOLDER);
   const vectors = options.vectors === "none" ? null : resolve(options.vectors ?? SHIPPED_VECTORS);
   const warnings: string[] = [];
   const warn = (message: string) => (warnings.push(message), banner(message));
-  const jobs = await experiment.plan({ ...options, full: options.full ?? false, vectors, warn });
+  // Last of all, where the user will look.
+  const remind = () => warnings.forEach((text) => console.error(`warning: ${text.split("\n")[0]}`));
+  const { full = false, recipe, method: methods } = options, yours = await readUserCorpus(options);
+  const planned = await plan(options, {
+    full,
+    recipe,
+    methods,
+    corpus: yours ?? options.corpus,
+    vectors,
+    warn,
+  });
+  const jobs = [...planned.values()].flat();
   if (!options.dryRun) await attempt("create", out, () => Deno.mkdir(out, { recursive: true }));
   const missing = missingJobs(jobs, out), parallel = Math.min(options.jobs, missing.length);
   const shownOut = relative(".", out).startsWith("..") ? out : relative(".", out) || ".";
@@ -104,6 +172,7 @@ async function reproduce(options: Options): Promise<void> {
     const lines = onSlurm ? await listUnfinished(missing, out) : missing.map(({ title }) => title);
     return lines.forEach((line) => console.log(line));
   }
+  if (yours && missing.length > 0) await saveUserDataset(yours, out);
   // A kill just after a record was saved leaves its checkpoint.
   const lacking = new Set(missing);
   removeLeftovers(out, jobs.filter((job) => !lacking.has(job)));
@@ -117,18 +186,18 @@ async function reproduce(options: Options): Promise<void> {
     console.error(
       "The same command shows how far they are, and writes the tables once all are done.",
     );
-    return warnings.forEach(banner);
+    return remind();
   }
 
-  const text = await writeTables(experiment, jobs, out);
+  const text = await writeTables(planned, out);
   try {
     if (unfinished > 0) throw new UserError(`${unfinished} of ${jobs.length} runs did not finish`);
     if (options.notebooks) await runNotebooks(out, options.jobs);
     console.error(`The results are in ${shownOut}.`);
   } finally {
-    // Last, where the user will look, whatever else happened.
+    // Whatever else happened.
     if (text) console.log(`\n${text}`);
-    warnings.forEach(banner);
+    remind();
   }
 }
 
@@ -146,9 +215,10 @@ await runCommand(
       ),
     )
     .addOption(
-      new Option("--corpus <name>", "(default: jnlpba, or toy if it cannot be had)")
+      new Option("--corpus <name>", "(default: jnlpba, or toy with no network)")
         .choices(["jnlpba", "toy"]),
     )
+    .addOption(new Option("--method <name...>", "only these rows").choices(TABLE2_METHODS))
     .option("--vectors <file>", "word2vec or GloVe vectors, or none (default: the shipped ones)")
     .option("--jobs <n>", "runs at a time", wholeNumber(1, 1024), availableParallelism())
     .addOption(
@@ -157,6 +227,11 @@ await runCommand(
     .option("--no-notebooks", "do not execute the notebooks")
     .option("--dry-run", "list the runs that are missing, and stop")
     .option("--out <folder>", "where results go (default: outputs/local in the checkout)")
+    .optionsGroup("On a fully typed corpus of your own:")
+    .option("--train <file>", "the sentences to deal into folds")
+    .option("--dev <file>", "chooses each run's epoch")
+    .option("--test <file>", "is scored once a run")
+    .option("--types <a,b>", "the split's types (default: all, commonest first)", typeList)
     .optionsGroup("With --executor slurm:")
     .option("--partition <name>", "sbatch's --partition")
     .option("--time <limit>", "sbatch's --time, for each run")

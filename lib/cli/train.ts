@@ -2,9 +2,9 @@
 import { Option } from "commander";
 import { existsSync } from "node:fs";
 import { resourceUsage } from "node:process";
+import { type MethodName, METHODS } from "../methods/mod.ts";
 import { engineArguments } from "../runs/engine/engine.ts";
 import { childPermissions } from "../runs/engine/permissions.ts";
-import { type Method, METHODS } from "../training/methods.ts";
 import { SPARE_WORDS } from "../training/pretrained.ts";
 import { type RecipeName, RECIPES } from "../training/recipes.ts";
 import { parseCorpusSpec, parseRenaming } from "../training/sources.ts";
@@ -13,10 +13,11 @@ import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 import { showProgress } from "./train_progress.ts";
 import { formatScores, formatSupervision } from "./train_tables.ts";
 
-interface Options extends Pick<TrainOptions, "epochs" | "seed" | "spareWords" | "quantise"> {
+interface Options
+  extends Pick<TrainOptions, "epochs" | "subwords" | "seed" | "spareWords" | "quantise"> {
   corpus: string[];
   dev?: string[];
-  method: Method;
+  method: MethodName;
   rename?: string[];
   recipe: RecipeName;
   vectors?: string;
@@ -86,6 +87,7 @@ await runCommand(
     .addOption(
       new Option("--recipe <name>", "how to train").choices(Object.keys(RECIPES)).default("fast"),
     )
+    .option("--subwords", "the recipe as Table 2 runs it: unseen words get subword vectors")
     .option("--epochs <n>", "exactly this many, of which the best is kept", wholeNumber(1, 10_000))
     .option("--seed <n>", "draws all that is random", wholeNumber(0, 2 ** 32 - 1), 1)
     .option("--vectors <file>", "word2vec or GloVe vectors, or none (default: the shipped ones)")

@@ -1,9 +1,8 @@
 /** What `train` prints before it starts and after it ends. */
 import { allTypes } from "../corpus/sentence.ts";
 import { asMarkdown } from "../runs/grid.ts";
-import type { Provenance } from "../training/provenance.ts";
+import { type Provenance, supervisionOf } from "../training/provenance.ts";
 import type { NamedCorpus } from "../training/sources.ts";
-import { supervisionOf } from "../training/supervision.ts";
 
 export function formatSupervision(
   corpora: readonly NamedCorpus[],
@@ -13,7 +12,8 @@ export function formatSupervision(
   const rowOf = (use: string) => (corpus: NamedCorpus) => {
     const { name, sentences, entities, hidden } = supervisionOf(corpus);
     const cell = (type: string) =>
-      entities.find((own) => own.type === type)?.count ?? (hidden.includes(type) ? "hidden" : "-");
+      entities.find((each) => each.type === type)?.count ??
+        (hidden.includes(type) ? "hidden" : "-");
     return [name, use, sentences, ...types.map(cell)].map(String);
   };
   const rows = [...corpora.map(rowOf("train")), ...devel.map(rowOf("devel"))];

@@ -1,44 +1,93 @@
-/** The datasets that experiments run on, by name. */
+/** The data sets that experiments run on, by name. */
+import { UserError } from "../base/errors.ts";
 import { parseConll } from "./conll.ts";
 import { CorpusUnavailable, fetchCorpusFile, type FetchOptions } from "./fetch.ts";
 import { corpusFile } from "./manifest.ts";
 import { byPart, type Dataset, JNLPBA_TYPES, type Part } from "./parts.ts";
-import type { Sentence } from "./sentence.ts";
+import { parseRows } from "./rows.ts";
+import { type Sentence, typedCorpus, type TypeSet } from "./sentence.ts";
 import { decodeText } from "./text.ts";
-import { toyDataset } from "./toy.ts";
+import { toyDataset, type ToyOptions } from "./toy.ts";
 
 export { type Dataset, JNLPBA_TYPES };
 
-export type DatasetName = "jnlpba" | "toy";
+/** A folder of the manifest with `train`, `devel` and `test.tsv`, or generated sentences. */
+type Source = { types: TypeSet } & ({ folder: string } | { toy: ToyOptions });
 
-const jnlpbaPath = (part: Part) => `JNLPBA/${part}.tsv`;
+const smallToy = (seed: number) => ({ seed, train: 200, devel: 40, test: 60 });
+
+const DATASETS = {
+  jnlpba: { folder: "JNLPBA", types: JNLPBA_TYPES },
+  BC2GM: { folder: "BC2GM", types: ["GENE"] },
+  BC5CDR: { folder: "BC5CDR", types: ["Chemical", "Disease"] },
+  "NCBI-disease": { folder: "NCBI-disease", types: ["Disease"] },
+  linnaeus: { folder: "linnaeus", types: ["Species"] },
+  toy: { toy: {}, types: JNLPBA_TYPES },
+  "toy-1": { toy: smallToy(1), types: ["protein"] },
+  "toy-2": { toy: smallToy(2), types: ["DNA", "cell_type"] },
+  "toy-3": { toy: smallToy(3), types: ["cell_type"] },
+  "toy-4": { toy: smallToy(4), types: ["cell_line"] },
+} satisfies Record<string, Source>;
+
+export type DatasetName = keyof typeof DATASETS;
+
+export function isDatasetName(name: string): name is DatasetName {
+  return Object.hasOwn(DATASETS, name);
+}
+
+/** How a table's caption names a data set. One that is not ours is a user's. */
+export function datasetTitle(name: string): string {
+  if (!isDatasetName(name)) return `your corpus ${name}`;
+  const source: Source = DATASETS[name];
+  return "toy" in source
+    ? "the TOY corpus (generated; not comparable with the paper)"
+    : source.folder;
+}
+
+const fetchText = async (path: string, options?: FetchOptions) =>
+  decodeText(await fetchCorpusFile(path, options), path);
 
 /** The sentences of a CoNLL file of the manifest, such as `BC2GM/train.tsv`. */
 export async function fetchSentences(path: string, options?: FetchOptions): Promise<Sentence[]> {
-  return parseConll(decodeText(await fetchCorpusFile(path, options), path), path).sentences;
+  return parseConll(await fetchText(path, options), path).sentences;
 }
+
+const toyHashes = new Map<DatasetName, Dataset["hashes"]>();
 
 /** Needs no files. */
 export function datasetHashes(name: DatasetName, options?: FetchOptions): Dataset["hashes"] {
-  if (name === "toy") return toyDataset().hashes;
-  return byPart((part) => corpusFile(jnlpbaPath(part), options?.manifest).sha256);
+  const source: Source = DATASETS[name];
+  if ("folder" in source) {
+    return byPart((part) => corpusFile(`${source.folder}/${part}.tsv`, options?.manifest).sha256);
+  }
+  if (!toyHashes.has(name)) toyHashes.set(name, toyDataset(source.toy).hashes);
+  return toyHashes.get(name)!;
 }
 
-/** Throws `CorpusUnavailable` if a file cannot be had. */
+/** A data set in its three parts. Throws `CorpusUnavailable` if a file cannot be had. */
 export async function loadDataset(name: DatasetName, options?: FetchOptions): Promise<Dataset> {
-  if (name === "toy") return toyDataset();
-  const read = (part: Part) => fetchSentences(jnlpbaPath(part), options);
-  return {
-    name,
-    types: JNLPBA_TYPES,
-    train: await read("train"),
-    devel: await read("devel"),
-    test: await read("test"),
-    hashes: datasetHashes(name, options),
-  };
+  const source: Source = DATASETS[name], { types } = source;
+  if ("toy" in source) {
+    const toy = toyDataset(source.toy);
+    return { ...toy, name, types, ...byPart((part) => typedCorpus(toy[part], types).sentences) };
+  }
+  const read = (part: Part) => fetchSentences(`${source.folder}/${part}.tsv`, options);
+  const [train, devel, test] = [await read("train"), await read("devel"), await read("test")];
+  return { name, types, train, devel, test, hashes: datasetHashes(name, options) };
 }
 
-/** The dataset if it is at hand: this never turns to the pinned URLs. */
+/** The number of the abstract that each training sentence is from. */
+export async function documentsOf(name: string): Promise<number[]> {
+  if (!isDatasetName(name)) throw new UserError(`Cannot tell the documents of ${name} apart`);
+  const source: Source = DATASETS[name];
+  if ("toy" in source) return toyDataset(source.toy).train.map((_, i) => Math.floor(i / 9));
+  const path = `${source.folder}/train.tsv`, text = await fetchText(path);
+  let document = 0;
+  const ofLine = text.split("\n").map((line) => document += +line.startsWith("-DOCSTART-"));
+  return parseRows(text, path).map(({ lines }) => ofLine[lines[0] - 1]);
+}
+
+/** The data set if it is at hand: this never turns to the pinned URLs. */
 export async function findDataset(
   name: DatasetName,
   options?: FetchOptions,

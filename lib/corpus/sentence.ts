@@ -38,3 +38,12 @@ export function allTypes(corpora: readonly Corpus[]): TypeSet {
 export function countTokens(sentences: readonly Pick<Sentence, "tokens">[]): number {
   return sentences.reduce((sum, { tokens }) => sum + tokens.length, 0);
 }
+
+/** The entities of `types` that the corpora mark. */
+export function countEntities(corpora: readonly Corpus[], types: TypeSet): number {
+  let count = 0;
+  for (const { sentences } of corpora) {
+    for (const { spans } of sentences) for (const { type } of spans) count += +types.includes(type);
+  }
+  return count;
+}

@@ -1,5 +1,4 @@
 /** What the readers of text files share. */
-import { isUtf8 } from "node:buffer";
 import { UserError } from "../base/errors.ts";
 
 /** Lines may end in LF, CRLF or CR. They come one at a time, so most are never kept. */
@@ -14,6 +13,15 @@ export function* linesOf(text: string): Generator<string> {
 
 export function lineError(source: string, line: number, cause: string): UserError {
   return new UserError(`Cannot read ${source}, line ${line}: ${cause}`);
+}
+
+/** Stops reading, with the cause. Whoever made it adds the file and line. */
+export type Refuse = (cause: string) => never;
+
+export function refuser(source: string, line: number): Refuse {
+  return (cause) => {
+    throw lineError(source, line, cause);
+  };
 }
 
 /** A value from a file as a message shows it: quoted, short, and with nothing invisible. */
@@ -34,10 +42,16 @@ export function encodingError(bytes: Uint8Array, source: string, firstLine = 1):
   const text = new TextDecoder().decode(bytes);
   const before = text.slice(0, Math.max(0, text.search(/(?<!^\uFFFD{0,2})\uFFFD|\0/)));
   const line = firstLine + [...linesOf(before)].length - 1;
-  return lineError(source, line, "this is not UTF-8 text; save the file as UTF-8");
+  const remedy = text.startsWith("PK\x03\x04")
+    ? "unpack a zip file, and save a workbook as CSV in UTF-8"
+    : "save the file as UTF-8";
+  return lineError(source, line, `this is not UTF-8 text; ${remedy}`);
 }
 
 export function decodeText(bytes: Uint8Array, source: string): string {
-  if (isUtf8(bytes)) return new TextDecoder().decode(bytes);
-  throw encodingError(bytes, source);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw encodingError(bytes, source);
+  }
 }

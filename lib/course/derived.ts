@@ -3,23 +3,20 @@ import { join } from "node:path";
 import { projectPath } from "../base/files.ts";
 import { figureSvg } from "../display/figure.ts";
 import { headlineFigure } from "../display/headline.ts";
-import { formatShares } from "../runs/bench/profile.ts";
-import { formatScale } from "../runs/bench/scale_table.ts";
-import { formatRounds } from "../runs/bench/speed.ts";
-import { EXPERIMENTS } from "../runs/experiments.ts";
+import { formatShares } from "../bench/profile.ts";
+import { formatScale } from "../bench/scale_table.ts";
+import { formatRounds } from "../bench/speed.ts";
+import { judgeZhi } from "../runs/claims.ts";
 import { asMarkdown, type Grid } from "../runs/grid.ts";
 import { REFERENCE_FOLDER } from "../runs/records.ts";
-import { headlineCells, headlineGrid, verdictGrid } from "../runs/table2/headline.ts";
+import { resultsIn } from "../runs/results.ts";
+import { headlineCells, headlineGrid } from "../runs/table2/headline.ts";
 import { loadTable2Runs, type Table2Record } from "../runs/table2/record.ts";
 
 /** Contents by path: the tables of every experiment that `out` has runs of, and the figure. */
 export async function derivedFiles(out: string): Promise<Map<string, string>> {
-  const files = new Map<string, string>();
-  for (const experiment of Object.values(EXPERIMENTS)) {
-    for (const [name, text] of (await experiment.report(out, new Set())).files) {
-      files.set(join(out, name), text);
-    }
-  }
+  const tables = Object.entries((await resultsIn(out)).tables);
+  const files = new Map(tables.map(([name, text]) => [join(out, name), text]));
   const runs = await loadTable2Runs(out);
   if (headlineCells(runs).size > 0) {
     files.set(join(out, "table2.svg"), await figureSvg(headlineFigure(runs)));
@@ -38,7 +35,10 @@ function fromRuns(gridOf: (runs: Table2Record[]) => Grid): () => Promise<string>
 /** What goes between `<!-- name -->` and `<!-- /name -->`, and in which page. */
 const QUOTES: [page: string, name: string, text: () => Promise<string>][] = [
   ["README.md", "headline", fromRuns((runs) => headlineGrid(runs, ["quick", "fast"]))],
-  ["README.md", "verdicts", fromRuns((runs) => verdictGrid(runs, "fast"))],
+  ["README.md", "verdicts", async () => {
+    const findings = judgeZhi(await loadTable2Runs(REFERENCE_FOLDER), "fast");
+    return findings.map(({ sentence }) => `- ${sentence}\n`).join("");
+  }],
   ["README.md", "strong", fromRuns((runs) => headlineGrid(runs, ["fast", "strong"]))],
   ["docs/speed.md", "bench", async () => {
     const saved = await savedBench("bench.json");

@@ -42,6 +42,14 @@ export interface Ops {
   /** log Z − log Z(allowed), summed over sentences, from log potentials [tokens × legal pairs]. */
   crfLoss(logPotentials: tf.Tensor2D, labels: Labels, allowed: readonly LabelMask[]): tf.Scalar;
 
+  /** [sentences]: log Z of each, over the paths within its mask if it has one. */
+  logPartition(
+    logPotentials: tf.Tensor2D,
+    labels: Labels,
+    lengths: readonly number[],
+    allowed?: readonly (LabelMask | undefined)[],
+  ): tf.Tensor1D;
+
   /** Each sentence's best path, within its mask if it has one. */
   decode(
     logPotentials: tf.Tensor2D,
@@ -60,7 +68,7 @@ export function toLattices(
   const values = logPotentials.dataSync();
   let offset = 0;
   return lengths.map((length) => {
-    const own = values.subarray(offset, offset += length * labels.pairs.length);
-    return { labels, length, logPotentials: new Float64Array(own) };
+    const rows = values.subarray(offset, offset += length * labels.pairs.length);
+    return { labels, length, logPotentials: new Float64Array(rows) };
   });
 }

@@ -1,26 +1,98 @@
-import type { DatasetName } from "../corpus/datasets.ts";
-import type { RecipeName } from "../training/recipes.ts";
-import type { Job } from "./job.ts";
+/** What an experiment declares, and the one loader of its records. */
+import { stringify } from "safe-stable-stringify";
+import type { z } from "zod";
+import type { Dataset, DatasetName } from "../corpus/datasets.ts";
+import type { Recipe, RecipeName } from "../training/recipes.ts";
+import type { Job, JobEvent, Places } from "./job.ts";
+import { readRecords, type RecordHead } from "./records.ts";
 
 /** What the user asked `reproduce` for. An experiment has its own default for what is missing. */
 export interface Request {
   readonly full: boolean;
-  readonly seeds?: number;
   readonly recipe?: RecipeName;
-  readonly corpus?: DatasetName;
+  /** One of ours by name, or the user's. */
+  readonly corpus?: DatasetName | Dataset;
+  /** Only these rows of an experiment on splits. */
+  readonly methods?: readonly string[];
   /** A file of word vectors, or null for none. */
   readonly vectors: string | null;
   /** Tells the user something that they must not miss. */
   warn(message: string): void;
 }
 
-export interface Experiment {
+export type RunRecord = RecordHead & { settings: { seed: number; recipe?: Recipe } };
+
+/** The fields that a job adds to its record. */
+export type Results<R extends RunRecord> = Omit<R, keyof RecordHead | "settings">;
+
+export interface Experiment<R extends RunRecord = RunRecord> {
   readonly description: string;
-  /** Makes sure of the data, and lists the jobs, each after those it needs. */
-  plan(request: Request): Promise<Job[]>;
-  /** From the records in `out`: its tables by file name, and a summary of the runs in `ids`. */
-  report(
-    out: string,
-    ids: ReadonlySet<string>,
-  ): Promise<{ files: Map<string, string>; text: string }>;
+  /** Experiments of one kind share `record`, `run` and `current`, and so their runs. */
+  readonly kind: string;
+  readonly record: z.ZodType<R>;
+  /** Without `--seeds`. Default: 1. */
+  readonly seeds?: number;
+  /** Makes sure of the data, and gives a function from a seed to its jobs, each after its needs. */
+  plan(request: Request): Promise<(seed: number) => Job<R["settings"]>[]>;
+  /** Its checkpoints have the job's id in their names, and are removed once the record is saved. */
+  run(
+    job: Job<R["settings"]>,
+    places: Places,
+    tell: (event: JobEvent) => void,
+  ): Promise<Results<R>>;
+  /** The job that today's code would plan under this record's name. It needs no corpus. */
+  current(record: R): Job | undefined;
+  /** Contents by file name, from at least one record. */
+  tables(records: R[]): Record<string, string>;
+  /** What `reproduce` prints of the runs that it was asked for. */
+  summary(records: R[]): string;
+}
+
+/** One whole seed at a time, so that an unfinished experiment is still a table. */
+export async function planJobs(
+  experiment: Experiment,
+  request: Request,
+  seeds: number = experiment.seeds ?? 1,
+): Promise<Job[]> {
+  const jobsOf = await experiment.plan(request);
+  return Array.from({ length: seeds }, (_, i) => jobsOf(i + 1)).flat();
+}
+
+const isGroup = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Each value of `ran` that is not `planned`'s, as in `rate=0.01`. */
+function departures(ran: unknown, planned: unknown, key = ""): string[] {
+  if (isGroup(ran) && isGroup(planned)) {
+    return Object.keys({ ...planned, ...ran }).sort()
+      .flatMap((name) => departures(ran[name], planned[name], name));
+  }
+  const [was, is] = [ran, planned].map((value) => stringify(value) ?? "none");
+  return was === is ? [] : [`${key}=${was.replace(/"|(?<=[0-9a-f]{8})[0-9a-f]{4,}/g, "")}`];
+}
+
+/**
+ * The runs in a folder, in the order of their ids. A run is found by its settings, never by its
+ * date: if they are no longer what its recipe's name stands for, the name says how they differ, as
+ * in `fast (rate=0.01)`. A run of other settings that has no recipe is left out.
+ */
+export async function loadRuns<R extends RunRecord>(
+  experiment: Experiment<R>,
+  out: string,
+): Promise<R[]> {
+  const runs = new Map<string, R>();
+  for (const record of await readRecords(out, experiment.kind, experiment.record)) {
+    const job = experiment.current(record) ?? record, { recipe } = record.settings;
+    const identity = ({ resultsVersion, settings, needs }: Job | R) => (
+      { resultsVersion, settings, needs: record.needs && needs?.map((id) => id.slice(-8)) }
+    );
+    const changes = departures(identity(record), identity(job)).join(" ");
+    const named = changes === "" ? record : recipe && {
+      ...record,
+      settings: { ...record.settings, recipe: { ...recipe, name: `${recipe.name} (${changes})` } },
+    };
+    // A copy of a file is not another run.
+    if (named) runs.set(stringify(identity(record)), named);
+  }
+  return [...runs.values()];
 }

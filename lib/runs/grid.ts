@@ -1,5 +1,7 @@
-/** A finished table of text, and the ways to print it. */
+/** Finished tables, and the ways to print them. */
+import { stringify } from "csv-stringify/sync";
 import escapeLatex from "escape-latex";
+import jstat from "jstat";
 import { markdownTable } from "markdown-table";
 
 export interface Grid {
@@ -13,9 +15,16 @@ export interface Grid {
 const alignment = ({ header, textColumns }: Grid) =>
   header.map((_, i) => i < textColumns ? "l" : "r");
 
+/** A user's name for a type or a corpus may not end a cell or a line, or open a tag or a link. */
+const escapeMarkdown = (text: string) =>
+  text.replace(/[|<]|\](?=\()|\\(?=[^\w\s])/g, "\\$&").replace(/[\r\n]+/g, " ");
+
 export function asMarkdown(grid: Grid): string {
-  const table = markdownTable([grid.header, ...grid.rows], { align: alignment(grid) });
-  return `${grid.caption}:\n\n${table}\n`;
+  const table = markdownTable(
+    [grid.header, ...grid.rows].map((row) => row.map(escapeMarkdown)),
+    { align: alignment(grid) },
+  );
+  return `${escapeMarkdown(grid.caption)}:\n\n${table}\n`;
 }
 
 /** It needs the booktabs package. */
@@ -31,4 +40,46 @@ export function asLatex(grid: Grid): string {
     ...grid.rows.map(line),
     "\\bottomrule\n\\end{tabular}\n\\end{table}\n",
   ].join("\n");
+}
+
+type Row = Record<string, string | number>;
+
+/** Rows sorted column by column, so that equal results give equal files. Text stays text. */
+export function sortedCsv<T extends object>(
+  rows: readonly T[],
+  columns: readonly (keyof T & string)[],
+): string {
+  const sorted = (rows as readonly Row[]).toSorted((a, b) => {
+    const column = columns.find((name) => a[name] !== b[name]);
+    return column === undefined ? 0 : a[column] < b[column] ? -1 : 1;
+  });
+  return stringify(sorted, {
+    header: true,
+    columns: [...columns],
+    escape_formulas: true,
+    cast: { number: (value) => String(Number(value.toFixed(4))) },
+  });
+}
+
+/** NAME.csv, NAME.md and NAME.tex, or no file if the grids have no row. */
+export function tableFiles(name: string, csv: string, grids: Grid[]): Record<string, string> {
+  if (!grids.some(({ rows }) => rows.length > 0)) return {};
+  return {
+    [`${name}.csv`]: csv,
+    [`${name}.md`]: grids.map(asMarkdown).join("\n"),
+    [`${name}.tex`]: grids.map(asLatex).join("\n"),
+  };
+}
+
+/** With a real minus sign, and none on a zero. */
+export function signed(value: number, digits = 2): string {
+  const size = Math.abs(value).toFixed(digits);
+  return (+size === 0 ? "" : value > 0 ? "+" : "−") + size;
+}
+
+/** The mean over seeds, with the sample standard deviation if there are several. */
+export function meanAndSpread(values: readonly number[]): string {
+  if (values.length === 0) return "";
+  const spread = values.length > 1 ? ` ± ${jstat.stdev(values, true).toFixed(2)}` : "";
+  return jstat.mean(values).toFixed(2) + spread;
 }

@@ -8,7 +8,7 @@ import { sha256 } from "../base/hash.ts";
 export interface Job<Settings = unknown> {
   /** A readable name and a hash of `kind`, `resultsVersion` and `settings`. */
   readonly id: string;
-  /** Which runner takes it; see worker.ts. */
+  /** The `kind` of the experiments that can run it. */
   readonly kind: string;
   /** A refactoring keeps it. A fix that changes results raises it, and those runs are redone. */
   readonly resultsVersion: number;
@@ -38,13 +38,3 @@ export interface Places {
 export type JobEvent =
   | { type: "progress"; fraction: number }
   | { type: "status" | "warning"; text: string };
-
-/**
- * Does a job, and returns the fields that its record has beyond the common ones. Its checkpoints
- * have the job's id in their names, and are removed for it once the record is saved.
- */
-export type Runner<Settings> = (
-  job: Job<Settings>,
-  places: Places,
-  tell: (event: JobEvent) => void,
-) => Promise<object>;

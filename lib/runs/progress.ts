@@ -36,8 +36,8 @@ export function showProgress(jobs: readonly Job[], parallel: number): Observer &
     fractions.set(job, { from: fractions.get(job)?.from ?? (at < 1 ? at : 0), at });
     bars.get(job)?.update(at);
     let done = 0, doneNow = 0;
-    for (const [{ seconds }, own] of fractions) {
-      done += seconds * own.at, doneNow += seconds * (own.at - own.from);
+    for (const [{ seconds }, span] of fractions) {
+      done += seconds * span.at, doneNow += seconds * (span.at - span.from);
     }
     const elapsed = (performance.now() - started) / 1000;
     // Until there is a pace to go by, the guess stands in for it.

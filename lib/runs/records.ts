@@ -18,11 +18,14 @@ export const RecordHead = z.object({
   id: z.string(),
   kind: z.string(),
   resultsVersion: z.int(),
+  /** The ids of the records that it read, if it read any. The oldest records do not say. */
+  needs: z.array(z.string()).readonly().optional(),
   /** The code that ran, with "-dirty" if it had changes; null outside a git checkout. */
   commit: z.string().nullable(),
   machine: z.object({ cpu: z.string(), os: z.string(), deno: z.string() }),
   finished: z.iso.datetime(),
 });
+export type RecordHead = z.infer<typeof RecordHead>;
 
 /** The committed runs. */
 export const REFERENCE_FOLDER: string = projectPath("outputs", "reference");
@@ -65,18 +68,19 @@ export async function currentCommit(): Promise<string | null> {
   }
 }
 
-export function describeMachine(): z.infer<typeof RecordHead>["machine"] {
+export function describeMachine(): RecordHead["machine"] {
   return { cpu: cpus()[0]?.model ?? "unknown", os: Deno.build.target, deno: Deno.version.deno };
 }
 
 export async function saveRecord(out: string, job: Job, commit: string | null, results: object) {
   const { id, kind, resultsVersion, settings } = job;
-  const head: z.infer<typeof RecordHead> = {
+  const head: RecordHead = {
     format: FORMAT,
     version: VERSION,
     id,
     kind,
     resultsVersion,
+    needs: job.needs.length > 0 ? job.needs : undefined,
     commit,
     machine: describeMachine(),
     finished: new Date().toISOString(),
@@ -99,9 +103,9 @@ function conform<T>(path: string, schema: z.ZodType<T>, value: unknown): T {
 }
 
 /** Undefined if it is damaged. The checksum is optional in version 1. */
-function parseRecord(bytes: Uint8Array): Record<string, unknown> | undefined {
+function parseRecord(text: string): Record<string, unknown> | undefined {
   try {
-    const { checksum, ...record } = JSON.parse(new TextDecoder().decode(bytes));
+    const { checksum, ...record } = JSON.parse(text);
     if (checksum === undefined || checksum === sha256(JSON.stringify(record))) return record;
   } catch {
     return undefined;
@@ -114,27 +118,31 @@ export function recordState(out: string, job: Job): "absent" | "damaged" | "soun
   if (!existsSync(path)) return "absent";
   let record;
   try {
-    record = parseRecord(Deno.readFileSync(path));
+    record = parseRecord(Deno.readTextFileSync(path));
   } catch (error) {
     throw fileError("read", path, error);
   }
-  const identity = (own?: Partial<Record<keyof Job, unknown>>) =>
-    stringify([own?.id, own?.kind, own?.resultsVersion, own?.settings]);
-  return identity(record) === identity(job) ? "sound" : "damaged";
+  const identity = (run?: Partial<Record<keyof Job, unknown>>) =>
+    stringify([run?.id, run?.kind, run?.resultsVersion, run?.settings]);
+  if (identity(record) !== identity(job)) return "damaged";
+  // An id does not cover the settings of the jobs that it needs.
+  return stringify(record!.needs ?? job.needs) === stringify(job.needs) ? "sound" : "absent";
 }
 
-async function readJson(path: string): Promise<unknown> {
-  const record = parseRecord(await readBytes(path));
+const readText = async (path: string) => new TextDecoder().decode(await readBytes(path));
+
+function soundRecord(path: string, text: string): unknown {
+  const record = parseRecord(text);
   if (record) return record;
   throw new UserError(`Cannot read ${path}: it is damaged. Delete it to have that run redone.`);
 }
 
 export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise<T> {
-  return conform(path, schema, await readJson(path));
+  return conform(path, schema, soundRecord(path, await readText(path)));
 }
 
-/** Every record of one kind in a folder of runs, oldest first. A missing folder has none. */
-export async function readRecords<T extends z.infer<typeof RecordHead>>(
+/** Every record of one kind in a folder of runs, by id. A missing folder has none. */
+export async function readRecords<T extends RecordHead>(
   out: string,
   kind: string,
   schema: z.ZodType<T>,
@@ -144,8 +152,11 @@ export async function readRecords<T extends z.infer<typeof RecordHead>>(
   for await (const { name } of Deno.readDir(folder)) {
     // Dot files are what macOS leaves beside copies.
     if (!name.endsWith(".json") || name.startsWith(".")) continue;
-    const path = join(folder, name), value = await readJson(path);
+    const path = join(folder, name), text = await readText(path);
+    // Spares the checksum of another kind's record, where it is laid out as we wrote it.
+    if ((text.match(/^"kind":"(\w+)",$/m)?.[1] ?? kind) !== kind) continue;
+    const value = soundRecord(path, text);
     if (conform(path, RecordHead, value).kind === kind) records.push(conform(path, schema, value));
   }
-  return records.sort((a, b) => a.finished.localeCompare(b.finished) || a.id.localeCompare(b.id));
+  return records.sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
 }

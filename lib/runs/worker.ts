@@ -6,7 +6,9 @@ import { writeSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { attempt, DiskFull } from "../base/files.ts";
 import { tryLock } from "../base/lock.ts";
-import type { Job, JobEvent, Places, Runner } from "./job.ts";
+import type { Experiment } from "./experiment.ts";
+import { EXPERIMENTS } from "./experiments.ts";
+import type { Job, JobEvent, Places } from "./job.ts";
 import { lockPath, recordPath, recordState, removeLeftovers, saveRecord } from "./records.ts";
 
 export interface Order {
@@ -21,14 +23,6 @@ export type Ending =
   | { type: "ending"; how: "failed" | "disk-full"; cause: string };
 
 export type Report = JobEvent | Ending;
-
-/** By `Job.kind`. Each loads only what it needs. */
-const RUNNERS: Record<string, () => Promise<Runner<never>>> = {
-  table2: async () => (await import("./table2/run.ts")).runTable2Job,
-  espa: async () => (await import("./espa/run.ts")).runEspaJob,
-  bridge: async () => (await import("./bridge/run.ts")).runBridgeJob,
-  integration: async () => (await import("./integration/run.ts")).runIntegrationJob,
-};
 
 /** Synchronous, since training never yields. If nobody listens, the executor is gone: so are we. */
 function tell(report: Report): void {
@@ -48,7 +42,7 @@ async function work({ job, places, commit }: Order): Promise<"saved" | "found" |
   const warn = (text: string) => tell({ type: "warning", text });
   if (!lock.exclusive) warn(`Cannot lock ${path}, so start no other command on that folder.`);
   if (state === "damaged") warn(`${recordPath(out, job.id)} is damaged. Doing that run again.`);
-  const run = await RUNNERS[job.kind]();
+  const { run } = Object.values<Experiment>(EXPERIMENTS).find(({ kind }) => kind === job.kind)!;
   await saveRecord(out, job, commit, await run(job as Job<never>, places, tell));
   removeLeftovers(out, [job]);
   return "saved";

@@ -1,4 +1,5 @@
 /** Entity-level scores: a prediction is correct only if its start, end and type all are. */
+import { UserError } from "../base/errors.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 
 export interface Counts {
@@ -69,10 +70,13 @@ export function scoreSentences(
   predicted: readonly Sentence[],
   types?: TypeSet,
 ): { micro: Score; types: Record<string, Score> } {
+  if (gold.length !== predicted.length) {
+    throw new UserError(`Cannot score ${predicted.length} sentences against ${gold.length} gold`);
+  }
   const parted = gold.findIndex(({ tokens }, s) =>
     JSON.stringify(tokens) !== JSON.stringify(predicted[s]?.tokens)
   );
-  if (parted >= 0) throw new RangeError(`Cannot score sentence ${parted + 1}: its tokens differ`);
+  if (parted >= 0) throw new UserError(`Cannot score sentence ${parted + 1}: its tokens differ`);
   const [wanted, found] = [gold, predicted].map((side) => side.map(({ spans }) => spans));
   types ??= [...new Set([wanted, found].flat(2).map(({ type }) => type))].sort();
   return scoreEntities(wanted, found, types);

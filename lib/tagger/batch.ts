@@ -8,6 +8,10 @@ export type Tokens = readonly string[];
  * bring a new one, and the network works once a form until context comes in.
  */
 export interface Batch {
+  /** The sentences as they were given. */
+  readonly tokens: readonly Tokens[];
+  /** Each form as it is written, or "" if word dropout has hidden it. */
+  readonly forms: readonly string[];
   /** Each form's word number. */
   readonly words: readonly number[];
   /** Each form's character numbers. */
@@ -22,13 +26,14 @@ export function buildBatch(
   vocabulary: Vocabulary,
   hidesWord: () => boolean = () => false,
 ): Batch {
-  const words: number[] = [], spellings: number[][] = [];
+  const written: string[] = [], words: number[] = [], spellings: number[][] = [];
   const shownForms = new Map<string, number>(), hiddenForms = new Map<string, number>();
   function formOf(token: string): number {
     const hidden = hidesWord(), forms = hidden ? hiddenForms : shownForms;
     let form = forms.get(token);
     if (form === undefined) {
       forms.set(token, form = words.length);
+      written.push(hidden ? "" : token);
       words.push(hidden ? UNKNOWN : vocabulary.words.get(token.toLowerCase()) ?? UNKNOWN);
       const spelling = [];
       for (const character of token) spelling.push(vocabulary.characters.get(character) ?? UNKNOWN);
@@ -36,5 +41,6 @@ export function buildBatch(
     }
     return form;
   }
-  return { words, spellings, sentences: sentences.map((tokens) => tokens.map(formOf)) };
+  const numbered = sentences.map((tokens) => tokens.map(formOf));
+  return { tokens: sentences, forms: written, words, spellings, sentences: numbered };
 }

@@ -55,7 +55,9 @@ export function tagTokens(
 /** The entities of running text, in reading order. */
 export function tagText(tagger: Tagger, text: string): TextEntity[] {
   const sentences = segment(text);
-  const tokens = sentences.map((own) => own.map(({ start, end }) => text.slice(start, end)));
+  const tokens = sentences.map((extents) =>
+    extents.map(({ start, end }) => text.slice(start, end))
+  );
   return tagTokens(tagger, tokens).flatMap(({ spans }, s) =>
     spans.map((span) => {
       const { start } = sentences[s][span.start], { end } = sentences[s][span.end - 1];

@@ -4,12 +4,14 @@ import { iobesLabels, type Labels } from "../lattice/labels.ts";
 import { fusedOps } from "../ops/fused/mod.ts";
 import type { Ops } from "../ops/ops.ts";
 import { tf } from "../ops/tf.ts";
-import type { WordVectors } from "../vectors/load.ts";
+import { type Subwords, subwordVector } from "../vectors/enrich.ts";
+import type { WordVectors } from "../vectors/word_vectors.ts";
 import { type Architecture, PAPER_ARCHITECTURE } from "./architecture.ts";
 import type { Batch } from "./batch.ts";
-import { createNetwork, type ExtraLayer, type Network } from "./network.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import { createNetwork, type Network, type NetworkOptions } from "./network.ts";
+import { UNKNOWN, type Vocabulary } from "./vocabulary.ts";
 
+/** An encoder, a CRF and labels. */
 export interface Tagger {
   readonly types: TypeSet;
   readonly labels: Labels;
@@ -17,11 +19,13 @@ export interface Tagger {
   readonly vocabulary: Vocabulary;
   /** [(words + 1) × D]. It stays outside tfjs, since a step reads and changes only a few rows. */
   readonly wordTable: Float32Array;
+  /** With these, a word outside the vocabulary has a vector too. */
+  readonly subwords?: Subwords;
   readonly network: Network;
   readonly ops: Ops;
 }
 
-export interface TaggerOptions {
+export interface TaggerOptions extends Pick<NetworkOptions, "encoder" | "extraLayer"> {
   types: TypeSet;
   vocabulary: Vocabulary;
   /** Departures from the paper's sizes. */
@@ -29,12 +33,11 @@ export interface TaggerOptions {
   vectors?: WordVectors;
   seed?: number;
   ops?: Ops;
-  extraLayer?: ExtraLayer;
 }
 
 /** An untrained tagger. Words without a pretrained vector start at random, at about unit length. */
 export function createTagger(options: TaggerOptions): Tagger {
-  const { types, vocabulary, vectors, seed = 1, ops = fusedOps, extraLayer } = options;
+  const { types, vocabulary, vectors, seed = 1, ops = fusedOps } = options;
   const architecture = { ...PAPER_ARCHITECTURE, ...options.architecture };
   const D = architecture.wordDimensions = vectors?.dimensions ?? architecture.wordDimensions;
   const labels = iobesLabels(types, { constrained: architecture.constrained });
@@ -50,21 +53,22 @@ export function createTagger(options: TaggerOptions): Tagger {
     wordTable.set(values, word * D);
   }
 
-  const network = createNetwork({
-    architecture,
-    labels,
-    characterCount: vocabulary.characters.size + 1,
-    ops,
-    random: seededRandom(seed, "weights"),
-    extraLayer,
-  });
+  const random = seededRandom(seed, "weights");
+  const network = createNetwork({ ...options, architecture, labels, ops, random });
   return { types, labels, architecture, vocabulary, wordTable, network, ops };
 }
 
 /** [forms × D]: the vectors of a batch's words. */
-export function lookUpWords({ wordTable, architecture }: Tagger, { words }: Batch): tf.Tensor2D {
-  const D = architecture.wordDimensions, rows = new Float32Array(words.length * D);
-  words.forEach((word, form) => rows.set(wordTable.subarray(word * D, (word + 1) * D), form * D));
+export function lookUpWords(tagger: Tagger, { words, forms }: Batch): tf.Tensor2D {
+  const { wordTable, subwords, architecture: { wordDimensions: D } } = tagger;
+  const rows = new Float32Array(words.length * D);
+  words.forEach((word, form) => {
+    const spelt = word === UNKNOWN && subwords &&
+      subwordVector(subwords, forms[form].toLowerCase());
+    // The subword half comes last. The other stays zero, as it starts for a word with no vector.
+    if (spelt) rows.set(spelt, (form + 1) * D - spelt.length);
+    else rows.set(wordTable.subarray(word * D, (word + 1) * D), form * D);
+  });
   return tf.tensor2d(rows, [words.length, D]);
 }
 
@@ -73,7 +77,7 @@ export type Weights = ReadonlyMap<string, Float32Array>;
 
 /** A copy of the network's weights. */
 export function readWeights({ variables }: Network): Map<string, Float32Array> {
-  return new Map([...variables].map(([name, own]) => [name, new Float32Array(own.dataSync())]));
+  return new Map([...variables].map(([name, v]) => [name, new Float32Array(v.dataSync())]));
 }
 
 export function writeWeights({ variables }: Network, weights: Weights): void {
@@ -84,7 +88,7 @@ export function writeWeights({ variables }: Network, weights: Weights): void {
   }
 }
 
-/** Frees the variables, an extra layer's too. tfjs keeps them for ever otherwise. */
+/** Frees the variables. tfjs keeps them for ever otherwise. */
 export function disposeTagger({ network }: Tagger): void {
   for (const variable of network.variables.values()) variable.dispose();
 }

@@ -5,7 +5,7 @@ import { scoreEntities } from "../scoring/f1.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { tagWithLattices } from "../tagger/tagging.ts";
 import { partialError, sentenceError } from "../theory/errors.ts";
-import { goldPath } from "./methods.ts";
+import { goldPath } from "../methods/method.ts";
 import type { Assessment } from "./reports.ts";
 
 const mean = (values: number[]) => values.reduce((a, b) => a + b, 0) / values.length;
@@ -48,7 +48,7 @@ export function assess(
   }
   const errorRates = {
     all: errors.length > 0 ? mean(errors) : null,
-    types: Object.fromEntries([...partialErrors].map(([type, own]) => [type, mean(own)])),
+    types: Object.fromEntries([...partialErrors].map(([type, each]) => [type, mean(each)])),
   };
   return { assessment: { ...scoreEntities(gold, predicted, tagger.types), errorRates }, predicted };
 }

@@ -1,6 +1,5 @@
-/** A run between two epochs, as one safetensors file. */
+/** A run between two epochs, as the bytes of one safetensors file. */
 import { UserError } from "../base/errors.ts";
-import { readBytes, writeAtomically } from "../base/files.ts";
 import {
   checksum,
   decodeSafetensors,
@@ -11,6 +10,18 @@ import type { EpochReport } from "./reports.ts";
 
 const FORMAT = "partial-ner/checkpoint", VERSION = "1";
 
+/** Where checkpoints wait. A `Map` is one, and so is a folder of files. */
+export interface CheckpointStore {
+  get(name: string): Uint8Array | undefined | Promise<Uint8Array | undefined>;
+  set(name: string, bytes: Uint8Array): unknown;
+}
+
+/** A place in a store. The name must identify the run's data and settings. */
+export interface CheckpointSlot {
+  readonly store: CheckpointStore;
+  readonly name: string;
+}
+
 export interface Checkpoint {
   readonly history: EpochReport[];
   readonly steps: number;
@@ -18,7 +29,7 @@ export interface Checkpoint {
   readonly groups: Readonly<Record<string, ReadonlyMap<string, Float32Array>>>;
 }
 
-export async function saveCheckpoint(path: string, checkpoint: Checkpoint): Promise<void> {
+export function encodeCheckpoint(checkpoint: Checkpoint): Uint8Array {
   const arrays = new Map<string, StoredArray>();
   for (const [group, members] of Object.entries(checkpoint.groups)) {
     for (const [name, values] of members) {
@@ -27,22 +38,20 @@ export async function saveCheckpoint(path: string, checkpoint: Checkpoint): Prom
   }
   const progress = JSON.stringify({ history: checkpoint.history, steps: checkpoint.steps });
   const metadata = { format: FORMAT, version: VERSION, progress };
-  await writeAtomically(
-    path,
-    encodeSafetensors({
-      metadata: { ...metadata, checksum: checksum({ metadata, arrays }) },
-      arrays,
-    }),
-  );
+  return encodeSafetensors({
+    metadata: { ...metadata, checksum: checksum({ metadata, arrays }) },
+    arrays,
+  });
 }
 
-export async function loadCheckpoint(path: string): Promise<Checkpoint> {
-  const { metadata, arrays } = decodeSafetensors(await readBytes(path), path);
+/** `source` names it in messages. */
+export function decodeCheckpoint(bytes: Uint8Array, source: string): Checkpoint {
+  const { metadata, arrays } = decodeSafetensors(bytes, source);
   if (metadata.format !== FORMAT || metadata.version !== VERSION) {
-    throw new UserError(`Cannot read ${path}: it is not a version ${VERSION} checkpoint`);
+    throw new UserError(`Cannot read ${source}: it is not a version ${VERSION} checkpoint`);
   }
   if (metadata.checksum !== checksum({ metadata, arrays })) {
-    throw new UserError(`Cannot read ${path}: its checksum does not match its contents`);
+    throw new UserError(`Cannot read ${source}: its checksum does not match its contents`);
   }
   const groups: Record<string, Map<string, Float32Array>> = {};
   for (const [key, { values }] of arrays) {

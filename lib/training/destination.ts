@@ -1,9 +1,17 @@
 /** Where a model goes, and the checkpoints that wait beside it. */
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
-import { attempt, draftOf, fileError, hiddenBeside } from "../base/files.ts";
+import {
+  attempt,
+  draftOf,
+  fileError,
+  hiddenBeside,
+  readBytes,
+  writeAtomically,
+} from "../base/files.ts";
 import { tryLock, waitForLock } from "../base/lock.ts";
+import type { CheckpointSlot } from "./checkpoint.ts";
 import { teacherCheckpoint } from "./self_training.ts";
 
 /** Refuses now, and leaves no trace, if the model could not be written hours from now. */
@@ -12,8 +20,8 @@ export function checkDestination(out: string, inputs: readonly string[]): void {
   if (/(^|[\\/])$/.test(out)) throw refusal("expected the name of a file");
   if (existsSync(out)) {
     if (!statSync(out).isFile()) throw refusal("it is a folder or a device, not a file");
-    const real = Deno.realPathSync(out);
-    if (inputs.some((input) => existsSync(input) && Deno.realPathSync(input) === real)) {
+    const real = realpathSync(out);
+    if (inputs.some((input) => existsSync(input) && realpathSync(input) === real)) {
       throw refusal("it is one of the inputs");
     }
   }
@@ -23,11 +31,17 @@ export function checkDestination(out: string, inputs: readonly string[]): void {
   const longest = withDrafts(checkpointBeside(out, crypto.randomUUID())).at(-1)!;
   const probe = join(folder, basename(longest));
   try {
-    Deno.writeFileSync(probe, new Uint8Array());
-    Deno.removeSync(probe);
+    writeFileSync(probe, new Uint8Array());
+    rmSync(probe);
   } catch (error) {
     throw fileError("write", out, error);
   }
+}
+
+/** A checkpoint that is kept in a file. */
+export function checkpointFile(path: string): CheckpointSlot {
+  const get = (name: string) => existsSync(name) ? readBytes(name) : undefined;
+  return { name: path, store: { get, set: writeAtomically } };
 }
 
 /** `fingerprint` is a hash of all that decides the run, so no other run finds this file. */
@@ -47,10 +61,10 @@ function withDrafts(checkpoint: string): string[] {
 /** The checkpoints, whole or half written, of every unfinished run that was bound for `out`. */
 export function checkpointsBeside(out: string): string[] {
   if (!existsSync(dirname(out))) return [];
-  const paths = [...Deno.readDirSync(dirname(out))].flatMap(({ name }) => {
+  const paths = readdirSync(dirname(out)).flatMap((name) => {
     const fingerprint = name.match(/.*\.([0-9a-f]{16})\.checkpoint/s)?.[1];
     const path = fingerprint && checkpointBeside(out, fingerprint);
-    return path && withDrafts(path).some((own) => basename(own) === name) ? [path] : [];
+    return path && withDrafts(path).some((file) => basename(file) === name) ? [path] : [];
   });
   return [...new Set(paths)];
 }
@@ -76,7 +90,7 @@ export async function takeTurn(out: string, onWarning: (message: string) => void
     removeCheckpoints() {
       using nobodyWaits = tryLock(next);
       for (const path of nobodyWaits ? checkpointsBeside(out) : []) {
-        for (const own of withDrafts(path)) rmSync(own, { force: true });
+        for (const file of withDrafts(path)) rmSync(file, { force: true });
       }
     },
     [Symbol.dispose]: lock[Symbol.dispose],

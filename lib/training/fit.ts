@@ -1,20 +1,24 @@
 import { seededRandom } from "../base/random.ts";
 import { allTypes, type Corpus } from "../corpus/sentence.ts";
 import { buildMask } from "../lattice/masks.ts";
+import { buildExamples, type Method, type Proposals } from "../methods/method.ts";
+import { type MethodName, methodOf } from "../methods/mod.ts";
 import type { Tokens } from "../tagger/batch.ts";
 import { createTagger, disposeTagger, type Tagger, type TaggerOptions } from "../tagger/tagger.ts";
 import { buildVocabulary } from "../tagger/vocabulary.ts";
 import { type LoopOptions, train } from "./loop.ts";
-import { buildExamples, type Method, type Proposals } from "./methods.ts";
 import type { Recipe } from "./recipes.ts";
 import { bestEpoch, type EpochReport } from "./reports.ts";
 import { complete, isOpen, teacherCheckpoint, teacherRecipe } from "./self_training.ts";
 
 export interface FitOptions
-  extends Omit<LoopOptions, "opening">, Pick<TaggerOptions, "vectors" | "ops" | "extraLayer"> {
+  extends
+    Omit<LoopOptions, "warmUp" | "loss">,
+    Pick<TaggerOptions, "vectors" | "ops" | "encoder" | "extraLayer"> {
   corpora: readonly Corpus[];
-  method: Method;
-  /** What the teachers found, for the two Propagate methods. */
+  /** Default: `partial`. */
+  method?: MethodName | Method;
+  /** What the teachers found, for a method that needs them. */
   proposals?: Proposals;
   /** Sentences that nobody annotated. Only self-training has a use for them. */
   unlabelled?: readonly Tokens[];
@@ -23,19 +27,20 @@ export interface FitOptions
 }
 
 export interface Fit {
-  /** As it was at the kept epoch. */
+  /** As it was at the best devel epoch. */
   readonly tagger: Tagger;
   readonly history: EpochReport[];
-  readonly kept: EpochReport;
+  readonly best: EpochReport;
   /** Of the teacher, if the tagger was self-trained. */
   readonly teacherHistory?: EpochReport[];
 }
 
 /** From corpora to one trained tagger of all their types. */
 export async function fitTagger(options: FitOptions): Promise<Fit> {
-  const { corpora, method, proposals, recipe, vectors, checkpoint, seed = 1 } = options;
-  if (method.startsWith("propagate") && !proposals) {
-    throw new RangeError(`Expected the teachers' proposals for the ${method} method`);
+  const { corpora, proposals, recipe, vectors, checkpoint, seed = 1 } = options;
+  const method = methodOf(options.method ?? "partial");
+  if (method.needsTeachers && !proposals) {
+    throw new RangeError(`Expected the teachers' proposals for the ${method.name} method`);
   }
   const tagger = createTagger({
     ...options,
@@ -46,24 +51,24 @@ export async function fitTagger(options: FitOptions): Promise<Fit> {
   const { labels } = tagger, examples = buildExamples(method, labels, corpora, proposals);
 
   const ofTeacher = teacherRecipe(recipe), { unlabelled = [], onRole } = options;
-  let opening, teacherHistory;
+  let warmUp, teacherHistory;
   if (ofTeacher && (unlabelled.length > 0 || examples.some(isOpen))) {
     onRole?.("teacher", ofTeacher);
     const teacher = await fitTagger({
       ...options,
       recipe: ofTeacher,
       seed: seededRandom(seed, "teacher").integer(2 ** 32),
-      checkpoint: checkpoint && teacherCheckpoint(checkpoint),
+      checkpoint: checkpoint && { ...checkpoint, name: teacherCheckpoint(checkpoint.name) },
       extraLayer: undefined, // Its variables are the student's.
     });
     const open = unlabelled
       .map((tokens) => ({ tokens, allowed: buildMask(labels, tokens.length, () => true) }));
     const completed = complete(teacher.tagger, [...examples, ...open]);
-    opening = { examples: completed, epochs: recipe.selfTraining!.epochs };
+    warmUp = { examples: completed, epochs: recipe.selfTraining!.epochs };
     teacherHistory = teacher.history;
     disposeTagger(teacher.tagger);
     onRole?.("student", recipe);
   }
-  const history = await train(tagger, examples, { ...options, opening });
-  return { tagger, history, kept: bestEpoch(history), teacherHistory };
+  const history = await train(tagger, examples, { ...options, warmUp, loss: method.loss });
+  return { tagger, history, best: bestEpoch(history), teacherHistory };
 }

@@ -22,7 +22,7 @@ export function holdOut<C extends Corpus>(
   corpora: readonly C[],
   seed: number,
 ): { corpora: C[]; devel: C[] } {
-  const kept = new Set(corpora.flatMap(indispensable).map(textOf)), held = new Set<string>();
+  const trained = new Set(corpora.flatMap(indispensable).map(textOf)), held = new Set<string>();
   for (const { sentences } of corpora) {
     const share = Math.min(HELD_SHARE, MOST_HELD / sentences.length);
     for (const stratum of Map.groupBy(sentences, ({ spans }) => spans.length > 0).values()) {
@@ -31,13 +31,15 @@ export function holdOut<C extends Corpus>(
       for (const [text, { length }] of copies) if (held.has(text)) wanted -= length;
       for (const [text, { length }] of copies) {
         if (wanted < 0.5) break;
-        if (kept.has(text) || held.has(text)) continue;
+        if (trained.has(text) || held.has(text)) continue;
         held.add(text);
         wanted -= length;
       }
     }
     // Later corpora may not draw on this one's text, or shared sentences would be held out twice.
-    for (const sentence of sentences) if (!held.has(textOf(sentence))) kept.add(textOf(sentence));
+    for (const sentence of sentences) {
+      if (!held.has(textOf(sentence))) trained.add(textOf(sentence));
+    }
   }
   const side = (isHeld: boolean) =>
     corpora.map((corpus) => (

@@ -1,13 +1,18 @@
 /** The training loop: epochs, early stopping, and resuming. */
-import { existsSync } from "node:fs";
-import { cpuUsage } from "node:process";
 import { UserError } from "../base/errors.ts";
 import { seededRandom } from "../base/random.ts";
+import { usage } from "../base/usage.ts";
 import type { Corpus } from "../corpus/sentence.ts";
+import type { Loss } from "../methods/loss.ts";
 import { readWeights, type Tagger, writeWeights } from "../tagger/tagger.ts";
 import { assess } from "./assess.ts";
-import { type Checkpoint, loadCheckpoint, saveCheckpoint } from "./checkpoint.ts";
-import type { Example } from "./methods.ts";
+import {
+  type Checkpoint,
+  type CheckpointSlot,
+  decodeCheckpoint,
+  encodeCheckpoint,
+} from "./checkpoint.ts";
+import type { Example } from "../methods/method.ts";
 import { type OptimiserState, startOptimiser } from "./optimiser.ts";
 import type { Recipe } from "./recipes.ts";
 import { bestEpoch, type EpochReport } from "./reports.ts";
@@ -18,15 +23,17 @@ export interface LoopOptions {
   /** Chooses the epoch to keep. Each corpus judges the types that it annotates. */
   devel: readonly Corpus[];
   seed?: number;
+  /** Default: the marginal likelihood. */
+  loss?: Loss;
   /** Other examples, for the first epochs. */
-  opening?: { examples: readonly Example[]; epochs: number };
+  warmUp?: { examples: readonly Example[]; epochs: number };
   /** False leaves out the sentence error rates, whose cost grows with the cube of the types. */
   errorRates?: boolean;
   /**
-   * A file to write after each epoch and to resume from, with the very result of an undisturbed
-   * run. Its name must identify the data and settings; the caller removes it when done.
+   * Written after each epoch and resumed from, with the very result of an undisturbed run. The
+   * caller removes it when done.
    */
-  checkpoint?: string;
+  checkpoint?: CheckpointSlot;
   /** After each step, with the epochs done as a fraction. */
   onStep?(epochs: number, loss: number): void;
   onEpoch?(report: EpochReport, history: readonly EpochReport[]): unknown;
@@ -39,7 +46,7 @@ export function trainEpoch(
   optimiser: OptimiserState,
   examples: readonly Example[],
   epochsDone: number,
-  { recipe, seed = 1, onStep }: Omit<LoopOptions, "devel">,
+  { recipe, seed = 1, loss, onStep }: Omit<LoopOptions, "devel">,
 ): number {
   // Each epoch has a stream of its own, so a checkpoint needs no generator state.
   const random = seededRandom(seed, "epoch", epochsDone);
@@ -47,9 +54,9 @@ export function trainEpoch(
   let total = 0;
   for (let first = 0; first < order.length; first += recipe.batchSize) {
     const batch = order.slice(first, first + recipe.batchSize);
-    const loss = trainStep(tagger, optimiser, batch, { recipe, epochsDone, random });
-    total += loss * recipe.batchSize;
-    onStep?.(epochsDone + (first + batch.length) / order.length, loss);
+    const value = trainStep(tagger, optimiser, batch, { recipe, epochsDone, random, loss });
+    total += value * recipe.batchSize;
+    onStep?.(epochsDone + (first + batch.length) / order.length, value);
   }
   return total / order.length;
 }
@@ -75,9 +82,9 @@ function restore({ network, wordTable }: Tagger, saved: Snapshot): void {
 
 async function findCheckpoint(options: LoopOptions): Promise<Checkpoint | undefined> {
   const { checkpoint, onWarning = console.warn } = options;
-  if (checkpoint === undefined || !existsSync(checkpoint)) return undefined;
   try {
-    return await loadCheckpoint(checkpoint);
+    const bytes = await checkpoint?.store.get(checkpoint.name);
+    return bytes && decodeCheckpoint(bytes, checkpoint!.name);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     onWarning(`${error.message}. Starting that run again.`);
@@ -90,7 +97,7 @@ export async function train(
   examples: readonly Example[],
   options: LoopOptions,
 ): Promise<EpochReport[]> {
-  const { recipe, devel, checkpoint, opening, onEpoch } = options;
+  const { recipe, devel, checkpoint, warmUp, onEpoch } = options;
   if (examples.length === 0) throw new UserError("Cannot train without a sentence");
   const optimiser = startOptimiser(tagger.network), { momentum, variance, average } = optimiser;
   const saved = await findCheckpoint(options), history = saved?.history ?? [];
@@ -104,30 +111,28 @@ export async function train(
   }
 
   while (!isFinished(history, recipe)) {
-    const started = performance.now(), cpuBefore = cpuUsage();
-    const lesson = opening && history.length < opening.epochs ? opening.examples : examples;
-    const loss = trainEpoch(tagger, optimiser, lesson, history.length, options);
+    const started = performance.now(), before = usage();
+    const epochExamples = warmUp && history.length < warmUp.epochs ? warmUp.examples : examples;
+    const loss = trainEpoch(tagger, optimiser, epochExamples, history.length, options);
     const trained = performance.now(), current = snapshot(tagger);
 
     writeWeights(tagger.network, average);
-    const { assessment } = assess(tagger, devel, options), cpu = cpuUsage(cpuBefore);
+    const { assessment } = assess(tagger, devel, options), after = usage();
     const report: EpochReport = {
       epoch: history.length + 1,
       loss,
       devel: assessment,
       seconds: Math.round(trained - started) / 1000,
       develSeconds: Math.round(performance.now() - trained) / 1000,
-      cpuSeconds: Math.round((cpu.user + cpu.system) / 1000) / 1000,
-      megabytes: Math.round(Deno.memoryUsage().rss / 1e6),
+      cpuSeconds: Math.round(1000 * (after.cpuSeconds - before.cpuSeconds)) / 1000,
+      megabytes: Math.round(after.megabytes),
     };
     history.push(report);
     if (bestEpoch(history) === report) best = structuredClone(snapshot(tagger));
     writeWeights(tagger.network, current);
 
-    if (checkpoint !== undefined) {
-      const groups = { current, best: best!, momentum, variance, average };
-      await saveCheckpoint(checkpoint, { history, steps: optimiser.steps, groups });
-    }
+    const groups = { current, best: best!, momentum, variance, average }, { steps } = optimiser;
+    await checkpoint?.store.set(checkpoint.name, encodeCheckpoint({ history, steps, groups }));
     await onEpoch?.(report, history);
   }
   restore(tagger, best!);

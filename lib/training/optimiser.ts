@@ -35,7 +35,7 @@ export function applyGradients(
 ): void {
   const step = ++state.steps, shrink = Math.min(1, recipe.clip / norm);
   // The average starts with a short memory, or short runs would be scored on their first weights.
-  const kept = Math.min(recipe.averaging, step / (step + 9));
+  const averageDecay = Math.min(recipe.averaging, step / (step + 9));
   [...network.variables].forEach(([name, variable], i) => {
     const weights = update({
       weights: variable.dataSync<"float32">(),
@@ -43,7 +43,7 @@ export function applyGradients(
       momentum: state.momentum.get(name)!,
       variance: state.variance.get(name)!,
       average: state.average.get(name)!,
-    }, { rule: recipe.optimiser, step, rate, shrink, kept });
+    }, { rule: recipe.optimiser, step, rate, shrink, averageDecay });
     tf.tidy(() => variable.assign(tf.tensor(weights, variable.shape)));
   });
 }

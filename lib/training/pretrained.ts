@@ -1,9 +1,10 @@
 /** Pretrained vectors for a model that will meet words that training never saw. */
+import { readBytes } from "../base/files.ts";
 import type { Sentence } from "../corpus/sentence.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { vocabularyOf } from "../tagger/vocabulary.ts";
-import { type Enrichment, enrichVectors } from "../vectors/enrich.ts";
-import { loadVectors, type WordVectors } from "../vectors/load.ts";
+import { type Enrichment, enrichVectors, type Subwords } from "../vectors/enrich.ts";
+import { loadVectors, SHIPPED_SUBWORDS, type WordVectors } from "../vectors/load.ts";
 import { vectorAt } from "../vectors/word_vectors.ts";
 
 /** 80 MB at 200 dimensions. Vector files put frequent words first, so the rest add little. */
@@ -21,6 +22,14 @@ class OpenSet extends Set<string> {
   }
 }
 
+export interface Pretrained {
+  readonly used: WordVectors;
+  readonly spare: WordVectors;
+  readonly subwords?: Subwords;
+  /** The words that the file itself has. */
+  readonly inFile: readonly string[];
+}
+
 /**
  * The vectors of `words`, which train, and of the file's first `spareWords` others. Training would
  * never change those, so they wait outside it and checkpoints stay small.
@@ -30,19 +39,21 @@ export async function loadPretrained(
   words: ReadonlySet<string>,
   spareWords = SPARE_WORDS,
   enrichment?: Enrichment,
-): Promise<{ used: WordVectors; spare: WordVectors; inFile: readonly string[] }> {
+): Promise<Pretrained> {
   const loaded = await loadVectors(path, new OpenSet(words, spareWords));
-  const all = enrichment
-    ? await enrichVectors(loaded, enrichment, { trained: words, wanted: words })
-    : loaded;
-  const { dimensions } = all;
+  const enriched = enrichment &&
+    enrichVectors(loaded, await readBytes(SHIPPED_SUBWORDS), enrichment, {
+      trained: words,
+      wanted: words,
+    });
+  const all = enriched ?? loaded, { dimensions } = all, subwords = enriched?.subwords;
   function subset(used: boolean): WordVectors {
     const rows = [...all.words.keys()].filter((row) => words.has(all.words[row]) === used);
     const values = new Float32Array(rows.length * dimensions);
     rows.forEach((row, i) => values.set(vectorAt(all, row), i * dimensions));
     return { words: rows.map((row) => all.words[row]), dimensions, values };
   }
-  return { used: subset(true), spare: subset(false), inFile: loaded.words };
+  return { used: subset(true), spare: subset(false), subwords, inFile: loaded.words };
 }
 
 /** The same network, knowing also these words, none of which it knows yet. */

@@ -1,15 +1,31 @@
 /** What a model's file says of how it was made. It has no date and no path of the machine. */
 import { basename, dirname, resolve } from "node:path";
+import { countEntities, countTokens, type TypeSet } from "../corpus/sentence.ts";
 import type { Fit } from "./fit.ts";
-import type { Method } from "./methods.ts";
 import type { Recipe } from "./recipes.ts";
 import type { Assessment } from "./reports.ts";
 import type { NamedCorpus, Renaming } from "./sources.ts";
 import { fingerprintCorpus, type Stage } from "./stages.ts";
-import { type Supervision, supervisionOf } from "./supervision.ts";
+
+/** One corpus's part in a run. */
+export interface Supervision {
+  readonly name: string;
+  readonly sentences: number;
+  readonly tokens: number;
+  /** Every type that it annotates, with its number of entities. */
+  readonly entities: readonly { readonly type: string; readonly count: number }[];
+  /** The types that it marks but that training never saw. */
+  readonly hidden: TypeSet;
+}
+
+export function supervisionOf(corpus: NamedCorpus): Supervision {
+  const { name, types, sentences, hidden } = corpus;
+  const entities = types.map((type) => ({ type, count: countEntities([corpus], [type]) }));
+  return { name, sentences: sentences.length, tokens: countTokens(sentences), entities, hidden };
+}
 
 export interface Provenance {
-  readonly method: Method;
+  readonly method: string;
   /** As it ran, after `epochs` and the size of the corpora had their say. */
   readonly recipe: Recipe;
   readonly seed: number;
@@ -22,23 +38,23 @@ export interface Provenance {
   readonly vectors: string | null;
   readonly epochs: number;
   readonly keptEpoch: number;
-  /** At the kept epoch, before any quantising. */
+  /** At the best epoch, before any quantising. */
   readonly develScores: Pick<Assessment, "micro" | "types">;
 }
 
 /** A file goes by its last name, with its folder's only where that tells two files apart. */
 function publicName({ name, path }: NamedCorpus, all: readonly NamedCorpus[]): string {
   if (path === undefined) return name;
-  const own = basename(path), whole = resolve(path);
+  const last = basename(path), whole = resolve(path);
   const shared = all.some((other) =>
-    other.path !== undefined && basename(other.path) === own && resolve(other.path) !== whole
+    other.path !== undefined && basename(other.path) === last && resolve(other.path) !== whole
   );
-  return shared ? `${basename(dirname(whole))}/${own}` : own;
+  return shared ? `${basename(dirname(whole))}/${last}` : last;
 }
 
 export function provenanceOf(
   { corpora, devel, selection, method, recipe }: Stage,
-  { history, kept }: Fit,
+  { history, best }: Fit,
   { seed, renaming, vectors }: { seed: number; renaming: Renaming; vectors: string | null },
 ): Provenance {
   const describe = (corpus: NamedCorpus) => ({
@@ -47,12 +63,12 @@ export function provenanceOf(
     sha256: fingerprintCorpus(corpus),
   });
   return {
-    ...{ method, recipe, seed, renaming, selection },
+    ...{ method: method.name, recipe, seed, renaming, selection },
     corpora: corpora.map(describe),
     devel: devel.map(describe),
     vectors: vectors && basename(vectors),
     epochs: history.length,
-    keptEpoch: kept.epoch,
-    develScores: { micro: kept.devel.micro, types: kept.devel.types },
+    keptEpoch: best.epoch,
+    develScores: { micro: best.devel.micro, types: best.devel.types },
   };
 }

@@ -6,7 +6,7 @@
 import { pathMask } from "../lattice/masks.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { bestPaths } from "../tagger/tagging.ts";
-import type { Example } from "./methods.ts";
+import type { Example } from "../methods/method.ts";
 import type { Recipe } from "./recipes.ts";
 
 /** Half as long as its student's at most. None if the recipe does not self-train. */

@@ -1,14 +1,14 @@
 /** The taggers that one run trains: Propagate's teachers, if any, and then the model. */
 import { createHash } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
-import { allTypes, type Corpus } from "../corpus/sentence.ts";
-import type { WordVectors } from "../vectors/load.ts";
+import { allTypes, type Corpus, countEntities } from "../corpus/sentence.ts";
+import type { Method } from "../methods/method.ts";
+import { METHODS } from "../methods/mod.ts";
+import type { CreateEncoder } from "../tagger/encoder.ts";
+import type { WordVectors } from "../vectors/word_vectors.ts";
 import { holdOut } from "./hold_out.ts";
-import type { Method } from "./methods.ts";
-import { type Recipe, type RecipeName, RECIPES } from "./recipes.ts";
-import { sizedRecipe } from "./sizing.ts";
+import { FOLD_SENTENCES, type Recipe, type RecipeName, resolveRecipe } from "./recipes.ts";
 import type { NamedCorpus } from "./sources.ts";
-import { countEntities } from "./supervision.ts";
 
 /** Raise it when the same data and settings would train differently, to retire old checkpoints. */
 const RESULTS_VERSION = 1;
@@ -27,24 +27,24 @@ export interface Schedule {
   recipe?: RecipeName | Recipe;
   /** Exactly this many, with no early stopping. The best of them on devel is still the one kept. */
   epochs?: number;
-}
-
-/** The recipe that a schedule asks for, before any fitting. */
-export function baseRecipe({ recipe = "fast" }: Schedule): Recipe {
-  return typeof recipe === "string" ? RECIPES[recipe] : recipe;
+  /**
+   * The recipe as Table 2 runs it: with subword vectors, which the model then keeps to look up words
+   * that it has never seen, and with a fold's longer schedule on a corpus no larger than one.
+   */
+  subwords?: boolean;
 }
 
 function recipeOf(corpora: readonly Corpus[], method: Method, schedule: Schedule): Recipe {
-  const { recipe: wanted = "fast", epochs } = schedule;
+  const { recipe = "fast", epochs, subwords } = schedule;
   const sentences = corpora.reduce((sum, corpus) => sum + corpus.sentences.length, 0);
-  let recipe = baseRecipe(schedule);
-  if (wanted === "fast" || wanted === "strong") {
-    recipe = sizedRecipe(recipe, sentences);
-    // Where Concat is told that real entities are O, its devel score can stall for many epochs.
-    const misled = corpora.some(({ types }) => types.length < allTypes(corpora).length);
-    if (method === "concat" && misled) recipe = { ...recipe, patience: null };
-  }
-  return epochs === undefined ? recipe : { ...recipe, epochs, patience: null };
+  const partlyTyped = corpora.some(({ types }) => types.length < allTypes(corpora).length);
+  return resolveRecipe(recipe, {
+    epochs,
+    subwords,
+    oneFold: subwords && typeof recipe === "string" && sentences <= FOLD_SENTENCES,
+    ...(recipe === "fast" || recipe === "strong") &&
+      { sentences, slowStart: method.trustsOutside && partlyTyped },
+  });
 }
 
 /** Judges by the devel sets that annotate one of its types, or else by sentences held out. */
@@ -60,8 +60,8 @@ export function planStage(
     { corpora, devel }: Pick<Stage, "corpora" | "devel">,
   ) => ({
     corpora,
-    devel: devel.filter((own) =>
-      own.sentences.length > 0 && own.types.some((t) => types.includes(t))
+    devel: devel.filter((set) =>
+      set.sentences.length > 0 && set.types.some((t) => types.includes(t))
     ),
     selection,
     method,
@@ -78,12 +78,12 @@ export function planTeachers(
   { corpora, devel, selection, method }: Stage,
   options: Schedule & { seed: number },
 ): Map<NamedCorpus, Stage> {
-  if (!method.startsWith("propagate")) return new Map();
+  if (!method.needsTeachers) return new Map();
   const lacking = allTypes(corpora).filter((t) => corpora.some(({ types }) => !types.includes(t)));
   const judges = selection === "training" ? [] : devel;
   return new Map(
     corpora.filter((corpus) => countEntities([corpus], lacking) > 0)
-      .map((corpus) => [corpus, planStage([corpus], judges, "concat", options)]),
+      .map((corpus) => [corpus, planStage([corpus], judges, METHODS.concat, options)]),
   );
 }
 
@@ -99,12 +99,16 @@ export function fingerprintCorpus({ types, sentences }: Corpus): string {
 /** The SHA-256 of all that decides a stage's result. `teachers` are their fingerprints. */
 export function fingerprintStage(
   { corpora, devel, method, recipe }: Stage,
-  { seed, vectors, teachers }: { seed: number; vectors?: WordVectors; teachers?: string[] },
+  shared: { seed: number; vectors?: WordVectors; encoder?: CreateEncoder; teachers?: string[] },
 ): string {
+  const { seed, vectors, encoder, teachers } = shared;
+  // A caller's code counts by its source, so that an edit starts the run afresh.
+  const code = Object.values(METHODS).includes(method) ? [] : [method.mask, method.loss];
   const data = [corpora, devel].map((side) => side.map(fingerprintCorpus));
   return createHash("sha256")
-    .update(stringify([RESULTS_VERSION, data, method, recipe, seed, teachers]))
+    .update(stringify([RESULTS_VERSION, data, method.name, recipe, seed, teachers]))
     .update(stringify([vectors?.dimensions, vectors?.words]))
     .update(vectors?.values ?? "")
+    .update([...code, encoder].join(""))
     .digest("hex");
 }

@@ -2,15 +2,16 @@
 import { UserError } from "../base/errors.ts";
 import { checkInterrupt } from "../base/interrupt.ts";
 import type { Random } from "../base/random.ts";
+import { type Loss, marginalLikelihood } from "../methods/loss.ts";
 import { tf } from "../ops/tf.ts";
 import { type Batch, buildBatch } from "../tagger/batch.ts";
 import { lookUpWords, type Tagger } from "../tagger/tagger.ts";
-import type { Example } from "./methods.ts";
+import type { Example } from "../methods/method.ts";
 import { applyGradients, gradientNorm, type OptimiserState } from "./optimiser.ts";
 import type { Recipe } from "./recipes.ts";
 
 export interface Gradients {
-  /** log Z − log Z(allowed), summed over the examples and divided by the recipe's batch size. */
+  /** Summed over the examples and divided by the recipe's batch size. */
   readonly loss: number;
   /** In the order of the network's variables. */
   readonly gradients: Float32Array[];
@@ -25,27 +26,31 @@ export function computeGradients(
   examples: readonly Example[],
   { dropout, wordDropout, batchSize }: Pick<Recipe, "dropout" | "wordDropout" | "batchSize">,
   random: Random,
+  loss: Loss = marginalLikelihood,
 ): Gradients {
   const { network, ops, labels, vocabulary } = tagger;
   const hidesWord = () => random.uniform() < wordDropout;
   const batch = buildBatch(examples.map(({ tokens }) => tokens), vocabulary, hidesWord);
   const noise = () => ({ rate: dropout, key: random.integer(2 ** 31) });
-  const lossOf = (wordVectors: tf.Tensor) => {
-    const logPotentials = network.logPotentials(batch, wordVectors as tf.Tensor2D, noise);
-    return ops.crfLoss(logPotentials, labels, examples.map(({ allowed }) => allowed)).div(
-      batchSize,
-    );
-  };
-  const [[loss], wordGradients, ...gradients] = tf.tidy(() => {
-    const inputs = [lookUpWords(tagger, batch), ...network.variables.values()];
-    const { value, grads } = tf.valueAndGrads(lossOf)(inputs);
-    return [value, ...grads];
+  const allowed = examples.map((example) => example.allowed);
+  const lengths = examples.map(({ tokens }) => tokens.length);
+  const logZ = (x: tf.Tensor2D, masks?: typeof allowed) =>
+    ops.logPartition(x, labels, lengths, masks);
+  const [[value], wordGradients, ...gradients] = tf.tidy(() => {
+    const wordVectors = lookUpWords(tagger, batch);
+    const inputs = [wordVectors, ...network.variables.values()];
+    const { value, grads } = tf.engine().gradients(() => {
+      const logPotentials = network.logPotentials(batch, wordVectors, noise);
+      return loss({ logPotentials, labels, allowed, lengths, logZ, ops }).div(batchSize);
+    }, inputs);
+    // An encoder need not use every input.
+    return [value, ...grads.map((gradient, i) => gradient ?? tf.zeros(inputs[i].shape))];
   }).map((tensor) => {
     const values = tensor.dataSync<"float32">();
     tensor.dispose();
     return values;
   });
-  return { loss, gradients, wordGradients, batch };
+  return { loss: value, gradients, wordGradients, batch };
 }
 
 function updateWords(tagger: Tagger, { batch, wordGradients }: Gradients, rate: number): void {
@@ -61,10 +66,11 @@ export function trainStep(
   tagger: Tagger,
   optimiser: OptimiserState,
   examples: readonly Example[],
-  { recipe, epochsDone, random }: { recipe: Recipe; epochsDone: number; random: Random },
+  options: { recipe: Recipe; epochsDone: number; random: Random; loss?: Loss },
 ): number {
+  const { recipe, epochsDone, random } = options;
   checkInterrupt();
-  const result = computeGradients(tagger, examples, recipe, random);
+  const result = computeGradients(tagger, examples, recipe, random, options.loss);
   const { loss, gradients } = result, norm = gradientNorm(gradients);
   if (!Number.isFinite(loss + norm)) {
     throw new UserError(
@@ -72,9 +78,9 @@ export function trainStep(
         `the loss is ${loss} and its gradient's norm ${norm}. Check the word vectors and the rate.`,
     );
   }
-  const slowing = 1 + recipe.decay * epochsDone;
-  const rate = recipe.rate / slowing;
+  const rateDivisor = 1 + recipe.decay * epochsDone;
+  const rate = recipe.rate / rateDivisor;
   applyGradients(tagger.network, optimiser, recipe, { gradients, norm, rate });
-  updateWords(tagger, result, recipe.wordRate / slowing);
+  updateWords(tagger, result, recipe.wordRate / rateDivisor);
   return loss;
 }

@@ -1,35 +1,9 @@
-/** Which corpus supervises which type, and what is likely to be a mistake in that. */
+/** What is likely to be a mistake in the types that corpora are said to annotate. */
 import { UserError } from "../base/errors.ts";
 import { MAX_TYPES } from "../corpus/limits.ts";
-import { allTypes, type Corpus, countTokens, type TypeSet } from "../corpus/sentence.ts";
+import { allTypes, countEntities, type TypeSet } from "../corpus/sentence.ts";
 import { quoted } from "../corpus/text.ts";
 import type { NamedCorpus, Renaming } from "./sources.ts";
-
-/** One corpus's part in a run. */
-export interface Supervision {
-  readonly name: string;
-  readonly sentences: number;
-  readonly tokens: number;
-  /** Every type that it annotates, with its number of entities. */
-  readonly entities: readonly { readonly type: string; readonly count: number }[];
-  /** The types that it marks but that training never saw. */
-  readonly hidden: TypeSet;
-}
-
-/** The entities of `types` that the corpora mark. */
-export function countEntities(corpora: readonly Corpus[], types: TypeSet): number {
-  let count = 0;
-  for (const { sentences } of corpora) {
-    for (const { spans } of sentences) for (const { type } of spans) count += +types.includes(type);
-  }
-  return count;
-}
-
-export function supervisionOf(corpus: NamedCorpus): Supervision {
-  const { name, types, sentences, hidden } = corpus;
-  const entities = types.map((type) => ({ type, count: countEntities([corpus], [type]) }));
-  return { name, sentences: sentences.length, tokens: countTokens(sentences), entities, hidden };
-}
 
 /** The CRF has about four label pairs for each pair of types. */
 const SLOW_TYPES = 30;
@@ -46,12 +20,13 @@ function caseWarnings(types: TypeSet): string[] {
 
 /** A stated type that a corpus never marks is a typing slip, unless another corpus teaches it. */
 function absenceWarnings(corpus: NamedCorpus, taught: TypeSet, trains: boolean): string[] {
-  const { name, entities, hidden } = supervisionOf(corpus);
-  const marked = [...entities.filter(({ count }) => count > 0).map(({ type }) => type), ...hidden];
+  const { name, types, hidden } = corpus;
+  const absent = types.filter((type) => countEntities([corpus], [type]) === 0);
+  const marked = [...types.filter((type) => !absent.includes(type)), ...hidden];
   const fact = (type: string) =>
     `${name} is stated to annotate ${quoted(type)}, which never occurs in it ` +
     `(it marks ${listed(marked) || "nothing"})`;
-  return entities.filter(({ count }) => count === 0).map(({ type }) => {
+  return absent.map((type) => {
     if (taught.includes(type)) return `${fact(type)}. Its text is taken to hold none.`;
     if (!trains) return `${fact(type)}.`;
     throw new UserError(`${fact(type)}, and no other corpus teaches that type`);

@@ -2,40 +2,36 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import type { Span } from "../corpus/sentence.ts";
+import type { Method, Proposals } from "../methods/method.ts";
+import { type MethodName, methodOf } from "../methods/mod.ts";
 import { saveModel } from "../tagger/model_file.ts";
 import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
 import { tag } from "../tagger/tagging.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
-import { SHIPPED_VECTORS, type WordVectors } from "../vectors/load.ts";
+import { SHIPPED_VECTORS } from "../vectors/load.ts";
 import {
   checkDestination,
   checkpointBeside,
+  checkpointFile,
   checkpointsBeside,
   filesOf,
   takeTurn,
 } from "./destination.ts";
 import { type Fit, type FitOptions, fitTagger } from "./fit.ts";
-import type { Method, Proposals } from "./methods.ts";
 import { coverage, loadPretrained, withWords } from "./pretrained.ts";
 import { type Provenance, provenanceOf } from "./provenance.ts";
 import type { EpochReport } from "./reports.ts";
 import { type CorpusSource, type NamedCorpus, readCorpus, type Renaming } from "./sources.ts";
-import {
-  baseRecipe,
-  fingerprintStage,
-  planStage,
-  planTeachers,
-  type Schedule,
-  type Stage,
-} from "./stages.ts";
+import { fingerprintStage, planStage, planTeachers, type Schedule, type Stage } from "./stages.ts";
 import { checkSupervision } from "./supervision.ts";
 
-export interface TrainOptions extends Schedule, Pick<FitOptions, "onStep" | "onEpoch" | "onRole"> {
+export interface TrainOptions
+  extends Schedule, Pick<FitOptions, "encoder" | "onStep" | "onEpoch" | "onRole"> {
   corpora: readonly CorpusSource[];
   /** They choose the epoch, each on the types that it annotates. Default: a tenth is held out. */
   devel?: readonly CorpusSource[];
   /** Default: `partial`. */
-  method?: Method;
+  method?: MethodName | Method;
   /** Applies to every corpus and devel set, and to stated types. */
   rename?: Renaming;
   /** Default: 1. */
@@ -57,7 +53,7 @@ export interface TrainOptions extends Schedule, Pick<FitOptions, "onStep" | "onE
 }
 
 export interface Trained {
-  /** As it was at the kept epoch. `disposeTagger` frees it. */
+  /** As it was at the best devel epoch. `disposeTagger` frees it. */
   readonly tagger: Tagger;
   readonly provenance: Provenance;
   readonly history: readonly EpochReport[];
@@ -89,10 +85,10 @@ async function gatherProposals(
   fit: (stage: Stage) => Promise<Fit>,
 ): Promise<Proposals> {
   const proposals = corpora.map(({ sentences }) => sentences.map((): Span[] => []));
-  for (const [own, stage] of teachers) {
+  for (const [taught, stage] of teachers) {
     const { tagger } = await fit(stage);
     corpora.forEach(({ types, sentences }, i) => {
-      if (own.types.every((type) => types.includes(type))) return;
+      if (taught.types.every((type) => types.includes(type))) return;
       tag(tagger, sentences.map(({ tokens }) => tokens))
         .forEach((spans, s) => proposals[i][s].push(...spans));
     });
@@ -106,43 +102,54 @@ function checkpointsOf(
   out: string,
   teachers: readonly Stage[],
   model: Stage,
-  shared: { seed: number; vectors?: WordVectors },
+  shared: Parameters<typeof fingerprintStage>[1],
 ): string[] {
   const fingerprints = teachers.map((stage) => fingerprintStage(stage, shared));
   return [...fingerprints, fingerprintStage(model, { ...shared, teachers: fingerprints })]
     .map((fingerprint) => checkpointBeside(out, fingerprint));
 }
 
-/** Trains one tagger of every type that some corpus annotates. */
-export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
-  const { method = "partial", rename: renaming = {}, seed = 1, out, epochs } = options;
-  const { vectors: vectorFile = SHIPPED_VECTORS, onWarning = console.warn } = options;
+/** Reads and checks everything, so that a mistake is found before any time is spent. */
+async function prepare(options: TrainOptions) {
+  const { rename = {}, seed = 1, vectors: vectorFile = SHIPPED_VECTORS, epochs, out } = options;
   if (epochs !== undefined && !(Number.isInteger(epochs) && epochs > 0)) {
     throw new UserError(`Cannot train for ${epochs} epochs: expected a whole number from 1`);
   }
-  const corpora = await readAll(options.corpora, renaming, "corpus");
-  const devel = await readAll(options.devel ?? [], renaming, "devel set");
-  const warnings = checkSupervision(corpora, devel, renaming), all = [...corpora, ...devel];
+  if (options.subwords && vectorFile === null) {
+    throw new UserError("Cannot set subword vectors beside no word vectors");
+  }
+  const corpora = await readAll(options.corpora, rename, "corpus");
+  const devel = await readAll(options.devel ?? [], rename, "devel set");
+  const warnings = checkSupervision(corpora, devel, rename), all = [...corpora, ...devel];
   if (out !== undefined) {
     checkDestination(out, [...all.map(({ path }) => path), vectorFile].flatMap((p) => p ?? []));
   }
 
+  const schedule = { ...options, seed };
+  const model = planStage(corpora, devel, methodOf(options.method ?? "partial"), schedule);
   const words = wordsOf(all.flatMap(({ sentences }) => sentences));
-  const { used: vectors, spare, inFile } = vectorFile === null
-    ? { used: undefined, spare: undefined, inFile: undefined }
-    : await loadPretrained(vectorFile, words, options.spareWords, baseRecipe(options).enrichment);
-  if (inFile) warnings.push(...corpora.flatMap((corpus) => coverageWarning(corpus, inFile)));
-
-  const model = planStage(corpora, devel, method, { ...options, seed });
-  const teachers = planTeachers(model, { ...options, seed }),
-    stages = [...teachers.values(), model];
+  const pretrained = vectorFile === null
+    ? undefined
+    : await loadPretrained(vectorFile, words, options.spareWords, model.recipe.enrichment);
+  if (pretrained) warnings.push(...corpora.flatMap((c) => coverageWarning(c, pretrained.inFile)));
   if (model.selection === "training") {
     warnings.push(
       "There are too few entities to hold any out, so the epoch is chosen on the training " +
         "sentences, and the scores say nothing about new text.",
     );
   }
-  const checkpoints = out ? checkpointsOf(out, stages.slice(0, -1), model, { seed, vectors }) : [];
+  return { corpora, devel, model, teachers: planTeachers(model, schedule), pretrained, warnings };
+}
+
+/** Trains one tagger of every type that some corpus annotates. */
+export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
+  const { rename: renaming = {}, seed = 1, vectors: vectorFile = SHIPPED_VECTORS } = options;
+  const { out, encoder, onStep, onEpoch, onRole, onWarning = console.warn } = options;
+  const { corpora, devel, model, teachers, pretrained, warnings } = await prepare(options);
+
+  const stages = [...teachers.values(), model];
+  const shared = { seed, encoder, vectors: pretrained?.used };
+  const checkpoints = out ? checkpointsOf(out, stages.slice(0, -1), model, shared) : [];
   if (out && checkpointsBeside(out).some((path) => !checkpoints.includes(path))) {
     warnings.push(`An unfinished run for ${out} had other data or settings, and is not resumed.`);
   }
@@ -151,30 +158,21 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   using turn = out === undefined ? undefined : await takeTurn(out, onWarning);
 
   function fit(stage: Stage, proposals?: Proposals): Promise<Fit> {
-    const index = stages.indexOf(stage), checkpoint = checkpoints.at(index);
-    const resumed = checkpoint !== undefined &&
-      filesOf(checkpoint).some((path) => existsSync(path));
+    const index = stages.indexOf(stage), path = checkpoints.at(index);
+    const resumed = path !== undefined && filesOf(path).some((file) => existsSync(file));
     options.onStage?.(stage, { index, count: stages.length, resumed });
-    const { onStep, onEpoch, onRole } = options;
-    return fitTagger({
-      ...stage,
-      proposals,
-      vectors,
-      seed,
-      checkpoint,
-      errorRates: false,
-      onStep,
-      onEpoch,
-      onRole,
-      onWarning,
-    });
+    const checkpoint = path === undefined ? undefined : checkpointFile(path);
+    const events = { onStep, onEpoch, onRole, onWarning };
+    return fitTagger({ ...stage, ...shared, ...events, proposals, checkpoint, errorRates: false });
   }
   const fitted = await fit(model, await gatherProposals(model.corpora, teachers, fit));
-  if (fitted.kept.devel.micro.f1 === 0) {
+  if (fitted.best.devel.micro.f1 === 0) {
     onWarning("The tagger found no devel entity in any epoch. It needs more epochs or more data.");
   }
 
-  const tagger = spare ? withWords(fitted.tagger, spare) : fitted.tagger;
+  let { tagger } = fitted;
+  if (pretrained) tagger = withWords(tagger, pretrained.spare);
+  if (options.subwords) tagger = { ...tagger, subwords: pretrained?.subwords };
   const provenance = provenanceOf(model, fitted, { seed, renaming, vectors: vectorFile });
   if (out !== undefined) {
     await saveModel(out, tagger, { provenance, quantise: options.quantise });

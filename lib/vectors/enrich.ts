@@ -1,66 +1,98 @@
-/** Richer inputs: a word's own vector, and beside it that of its spelling. */
+/** Richer inputs: a word's vector, and beside it that of its spelling. */
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { projectPath, readBytes } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import { decodeVectors } from "./format.ts";
-import { spellOut } from "./subwords.ts";
+import { speller, spellOut } from "./pieces.ts";
 import { vectorAt, type WordVectors } from "./word_vectors.ts";
 
-export const SHIPPED_SUBWORDS: string = projectPath("data", "subwords.safetensors");
 export const SUBWORDS_SHA256 = "5db5bdf7ccb343781dedbbc906c09c06c9bf91b4ae9d977a5782018b80b5b568";
 
-export const Enrichment = z.object({
+export interface Enrichment {
   /** The SHA-256 of the subword vectors, which so becomes part of a run's name. */
-  subwords: z.string(),
+  subwords: string;
   /** Of each half. Skip-gram leaves rare words short, and entities are mostly rare words. */
+  length: number;
+}
+export const Enrichment: z.ZodType<Enrichment> = z.object({
+  subwords: z.string(),
   length: z.number(),
 });
-export type Enrichment = z.infer<typeof Enrichment>;
 
 export const SHIPPED_ENRICHMENT: Enrichment = { subwords: SUBWORDS_SHA256, length: 6 };
 
-/** Centred on the mean of the `trained` words, so that no other word has a say in training. */
-function standardise(vectors: WordVectors, trained: ReadonlySet<string>, length: number) {
-  const centre = new Float64Array(vectors.dimensions);
-  const rows = [...vectors.words.keys()].filter((row) => trained.has(vectors.words[row]));
-  for (const row of rows) vectorAt(vectors, row).forEach((x, d) => centre[d] += x / rows.length);
-  return new Map(vectors.words.map((word, row) => {
-    const centred = vectorAt(vectors, row).map((x, d) => x - centre[d]);
-    const norm = Math.sqrt(centred.reduce((sum, x) => sum + x * x, 0)) || 1;
-    return [word, centred.map((x) => x * length / norm)];
-  }));
+/** What a model needs to give a word that it has never seen the vector that training would have. */
+export interface Subwords {
+  /** A vector file whose words are pieces. */
+  readonly file: Uint8Array;
+  /** The mean subword vector of the training set's words. */
+  readonly centre: readonly number[];
+  readonly length: number;
 }
 
-/** The tables side by side, for every word that one of them has. A missing half is zero. */
+/** The mean of the `trained` words alone, so that no other word has a say in training. */
+function centreOf(vectors: WordVectors, trained: ReadonlySet<string>): number[] {
+  const centre = new Array<number>(vectors.dimensions).fill(0);
+  const rows = [...vectors.words.keys()].filter((row) => trained.has(vectors.words[row]));
+  for (const row of rows) vectorAt(vectors, row).forEach((x, d) => centre[d] += x / rows.length);
+  return centre;
+}
+
+function standardise(vector: Float32Array, centre: readonly number[], length: number) {
+  const centred = vector.map((x, d) => x - centre[d]);
+  const norm = Math.sqrt(centred.reduce((sum, x) => sum + x * x, 0)) || 1;
+  return centred.map((x) => x * length / norm);
+}
+
+/** The tables side by side, each centred and scaled, for every word that one has. A missing half is zero. */
 export function joinVectors(
   tables: readonly WordVectors[],
   trained: ReadonlySet<string>,
   length: number,
 ): WordVectors {
   const words = [...new Set(tables.flatMap((table) => table.words))];
+  const rowOf = new Map(words.map((word, row) => [word, row]));
   const dimensions = tables.reduce((sum, table) => sum + table.dimensions, 0);
   const values = new Float32Array(words.length * dimensions);
   let column = 0;
   for (const table of tables) {
-    const rows = standardise(table, trained, length);
-    words.forEach((word, row) => values.set(rows.get(word) ?? [], row * dimensions + column));
+    const centre = centreOf(table, trained);
+    table.words.forEach((word, i) =>
+      values.set(
+        standardise(vectorAt(table, i), centre, length),
+        rowOf.get(word)! * dimensions + column,
+      )
+    );
     column += table.dimensions;
   }
   return { words, dimensions, values };
 }
 
-/** `vectors` with their subword vectors, and a vector for each of the `wanted` words as well. */
-export async function enrichVectors(
+/** `vectors` with the subword vectors in `file`, and a vector for each `wanted` word as well. */
+export function enrichVectors(
   vectors: WordVectors,
+  file: Uint8Array,
   { subwords, length }: Enrichment,
   { trained, wanted }: Record<"trained" | "wanted", ReadonlySet<string>>,
-): Promise<WordVectors> {
-  const bytes = await readBytes(SHIPPED_SUBWORDS);
-  if (sha256(bytes) !== subwords) {
-    throw new UserError(`Cannot use ${SHIPPED_SUBWORDS}: its SHA-256 is not the recipe's`);
+): WordVectors & { subwords: Subwords } {
+  if (sha256(file) !== subwords) {
+    throw new UserError("Cannot use the subword vectors: their SHA-256 is not the recipe's");
   }
   const words = [...new Set([...vectors.words, ...wanted])];
-  const spelt = spellOut(decodeVectors(bytes, SHIPPED_SUBWORDS), words);
-  return joinVectors([vectors, spelt], trained, length);
+  const spelt = spellOut(decodeVectors(file, "the subword vectors"), words);
+  return {
+    ...joinVectors([vectors, spelt], trained, length),
+    subwords: { file, centre: centreOf(spelt, trained), length },
+  };
+}
+
+const spellers = new WeakMap<Subwords, ReturnType<typeof speller>>();
+
+/** The subword half of a lower-cased word's vector, if any of its pieces is known. */
+export function subwordVector(subwords: Subwords, word: string): Float32Array | undefined {
+  if (!spellers.has(subwords)) {
+    spellers.set(subwords, speller(decodeVectors(subwords.file, "the subword vectors")));
+  }
+  const mean = spellers.get(subwords)!(word);
+  return mean && standardise(mean, subwords.centre, subwords.length);
 }

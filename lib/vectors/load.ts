@@ -11,6 +11,7 @@ import { vectorAt, type WordVectors } from "./word_vectors.ts";
 export { nearestWords, type WordVectors } from "./word_vectors.ts";
 
 export const SHIPPED_VECTORS: string = projectPath("data", "vectors.safetensors");
+export const SHIPPED_SUBWORDS: string = projectPath("data", "subwords.safetensors");
 
 /** A file of our own format is read whole. */
 const MAX_OWN_BYTES = 128 * 2 ** 20;

@@ -4,9 +4,10 @@
  * that play one part in a phrase, where a loose window brings together those of one topic.
  */
 import * as kernels from "./kernels.wasm";
+import { pieceFinder, piecesOf } from "./pieces.ts";
 import { countWords, runPasses, SKIP_GRAM, type SkipGramSettings, upload } from "./skipgram.ts";
 import type { Text } from "./text.ts";
-import { vectorAt, type WordVectors } from "./word_vectors.ts";
+import type { WordVectors } from "./word_vectors.ts";
 
 /** The window is fixed. Every word predicts, but is predicted only if seen `minCount` times. */
 export interface SubwordSettings extends SkipGramSettings {
@@ -22,21 +23,6 @@ export const SUBWORDS: Readonly<SubwordSettings> = {
   firstRate: 0.05,
   pieces: 60_000,
 };
-
-/** The word between "<" and ">", and each distinct run of three to five characters in that. */
-export function piecesOf(word: string): string[] {
-  const marked = `<${word}>`, pieces = new Set([marked]);
-  for (let n = 3; n <= 5; n++) {
-    for (let i = 0; i + n <= marked.length; i++) pieces.add(marked.slice(i, i + n));
-  }
-  return [...pieces];
-}
-
-/** For each word, the rows of those of its pieces that are `known`. */
-function rowsOf(words: readonly string[], known: readonly string[]): number[][] {
-  const rows = new Map(known.map((piece, row) => [piece, row]));
-  return words.map((word) => piecesOf(word).flatMap((piece) => rows.get(piece) ?? []));
-}
 
 /** A word votes with the root of its count, so that a piece of many rare words is kept too. */
 function commonPieces(vocabulary: readonly [string, number][], count: number): string[] {
@@ -57,7 +43,7 @@ export function learnSubwords(
 ): WordVectors {
   const vocabulary = countWords(text, 1), pieces = commonPieces(vocabulary, settings.pieces);
   function prepare() {
-    const rows = rowsOf(vocabulary.map(([word]) => word), pieces);
+    const rows = vocabulary.map(([word]) => word).map(pieceFinder(pieces));
     const ends = [upload(Int32Array.from(rows.flat()))];
     for (const { length } of rows) ends.push(ends.at(-1)! + 4 * length);
     const lists = upload(Int32Array.from(ends));
@@ -68,19 +54,4 @@ export function learnSubwords(
   const learner = { vocabulary, inputRows: pieces.length, outputTables, prepare };
   const values = runPasses(text, settings, learner, onProgress);
   return { words: pieces, dimensions: settings.dimensions, values };
-}
-
-/** Each word as the mean of its known pieces. A word that has none is left out. */
-export function spellOut(pieces: WordVectors, words: readonly string[]): WordVectors {
-  const { dimensions } = pieces;
-  const spelt = rowsOf(words, pieces.words).map((rows, i) => ({ word: words[i], rows }))
-    .filter(({ rows }) => rows.length > 0);
-  const values = new Float32Array(spelt.length * dimensions);
-  spelt.forEach(({ rows }, i) => {
-    for (const row of rows) {
-      const piece = vectorAt(pieces, row);
-      for (let d = 0; d < dimensions; d++) values[i * dimensions + d] += piece[d] / rows.length;
-    }
-  });
-  return { words: spelt.map(({ word }) => word), dimensions, values };
 }

@@ -1,13 +1,20 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../lib/base/random.ts";
-import { marginalLoss, marginalLossGradient, viterbi } from "../../lib/lattice/inference.ts";
+import {
+  logPartition,
+  marginalLoss,
+  marginalLossGradient,
+  pairMarginals,
+  viterbi,
+} from "../../lib/lattice/inference.ts";
 import { iobesLabels, type Labels, pathOf, plainLabels } from "../../lib/lattice/labels.ts";
 import { buildLattice, type Lattice } from "../../lib/lattice/lattice.ts";
 import { buildMask, type LabelMask, partialMask, pathMask } from "../../lib/lattice/masks.ts";
+import { allocate, beginOp, isRecording } from "../../lib/ops/fused/memory.ts";
 import { fusedOps } from "../../lib/ops/fused/mod.ts";
 import { buildTrie } from "../../lib/ops/fused/trie.ts";
 import { dropoutMask } from "../../lib/ops/noise.ts";
-import type { Ops } from "../../lib/ops/ops.ts";
+import { type Ops, toLattices } from "../../lib/ops/ops.ts";
 import { referenceOps } from "../../lib/ops/reference/mod.ts";
 import { tf } from "../../lib/ops/tf.ts";
 import { assertClose, randomTensor } from "./support.ts";
@@ -221,3 +228,41 @@ for (const [name, ops] of Object.entries({ referenceOps, fusedOps })) {
     assert.throws(() => ops.decode(scores, labels, [1], [mask]), /no legal path/);
   });
 }
+
+for (const [name, ops] of Object.entries({ reference: referenceOps, fused: fusedOps })) {
+  Deno.test(`${name}.logPartition() and its gradient match the float64 lattice`, () => {
+    const labels = iobesLabels(["X", "Y"]), lengths = [3, 1, 4], weights = [2, -1, 0.5];
+    const masks = [partialMask(labels, pathOf(labels, ["O", "S-X", "O"]), ["X"])];
+    for (const scale of [1, 60]) {
+      const shape: [number, number] = [8, labels.pairs.length];
+      const scores = randomTensor<tf.Rank.R2>(seededRandom(scale), shape, scale);
+      const lattices = toLattices(scores, labels, lengths);
+      const { value, grad } = tf.valueAndGrad((x: tf.Tensor2D) =>
+        ops.logPartition(x, labels, lengths, masks)
+      )(
+        scores,
+        tf.tensor1d(weights),
+      );
+      assertClose(value.dataSync(), lattices.map((one, s) => logPartition(one, masks[s])), "log Z");
+      const expected = lattices.flatMap((one, s) =>
+        [...pairMarginals(one, masks[s])].map((p) => p * weights[s])
+      );
+      assertClose(grad.dataSync(), expected, "gradient", 2e-4);
+    }
+  });
+}
+
+// The arena reads two fields of tfjs's engine that are no part of its API.
+Deno.test("the arena lasts while tfjs records one tape, and no longer", () => {
+  const next = () => (beginOp(), allocate(16)), start = next();
+  assert.deepEqual([isRecording(), next()], [false, start]);
+  for (const _ of ["first tape", "second tape"]) {
+    tf.grad((x) => {
+      assert.ok(isRecording());
+      assert.equal(next(), start);
+      assert.ok(tf.tidy(next) > start, "a second op on the tape overwrote the first's activations");
+      return x.square();
+    })(tf.scalar(1));
+  }
+  assert.deepEqual([isRecording(), next()], [false, start]);
+});

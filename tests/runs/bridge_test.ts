@@ -12,8 +12,8 @@ import { partialMask, pathMask } from "../../lib/lattice/masks.ts";
 import { fusedOps } from "../../lib/ops/fused/mod.ts";
 import { toLattices } from "../../lib/ops/ops.ts";
 import { tf } from "../../lib/ops/tf.ts";
-import { annotate, hardened, learn } from "../../lib/runs/bridge/learners.ts";
-import { planBridge } from "../../lib/runs/bridge/plan.ts";
+import { annotate, learn, type Training } from "../../lib/runs/bridge/learners.ts";
+import { BRIDGE, bridgeJob } from "../../lib/runs/bridge/experiment.ts";
 import {
   type BridgeMethod,
   BridgeRecord,
@@ -22,10 +22,9 @@ import {
   type Stage,
 } from "../../lib/runs/bridge/record.ts";
 import { bridgeFiles, gapRows } from "../../lib/runs/bridge/tables.ts";
-import { planTable2 } from "../../lib/runs/table2/plan.ts";
 import { createTagger, type Tagger } from "../../lib/tagger/tagger.ts";
 import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
-import type { Example } from "../../lib/training/methods.ts";
+import { bestPathLikelihood, marginalLikelihood } from "../../lib/methods/loss.ts";
 import fixture from "../fixtures/bridge-record-v1.json" with { type: "json" };
 import { assertClose, randomTensor } from "../ops/support.ts";
 import { testWithPermissions } from "../support.ts";
@@ -33,8 +32,7 @@ import { TINY } from "../training/support.ts";
 
 const dataset = toyDataset({ train: 100, devel: 5, test: 5 }), types = [...dataset.types];
 const annotations = annotate(dataset.train, { types, seed: 1, initialEvery: 10 });
-const plan = (seed: number, full = false) =>
-  planTable2({ dataset, recipe: "quick", vectors: { hash: null }, seed }, full);
+const setup = { dataset, recipe: "quick", vectors: { hash: null }, seed: 1 } as const;
 
 Deno.test("the annotations are the 5-split, with every n-th sentence of a fold fully typed", () => {
   const { initial, folds, hidden } = annotations;
@@ -62,10 +60,13 @@ Deno.test("the hardened loss and gradient are those of the best allowed path", (
     const [lattice] = toLattices(scores, labels, [4]);
     const best = enumeratePaths(labels, 4, mask)
       .reduce((a, b) => logScore(lattice, b) > logScore(lattice, a) ? b : a);
+    const batch = { labels, lengths: [4], ops: fusedOps, logZ: () => assert.fail("not needed") };
     const [hard, plain] =
-      ([[hardened(fusedOps), mask], [fusedOps, pathMask(labels, best)]] as const)
-        .map(([ops, own]) =>
-          tf.valueAndGrad((x: tf.Tensor2D) => ops.crfLoss(x, labels, [own]))(scores)
+      ([[bestPathLikelihood, mask], [marginalLikelihood, pathMask(labels, best)]] as const)
+        .map(([loss, allowed]) =>
+          tf.valueAndGrad((logPotentials: tf.Tensor2D) =>
+            loss({ ...batch, logPotentials, allowed: [allowed] })
+          )(scores)
         );
     assertClose(hard.value.dataSync(), [logPartition(lattice) - logScore(lattice, best)], "loss");
     assertClose(hard.grad.dataSync(), plain.grad.dataSync(), "gradient");
@@ -75,13 +76,13 @@ Deno.test("the hardened loss and gradient are those of the best allowed path", (
 /** What a method asks to have trained. */
 async function trainingsOf(method: BridgeMethod) {
   const vocabulary = buildVocabulary(dataset.train);
-  const trainings: { tagger: Tagger; examples: readonly Example[]; round: number }[] = [];
+  const trainings: (Training & { tagger: Tagger })[] = [];
   let seed = 0;
   await learn({ method, rounds: 2 }, annotations, {
     create: () =>
       createTagger({ types, vocabulary, architecture: TINY.architecture, seed: ++seed }),
-    train(tagger, examples, round) {
-      trainings.push({ tagger, examples, round });
+    train(tagger, training) {
+      trainings.push({ tagger, ...training });
       return Promise.resolve();
     },
   });
@@ -95,7 +96,7 @@ Deno.test("every method learns from the same annotations, and SSPAN only narrows
   assert.equal(marginal.examples.length, 100);
   assert.deepEqual([cold.examples, warm.examples], [marginal.examples, marginal.examples]);
   assert.deepEqual(
-    [marginal, cold, warm].map(({ tagger }) => tagger.ops === fusedOps),
+    [marginal, cold, warm].map(({ loss }) => loss !== bestPathLikelihood),
     [true, false, false],
   );
 
@@ -116,8 +117,10 @@ Deno.test("every method learns from the same annotations, and SSPAN only narrows
   }
 });
 
-Deno.test("the plan has each method once a seed, on Partial's recipe", () => {
-  const jobs = planBridge([...plan(1, true), ...plan(2, true)]);
+Deno.test("the plan has each method once a seed, on Partial's recipe", async () => {
+  const jobs = [1, 2].flatMap(
+    await BRIDGE.plan({ full: false, corpus: "toy", vectors: null, warn() {} }),
+  );
   assert.equal(new Set(jobs.map(({ id }) => id)).size, 8);
   assert.deepEqual(jobs.map(({ settings }) => settings.seed), [1, 1, 1, 1, 2, 2, 2, 2]);
   for (const { settings } of jobs) {
@@ -147,17 +150,17 @@ Deno.test("a version 1 record is read, and rounds are chosen on devel and not on
   assertClose([gap.difference], [-own.test.micro.f1], "difference");
   assert.ok(gap.low < gap.difference && gap.difference < gap.high);
 
-  const files = bridgeFiles([comparison]);
-  const lines = (name: string) => files.get(name)!.trim().split("\n");
+  const files = bridgeFiles([marginal, sspan]);
+  const lines = (name: string) => files[name].trim().split("\n");
   assert.deepEqual(lines("bridge.csv").map((line) => line.split(",")[6]), ["kept", ..."1010"]);
   assert.equal(lines("bridge-bits.csv").length, 1 + 2 * 4);
-  assert.match(files.get("bridge.md")!, /^TOY corpus/);
+  assert.match(files["bridge.md"], /^Micro F1 on the TOY corpus/);
   assert.deepEqual(gapRows(groupRuns([sspan])[0]), []);
 });
 
 testWithPermissions("an interrupted SSPAN job resumes, and keeps every round", async (out) => {
   const { runBridgeJob } = await import("../../lib/runs/bridge/run.ts");
-  const job = planBridge(plan(1)).find(({ settings }) => settings.method === "sspan")!;
+  const job = bridgeJob(setup, "sspan");
   const recipe = { ...TINY, batchSize: 32, epochs: 1 };
   const settings = { ...job.settings, recipe, initialRecipe: recipe, rounds: 1 };
   const trained: string[] = [];

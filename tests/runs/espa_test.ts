@@ -1,11 +1,8 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { ESPA_EXPERIMENT, espaJob } from "../../lib/runs/espa/experiment.ts";
+import { ESPA, espaJob, sweepBudgets } from "../../lib/runs/espa/experiment.ts";
 import { EspaRecord, loadEspaRuns } from "../../lib/runs/espa/record.ts";
 import { estimate, formatGain, pairedGains } from "../../lib/runs/espa/rows.ts";
-import { sweepBudgets } from "../../lib/runs/espa/run.ts";
-import { espaFiles } from "../../lib/runs/espa/tables.ts";
-import { REFERENCE_FOLDER, saveRecord } from "../../lib/runs/records.ts";
+import { saveRecord } from "../../lib/runs/records.ts";
 import { madeUpTask } from "../espa/made_up.ts";
 import fixture from "../fixtures/espa-record-v1.json" with { type: "json" };
 import { testWithPermissions } from "../support.ts";
@@ -50,8 +47,8 @@ testWithPermissions("a sweep becomes a record without text, and then espa.csv", 
   const [record] = await loadEspaRuns(out);
   assert.deepEqual(record.data.pool, { structures: 90, labels: 180, breaking: 4 });
   assert.doesNotMatch(JSON.stringify(record), /owls|mice/);
-  const { files, text } = await ESPA_EXPERIMENT.report(out, new Set([job.id]));
-  const lines = files.get("espa.csv")!.trim().split("\n");
+  const text = ESPA.summary([record]);
+  const lines = ESPA.tables([record])["espa.csv"].trim().split("\n");
   assert.deepEqual([lines[0], lines.length], ["task,scheme,budget,seed,f1", 31]);
   assert.deepEqual(lines.slice(10, 12).map((line) => line.split(",", 4).join()), [
     "roles,complete,100,1",
@@ -60,15 +57,7 @@ testWithPermissions("a sweep becomes a record without text, and then espa.csv", 
   assert.match(text, /4 of 90/);
 });
 
-testWithPermissions("the reference tables are those of the reference records", async () => {
-  const files = espaFiles(await loadEspaRuns(REFERENCE_FOLDER));
-  assert(files.has("espa.csv"));
-  for (const [name, content] of files) {
-    assert.equal(await Deno.readTextFile(join(REFERENCE_FOLDER, name)), content);
-  }
-});
-
 Deno.test("the toy corpus is refused, not replaced by a real one", async () => {
   const request = { full: false, corpus: "toy" as const, vectors: null, warn() {} };
-  await assert.rejects(ESPA_EXPERIMENT.plan(request), /no toy corpus/);
+  await assert.rejects(ESPA.plan(request), /no toy corpus/);
 });

@@ -54,7 +54,9 @@ testWithPermissions("a job's record gives the table, and no hidden type trains",
   );
   const { saveRecord } = await import("../../lib/runs/records.ts");
 
-  const jobs = await INTEGRATION.plan({ full: false, corpus: "toy", vectors: null, warn() {} });
+  const jobs = (await INTEGRATION.plan({ full: false, corpus: "toy", vectors: null, warn() {} }))(
+    1,
+  );
   const planned = jobs.map(({ settings }) => IntegrationSettings.parse(settings));
   assert.deepEqual(
     planned.map(({ method, corpora }) => `${method} ${corpora.length}`),
@@ -74,11 +76,11 @@ testWithPermissions("a job's record gives the table, and no hidden type trains",
   const types = record.settings.corpora.map(({ type }) => type);
   const found = record.tests[1].spans.map((packed) => unpackSpans(packed, types));
   const { f1 } = scoreEntities(test.map(({ spans }) => spans), found, [hidden!]).micro;
-  const { files, text } = await INTEGRATION.report(out, new Set([job.id]));
+  const text = INTEGRATION.summary([record]);
   assert(f1 > 0);
   assert.match(text, new RegExp(`TOY.*hidden in training.*${f1.toFixed(2)}`, "s"));
   assert.match(
-    files.get("integration.csv")!,
+    INTEGRATION.tables([record])["integration.csv"],
     new RegExp(`^toy,partial,tiny,1,toy-2,cell_type,hidden,.*,${+f1.toFixed(4)}$`, "m"),
   );
 });
@@ -88,5 +90,5 @@ testWithPermissions("a version 1 record still gives its table", async () => {
   const { formatIntegration } = await import("../../lib/runs/integration/rows.ts");
   const path = new URL("../fixtures/integration-record-v1.json", import.meta.url);
   const record = IntegrationRecord.parse(JSON.parse(Deno.readTextFileSync(path)));
-  assert.match(formatIntegration([record]), /toy-2 +\| DNA [ |1]+ 83\.33/);
+  assert.match(formatIntegration([record]), /toy-2 +\| DNA [ |]+ 83\.33 \(1\)/);
 });

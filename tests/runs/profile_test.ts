@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { sharesOf } from "../../lib/runs/bench/profile.ts";
+import { sharesOf } from "../../lib/bench/profile.ts";
 
 Deno.test("a sample counts with its nearest known caller, in its own phase", () => {
   const frames: [string, string, ...number[]][] = [

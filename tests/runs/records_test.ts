@@ -2,52 +2,89 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { projectPath } from "../../lib/base/files.ts";
-import { recordPath } from "../../lib/runs/records.ts";
-import { loadTable2Runs } from "../../lib/runs/table2/record.ts";
-import { formatTable2 } from "../../lib/runs/table2/tables.ts";
-import { SHIPPED_ENRICHMENT } from "../../lib/vectors/enrich.ts";
+import { toyDataset } from "../../lib/corpus/toy.ts";
+import { loadRuns } from "../../lib/runs/experiment.ts";
+import { missingJobs } from "../../lib/runs/local.ts";
+import { readRecords, recordPath, saveRecord } from "../../lib/runs/records.ts";
+import { TABLE2 } from "../../lib/runs/table2/experiments.ts";
+import { planRuns, VARIANTS } from "../../lib/runs/table2/plan.ts";
+import { RECIPES } from "../../lib/training/recipes.ts";
 import { testWithPermissions } from "../support.ts";
 
 const fixture = () => projectPath("tests", "fixtures", "run-v1");
+const released = () => readRecords(fixture(), "table2", TABLE2.record);
 
 testWithPermissions("version 1 records open whole", async () => {
-  const records = await loadTable2Runs(fixture());
+  const records = await released();
   assert.equal(records.length, readdirSync(join(fixture(), "records")).length);
+  assert.equal(records.length, (await loadRuns(TABLE2, fixture())).length);
   assert.ok(records.some(({ proposals }) => proposals));
   for (const record of records) {
     assert.deepEqual(record, JSON.parse(await Deno.readTextFile(recordPath(fixture(), record.id))));
   }
 });
 
-testWithPermissions(
-  "a redone run replaces the old one, and a bad record is named",
-  async (folder) => {
-    cpSync(fixture(), folder, { recursive: true });
-    const before = await loadTable2Runs(folder), path = recordPath(folder, "redone");
-    const redone = { ...before[0], id: "redone", finished: "2999-01-01T00:00:00.000Z" };
-    await Deno.writeTextFile(path, JSON.stringify(redone));
-    assert.deepEqual(await loadTable2Runs(folder), [redone, ...before.slice(1)]);
+testWithPermissions("a copy of a record is no second run, and a bad one is named", async (out) => {
+  cpSync(fixture(), out, { recursive: true });
+  const [record] = await released(), path = recordPath(out, "copy");
+  await Deno.writeTextFile(path, JSON.stringify(record));
+  assert.deepEqual(await loadRuns(TABLE2, out), await loadRuns(TABLE2, fixture()));
 
-    await Deno.writeTextFile(path, JSON.stringify(redone).slice(0, 500));
-    await assert.rejects(
-      loadTable2Runs(folder),
-      /^UserError: Cannot read .*redone.json: it is damaged/,
+  await Deno.writeTextFile(path, JSON.stringify(record).slice(0, 500));
+  await assert.rejects(loadRuns(TABLE2, out), /^UserError: Cannot read .*copy.json: it is damaged/);
+  await Deno.writeTextFile(path, JSON.stringify({ ...record, version: 2 }));
+  await assert.rejects(loadRuns(TABLE2, out), /copy.json: it is no version 1 run record/);
+});
+
+const vectors = { hash: null, name: "random-vectors" };
+const setup = { dataset: toyDataset(), recipe: "fast", vectors, seed: 1 } as const;
+
+/** Does what `reproduce` does, but gives each missing job this F1 in place of training it. */
+async function pretend(out: string, run: Parameters<typeof planRuns>[1][0], f1: number) {
+  const [{ training, epochs, keptEpoch, test, testSpans, testCounts }] = await released();
+  const results = { training, epochs, keptEpoch, testSpans, testCounts };
+  for (const job of missingJobs(planRuns(setup, [run]), out)) {
+    await saveRecord(out, job, null, {
+      ...results,
+      test: { ...test, micro: { ...test.micro, f1 } },
+    });
+  }
+  const { "table2.csv": csv = "" } = TABLE2.tables(await loadRuns(TABLE2, out));
+  return csv.split("\n").filter((row) => row.includes(",micro,"))
+    .map((row) => `${row.split(",")[3]}: ${row.split(",")[8]}`);
+}
+
+testWithPermissions("edit a recipe, run, revert, run: each F1 has its own name", async (out) => {
+  const run = { method: "partial" } as const, { rate } = RECIPES.fast;
+  assert.deepEqual(await pretend(out, run, 70), ["fast-random-vectors: 70"]);
+  try {
+    RECIPES.fast.rate = 0.5;
+    assert.deepEqual(await pretend(out, run, 10), [
+      "fast-random-vectors: 10",
+      "fast-random-vectors (rate=0.003): 70",
+    ]);
+  } finally {
+    RECIPES.fast.rate = rate;
+  }
+  assert.deepEqual(await pretend(out, run, NaN), [
+    "fast-random-vectors: 70",
+    "fast-random-vectors (rate=0.5): 10",
+  ]);
+});
+
+testWithPermissions("a run is redone when only its teachers' settings change", async (out) => {
+  const run = { method: "propagate", variant: "weak-teachers" } as const;
+  const missing = () => missingJobs(planRuns(setup, [run]), out).length;
+  await pretend(out, run, 70);
+  assert.equal(missing(), 0);
+  try {
+    VARIANTS[run.variant].teacherEpochs! += 1;
+    assert.equal(missing(), 5 + 1);
+    const stale = (await loadRuns(TABLE2, out)).find(({ settings }) =>
+      settings.method === run.method
     );
-    await Deno.writeTextFile(path, JSON.stringify({ ...redone, version: 2 }));
-    await assert.rejects(loadTable2Runs(folder), /redone.json: it is no version 1 run record/);
-  },
-);
-
-testWithPermissions("a table says so if only some of its runs had subword vectors", async () => {
-  const [record] = await loadTable2Runs(fixture());
-  const run = (seed: number, enrichment?: typeof SHIPPED_ENRICHMENT) => {
-    const recipe = { ...record.settings.recipe, enrichment };
-    return {
-      ...record,
-      settings: { ...record.settings, method: "partial" as const, seed, recipe },
-    };
-  };
-  const [plain, enriched] = [[run(1), run(2)], [run(3, SHIPPED_ENRICHMENT)]];
-  assert.match(formatTable2([...plain, ...enriched]), /MIXED: 2 of 3 runs lack subword vectors/);
-  for (const alike of [plain, enriched]) assert.doesNotMatch(formatTable2(alike), /MIXED/);
+    assert.match(stale!.settings.recipe.name, /\(needs=/);
+  } finally {
+    VARIANTS[run.variant].teacherEpochs! -= 1;
+  }
 });

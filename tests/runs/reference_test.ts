@@ -1,44 +1,18 @@
 import assert from "node:assert/strict";
-import { JNLPBA_TYPES } from "../../lib/corpus/datasets.ts";
-import { toyDataset } from "../../lib/corpus/toy.ts";
+import { type Experiment, loadRuns } from "../../lib/runs/experiment.ts";
+import { EXPERIMENTS } from "../../lib/runs/experiments.ts";
 import { REFERENCE_FOLDER } from "../../lib/runs/records.ts";
-import {
-  planAblations,
-  planBudgets,
-  planRows,
-  planTable2,
-  type Setup,
-} from "../../lib/runs/table2/plan.ts";
-import { loadTable2Runs } from "../../lib/runs/table2/record.ts";
-import { fingerprintVectors, SHIPPED_VECTORS } from "../../lib/vectors/load.ts";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { testWithPermissions } from "../support.ts";
 
-testWithPermissions(
-  "the reference runs are those that docs/results.md's commands plan",
-  async () => {
-    const records = await loadTable2Runs(REFERENCE_FOLDER);
-    // A run's name depends on the corpus through its hashes alone, so any sentences will do.
-    const { vectors: _, ...hashes } = records[0].settings.hashes;
-    const sentences = toyDataset({ train: 5, devel: 5, test: 5 });
-    const dataset = { ...sentences, name: "jnlpba", types: JNLPBA_TYPES, hashes };
-    const vectors = { hash: await fingerprintVectors(SHIPPED_VECTORS) };
-    const setup = (recipe: Setup["recipe"], seed = 1): Setup => ({
-      dataset,
-      vectors,
-      recipe,
-      seed,
-    });
-    const rows = ["partial", "standard-small", "standard-all"] as const;
-    const planned = [
-      planTable2(setup("quick"), false),
-      planRows(setup("paper"), [...rows, "concat"]),
-      planBudgets(setup("fast")),
-      planAblations(setup("fast")),
-      ...[1, 2, 3].flatMap((seed) => [
-        planTable2(setup("fast", seed), true),
-        planRows(setup("strong", seed), rows),
-      ]),
-    ].flat();
-    assert.deepEqual(new Set(records.map(({ id }) => id)), new Set(planned.map(({ id }) => id)));
-  },
-);
+testWithPermissions("today's code would plan every reference run under its very id", async () => {
+  const { table2, espa, bridge, integration } = EXPERIMENTS;
+  const planned = [];
+  for (const experiment of [table2, espa, bridge, integration] as Experiment[]) {
+    for (const record of await loadRuns(experiment, REFERENCE_FOLDER)) {
+      planned.push(`${experiment.current(record)?.id}.json`);
+    }
+  }
+  assert.deepEqual(planned.sort(), readdirSync(join(REFERENCE_FOLDER, "records")).sort());
+});

@@ -1,14 +1,22 @@
+import MarkdownIt from "markdown-it";
 import assert from "node:assert/strict";
 import { toyDataset } from "../../lib/corpus/toy.ts";
-import { sortedCsv } from "../../lib/runs/csv.ts";
+import { asMarkdown, sortedCsv } from "../../lib/runs/grid.ts";
 import { simulateCorpora, type Simulation } from "../../lib/runs/table2/data.ts";
-import { planAblations, planBudgets, planTable2, type Setup } from "../../lib/runs/table2/plan.ts";
+import { ABLATIONS, planRuns, planTable2, type Setup } from "../../lib/runs/table2/plan.ts";
 import { type ScoreRow, summarise } from "../../lib/runs/table2/rows.ts";
 
 const dataset = toyDataset({ train: 200, devel: 5, test: 5 }), types = [...dataset.types];
 const setup: Setup = { dataset, recipe: "fast", vectors: { hash: "v" }, seed: 1 };
+const planAblations = (setup: Setup) =>
+  [undefined, ...ABLATIONS].flatMap((variant) => planRuns(setup, [{ method: "partial", variant }]));
+const documents = dataset.train.map((_, i) => Math.floor(Math.sqrt(i) * 3));
 const simulate = (simulation: Partial<Simulation>) =>
-  simulateCorpora(dataset.train, { types, method: "partial", share: 1, seed: 1, ...simulation });
+  simulateCorpora(
+    dataset.train,
+    { types, method: "partial", share: 1, seed: 1, ...simulation },
+    documents,
+  );
 
 Deno.test("each method sees the sentences and types that Section 3.1 gives it", () => {
   const folds = simulate({});
@@ -30,6 +38,19 @@ Deno.test("each method sees the sentences and types that Section 3.1 gives it", 
   );
 });
 
+Deno.test("a sample is whole abstracts, or the first or last S sentences", () => {
+  const small = (sample: Simulation["sample"]) =>
+    simulate({ method: "standard-small", sample })[0].indices;
+  const all = [...Array(200).keys()], folds = simulate({ sample: "abstracts" });
+  assert.deepEqual([small("first"), small("last")], [all.slice(0, 40), all.slice(160)]);
+  assert.deepEqual(small("abstracts"), folds[0].indices);
+  assert.deepEqual(folds.flatMap(({ indices }) => indices).sort((a, b) => a - b), all);
+  const held = folds.flatMap(({ indices }) => [...new Set(indices.map((i) => documents[i]))]);
+  assert.equal(held.length, new Set(documents).size, "an abstract is in two folds");
+  assert.ok(folds.every(({ indices }) => Math.abs(indices.length - 40) < 9));
+  assert.notDeepEqual(simulate({ sample: "abstracts", seed: 2 })[0].indices, folds[0].indices);
+});
+
 Deno.test("halving the budget halves each fold, to a subset", () => {
   const [half, quarter] = [0.5, 0.25].map((share) => simulate({ share })[2].indices);
   assert.deepEqual([half.length, quarter.length], [20, 10]);
@@ -47,8 +68,7 @@ Deno.test("plans list each job once, after its teachers, with the stopping rule 
     assert.deepEqual([recipe.epochs, recipe.patience], expected);
   });
   assert.equal(planTable2({ ...setup, recipe: "quick" }, false).length, 10);
-  // The sweep and the ablations reuse Table 2's own runs.
-  assert.equal(planBudgets(setup).filter(({ id }) => ids.includes(id)).length, 2);
+  // The ablations reuse Table 2's own run.
   assert.equal(planAblations(setup).filter(({ id }) => ids.includes(id)).length, 1);
 });
 
@@ -103,4 +123,11 @@ Deno.test("a cell is the mean over seeds, beside the paper's figure on JNLPBA al
 Deno.test("CSV is sorted by number, and text stays text", () => {
   const rows = [{ n: 10, name: "a,b" }, { n: 2, name: "=A1" }, { n: -1.23456789, name: "c" }];
   assert.equal(sortedCsv(rows, ["n", "name"]), `n,name\n-1.2346,c\n2,'=A1\n10,"a,b"\n`);
+});
+
+Deno.test("a user's names stay text in a Markdown table", () => {
+  const names = ["a|b", "<img src=x>", "[a](b)", "c\\|d"];
+  const page = asMarkdown({ caption: "Types", header: names, rows: [names], textColumns: 4 });
+  const cells = [...new MarkdownIt({ html: true }).render(page).matchAll(/<td[^>]*>(.*)<\/td>/g)];
+  assert.deepEqual(cells.map(([, text]) => text), ["a|b", "&lt;img src=x&gt;", "[a](b)", "c\\|d"]);
 });

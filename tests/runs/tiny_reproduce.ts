@@ -1,16 +1,14 @@
 /** `reproduce` itself, with more experiments: real jobs on the toy corpus, of about a second each. */
 import { toyDataset } from "../../lib/corpus/toy.ts";
-import { planBridge } from "../../lib/runs/bridge/plan.ts";
+import { bridgeJob } from "../../lib/runs/bridge/experiment.ts";
 import { EXPERIMENTS } from "../../lib/runs/experiments.ts";
 import { defineJob, type Job } from "../../lib/runs/job.ts";
-import { planTable2 } from "../../lib/runs/table2/plan.ts";
+import { planRuns } from "../../lib/runs/table2/plan.ts";
 import { TINY } from "../training/support.ts";
 
 const recipe = { ...TINY, batchSize: 8, rate: 0.1, averaging: 0, epochs: 3 };
-const table2 = planTable2(
-  { dataset: toyDataset(), recipe: "quick", vectors: { hash: null }, seed: 1 },
-  false,
-);
+const setup = { dataset: toyDataset(), recipe: "quick", vectors: { hash: null }, seed: 1 } as const;
+const [partial] = planRuns(setup, [{ method: "partial" }]);
 
 function shrunk(job: Job<object>, title: string, changes: object, needs: Job[] = []): Job {
   const settings = { ...job.settings, recipe, ...changes };
@@ -18,7 +16,7 @@ function shrunk(job: Job<object>, title: string, changes: object, needs: Job[] =
 }
 
 function row(title: string, changes: object, needs?: Job[]): Job {
-  return shrunk(table2[0], title, { types: ["protein", "DNA"], share: 0.1, ...changes }, needs);
+  return shrunk(partial, title, { types: ["protein", "DNA"], share: 0.1, ...changes }, needs);
 }
 
 /** Four runs, of which Propagate needs two. */
@@ -29,8 +27,9 @@ function split(): Job[] {
 
 async function otherKinds(): Promise<Job[]> {
   const request = { full: false, corpus: "toy", vectors: null, warn() {} } as const;
-  const integration = (await EXPERIMENTS.integration.plan(request)).at(-1) as Job<object>;
-  const [, sspan, warm] = planBridge(table2), brief = { ...recipe, batchSize: 64, epochs: 2 };
+  const integration = (await EXPERIMENTS.integration.plan(request))(1).at(-1) as Job<object>;
+  const sspan = bridgeJob(setup, "sspan"), warm = bridgeJob(setup, "hard-warm");
+  const brief = { ...recipe, batchSize: 64, epochs: 2 };
   const rounds = { types: ["protein", "DNA"], recipe: brief, initialRecipe: brief };
   return [
     shrunk(integration, "integration", {}),
@@ -45,6 +44,12 @@ const PLANS: Record<string, () => Job[] | Promise<Job[]>> = {
   endless: () => [row("endless", { recipe: { ...recipe, epochs: 1e6 } })],
 };
 for (const [name, plan] of Object.entries(PLANS)) {
-  EXPERIMENTS[name] = { ...EXPERIMENTS.budget, plan: () => Promise.resolve(plan()) };
+  const planned = async () => {
+    const jobs = await plan();
+    return () => jobs;
+  };
+  Object.assign(EXPERIMENTS, {
+    [name]: { ...EXPERIMENTS.budget, plan: planned },
+  });
 }
 await import("../../lib/cli/reproduce.ts");

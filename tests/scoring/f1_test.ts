@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { type Scheme, strictSpans, tagsToSpans } from "../../lib/corpus/schemes.ts";
 import type { Span } from "../../lib/corpus/sentence.ts";
-import { countMatches, scoreCounts, scoreEntities } from "../../lib/scoring/f1.ts";
+import { countMatches, scoreCounts, scoreEntities, scoreSentences } from "../../lib/scoring/f1.ts";
 import seqeval from "../fixtures/seqeval.json" with { type: "json" };
 
 const spansOf = (tags: string) => tagsToSpans(tags.split(" "));
@@ -63,4 +63,17 @@ Deno.test("other types are ignored on both sides, and object keys are ordinary t
 
 Deno.test("corpora of different lengths are refused", () => {
   assert.throws(() => scoreEntities([[]], [], ["X"]), RangeError);
+});
+
+Deno.test("sentences that do not pair up are the caller's mistake, and say which", () => {
+  const [a, b] = [["a"], ["b"]].map((tokens) => ({ tokens, spans: [] }));
+  assert.throws(
+    () => scoreSentences([a], [a, b]),
+    /^UserError: Cannot score 2 sentences against 1/,
+  );
+  assert.throws(
+    () => scoreSentences([a, b], [a]),
+    /^UserError: Cannot score 1 sentences against 2/,
+  );
+  assert.throws(() => scoreSentences([a, a], [a, b]), /^UserError: Cannot score sentence 2/);
 });

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { projectPath } from "../../lib/base/files.ts";
 import { decodeSafetensors, encodeSafetensors } from "../../lib/base/safetensors.ts";
@@ -8,7 +7,7 @@ import { loadModel, readModel, saveModel } from "../../lib/tagger/model_file.ts"
 import { createTagger, disposeTagger, type Tagger } from "../../lib/tagger/tagger.ts";
 import { tag, tagWithLattices } from "../../lib/tagger/tagging.ts";
 import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
-import { saveCheckpoint } from "../../lib/training/checkpoint.ts";
+import { encodeCheckpoint } from "../../lib/training/checkpoint.ts";
 import { cosine } from "../../lib/vectors/word_vectors.ts";
 import { testWithPermissions } from "../support.ts";
 import { TINY, tinyProblem } from "../training/support.ts";
@@ -88,14 +87,14 @@ testWithPermissions("a file of another kind or version is named as such", async 
   );
   const write = (name: string, metadata: Record<string, string>) =>
     Deno.writeFileSync(at(name), encodeSafetensors({ metadata, arrays }));
-  write("newer", { ...metadata, version: "2" });
+  write("newer", { ...metadata, version: "3" });
   write("torch", { format: "pt" });
   write("bare", {});
   Deno.writeTextFileSync(at("text"), "Tat\tB-protein\nbinds\tO\n");
-  await saveCheckpoint(at("checkpoint"), { history: [], steps: 0, groups: {} });
+  Deno.writeFileSync(at("checkpoint"), encodeCheckpoint({ history: [], steps: 0, groups: {} }));
   for (
     const [path, message] of [
-      [at("newer"), /version 2 model, and this release reads version 1/],
+      [at("newer"), /version 3 model, and this release reads up to version 2/],
       [at("torch"), /not a partial-ner model/],
       [at("bare"), /not a partial-ner model/],
       [at("text"), /not a safetensors file/],
@@ -106,19 +105,22 @@ testWithPermissions("a file of another kind or version is named as such", async 
   ) await assert.rejects(loadModel(path), refusal(message));
 });
 
-testWithPermissions("an extra layer is refused, with or without variables", async (folder) => {
-  const path = join(folder, "model"), shift = tf.variable(tf.zeros([12]));
-  for (
-    const extraLayer of [
-      { variables: [shift], apply: (x: tf.Tensor2D) => x.add<tf.Tensor2D>(shift) },
-      { variables: [], apply: (x: tf.Tensor2D) => x.relu<tf.Tensor2D>() },
-    ]
-  ) {
-    const { tagger } = tinyProblem(10, { extraLayer });
-    await assert.rejects(saveModel(path, tagger), refusal(/extra layer/));
-    assert(!existsSync(path));
-  }
-});
+testWithPermissions(
+  "a model with an extra layer never opens as the plain network",
+  async (folder) => {
+    const path = join(folder, "model"), shift = tf.variable(tf.zeros([12]));
+    for (
+      const extraLayer of [
+        { variables: [shift], apply: (x: tf.Tensor2D) => x.add<tf.Tensor2D>(shift) },
+        { variables: [], apply: (x: tf.Tensor2D) => x.relu<tf.Tensor2D>() },
+      ]
+    ) {
+      const { tagger } = tinyProblem(10, { extraLayer });
+      await saveModel(path, tagger);
+      await assert.rejects(loadModel(path), refusal(/encoder is a program's own code/));
+    }
+  },
+);
 
 testWithPermissions("saving and loading leave no tensor behind", async (folder) => {
   const { tagger } = tinyProblem(10), path = join(folder, "model"), before = tf.memory().numTensors;

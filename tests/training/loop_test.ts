@@ -6,6 +6,7 @@ import { toyDataset } from "../../lib/corpus/toy.ts";
 import { readWeights } from "../../lib/tagger/tagger.ts";
 import { tag } from "../../lib/tagger/tagging.ts";
 import { assess } from "../../lib/training/assess.ts";
+import { checkpointFile } from "../../lib/training/destination.ts";
 import { fitTagger } from "../../lib/training/fit.ts";
 import { isFinished, type LoopOptions, train } from "../../lib/training/loop.ts";
 import { RECIPES } from "../../lib/training/recipes.ts";
@@ -26,12 +27,12 @@ Deno.test("on the toy split Partial finds the entities that Concat learns to mis
       recipe: { ...TINY, architecture, batchSize: 16, epochs: 6 },
     });
   const partial = await fit("partial"), concat = await fit("concat");
-  assert.ok(partial.kept.devel.micro.f1 > 55, `Partial F1 is ${partial.kept.devel.micro.f1}`);
-  assert.ok(concat.kept.devel.micro.recall < partial.kept.devel.micro.recall / 2);
+  assert.ok(partial.best.devel.micro.f1 > 55, `Partial F1 is ${partial.best.devel.micro.f1}`);
+  assert.ok(concat.best.devel.micro.recall < partial.best.devel.micro.recall / 2);
 
   // The tagger is left at the kept epoch, and its sentence errors are those of its predictions.
   const { assessment } = assess(partial.tagger, devel);
-  assert.deepEqual(assessment, partial.kept.devel);
+  assert.deepEqual(assessment, partial.best.devel);
   const predicted = tag(partial.tagger, toy.devel.map(({ tokens }) => tokens));
   const wrongAbout = (judged: readonly string[]) =>
     devel[0].sentences.filter(({ spans }, s) => {
@@ -73,7 +74,7 @@ async function run(options: Partial<LoopOptions>) {
 const stopAfterTwo = ({ epoch }: EpochReport) => assert.ok(epoch < 2, "interrupted");
 
 testWithPermissions("a resumed run ends exactly as an undisturbed one", async (folder) => {
-  const checkpoint = join(folder, "run.safetensors"), epochs: number[] = [];
+  const checkpoint = checkpointFile(join(folder, "run.safetensors")), epochs: number[] = [];
   await assert.rejects(run({ checkpoint, onEpoch: stopAfterTwo }), /interrupted/);
   const resumed = await run({ checkpoint, onEpoch: ({ epoch }) => epochs.push(epoch) });
   assert.deepEqual(epochs, [3, 4]);
@@ -81,20 +82,20 @@ testWithPermissions("a resumed run ends exactly as an undisturbed one", async (f
 });
 
 testWithPermissions("a damaged checkpoint is named, and its run redone", async (folder) => {
-  const checkpoint = join(folder, "run.safetensors"), warnings: string[] = [];
+  const checkpoint = checkpointFile(join(folder, "run.safetensors")), warnings: string[] = [];
   await assert.rejects(run({ checkpoint, onEpoch: stopAfterTwo }), /interrupted/);
-  const bytes = await Deno.readFile(checkpoint);
+  const bytes = await Deno.readFile(checkpoint.name);
   bytes[bytes.length - 9] ^= 1;
-  await Deno.writeFile(checkpoint, bytes);
+  await Deno.writeFile(checkpoint.name, bytes);
   assert.deepEqual(await run({ checkpoint, onWarning: (w) => warnings.push(w) }), await run({}));
-  assert.ok(warnings.length === 1 && warnings[0].includes(checkpoint));
+  assert.ok(warnings.length === 1 && warnings[0].includes(checkpoint.name));
 });
 
 testWithPermissions("a version 1 checkpoint resumes", async (folder) => {
-  const checkpoint = join(folder, "run.safetensors"), epochs: number[] = [];
+  const checkpoint = checkpointFile(join(folder, "run.safetensors")), epochs: number[] = [];
   await Deno.copyFile(
     new URL("../fixtures/checkpoint-v1.safetensors", import.meta.url),
-    checkpoint,
+    checkpoint.name,
   );
   const resumed = await run({ checkpoint, onEpoch: ({ epoch }) => epochs.push(epoch) });
   assert.deepEqual(epochs, [3, 4]);

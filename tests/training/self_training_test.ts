@@ -59,12 +59,13 @@ Deno.test("there is a teacher only if some label is open", async () => {
   assert.notDeepEqual(open.student, closed.student);
 });
 
-testWithPermissions("stopped after every epoch, self-training repeats none", async (folder) => {
+Deno.test("stopped after every epoch, self-training repeats none", async () => {
+  const checkpoint = { name: "run", store: new Map() };
   let role = "", resumed;
   const epochs: string[] = [];
   while (!resumed) {
     resumed = await fit({
-      checkpoint: join(folder, "run.safetensors"),
+      checkpoint,
       onRole: (own) => role = own,
       onEpoch: ({ epoch }) => assert.fail(`stop ${epochs.push(`${role[0]}${epoch}`)}`),
     }).catch((error) => void assert.match(error.message, /^stop/));

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { type Corpus, typedCorpus } from "../../lib/corpus/sentence.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { holdOut, MOST_HELD } from "../../lib/training/hold_out.ts";
-import { RECIPES } from "../../lib/training/recipes.ts";
+import { RECIPES, resolveRecipe } from "../../lib/training/recipes.ts";
 import { readCorpus } from "../../lib/training/sources.ts";
+import { METHODS } from "../../lib/methods/mod.ts";
 import { planStage, planTeachers } from "../../lib/training/stages.ts";
 
 const { train } = toyDataset({ train: 400, devel: 1, test: 1 });
@@ -40,14 +41,14 @@ Deno.test("a sentence that two corpora share is held out of both or neither", ()
 
 Deno.test("a type's only entity stays in training, which then judges itself", async () => {
   const corpus = await readCorpus(numbered(50, 50));
-  const stage = planStage([corpus], [], "partial", { seed: 1 });
+  const stage = planStage([corpus], [], METHODS.partial, { seed: 1 });
   assert.deepEqual([stage.selection, stage.corpora], ["training", [corpus]]);
 });
 
 Deno.test("fast is fitted to small corpora only, and --epochs is exact", async () => {
   const small = [await toy(["protein"], 200)], large = [await readCorpus(numbered(3200, 2))];
   const recipeOf = (corpora: typeof small, schedule = {}) =>
-    planStage(corpora, corpora, "partial", { seed: 1, ...schedule }).recipe;
+    planStage(corpora, corpora, METHODS.partial, { seed: 1, ...schedule }).recipe;
   assert.deepEqual(recipeOf(large), RECIPES.fast);
   assert.deepEqual(recipeOf(small, { recipe: "paper" }), RECIPES.paper);
   const { batchSize, epochs } = recipeOf(small), exact = recipeOf(small, { epochs: 7 });
@@ -60,11 +61,24 @@ Deno.test("a corpus gets a teacher if another lacks its types, and a judge of it
     [["protein"], ["protein", "DNA"], ["protein", "RNA"]].map((t) => toy(t)),
   );
   const teachersOf = (method: "partial" | "propagate") =>
-    planTeachers(planStage([a, b, c], [devel], method, { seed: 1 }), { seed: 1 });
+    planTeachers(planStage([a, b, c], [devel], METHODS[method], { seed: 1 }), { seed: 1 });
   const devel = await toy(["DNA"]);
   assert.equal(teachersOf("partial").size, 0);
   assert.deepEqual(
     [...teachersOf("propagate")].map(([corpus, { selection }]) => [corpus, selection]),
     [[b, "given"], [c, "held-out"]],
+  );
+});
+
+Deno.test("however few its epochs, a self-trained run reaches the annotation", () => {
+  for (const sentences of [50, 20_000]) {
+    for (let epochs = 1; epochs < 16; epochs++) {
+      const { selfTraining } = resolveRecipe("strong", { sentences, epochs });
+      assert((selfTraining?.epochs ?? 0) < epochs, `${epochs} epochs of ${sentences} sentences`);
+    }
+  }
+  assert.deepEqual(
+    resolveRecipe("strong", { epochs: 4 }).selfTraining,
+    RECIPES.strong.selfTraining,
   );
 });

@@ -92,7 +92,11 @@ for (
   Deno.test(`${optimiser} matches tfjs's optimiser, after clipping`, () => {
     const random = seededRandom(4), start = [0.5, -1, 2], theirs = create();
     const [ours, peer] = [0, 0].map(() => tf.variable(tf.tensor1d(start)));
-    const network = { variables: new Map([["w", ours]]), logPotentials: () => assert.fail() };
+    const network = {
+      variables: new Map([["w", ours]]),
+      custom: true,
+      logPotentials: () => assert.fail(),
+    };
     const state = startOptimiser(network);
     for (const scale of [1, 30, 0.1, 8, 1]) {
       const gradient = Float32Array.from(start, () => scale * random.normal());

@@ -3,7 +3,8 @@ import { splitByType } from "../../lib/corpus/splits.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { createTagger, type TaggerOptions } from "../../lib/tagger/tagger.ts";
 import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
-import { buildExamples } from "../../lib/training/methods.ts";
+import { buildExamples } from "../../lib/methods/method.ts";
+import { METHODS } from "../../lib/methods/mod.ts";
 import { type Recipe, RECIPES } from "../../lib/training/recipes.ts";
 
 export const TINY: Recipe = {
@@ -30,6 +31,6 @@ export function tinyProblem(sentences: number, options: Partial<TaggerOptions> =
     ...options,
     architecture: { ...TINY.architecture, ...options.architecture },
   });
-  const examples = buildExamples("partial", tagger.labels, corpora);
+  const examples = buildExamples(METHODS.partial, tagger.labels, corpora);
   return { tagger, corpora, examples, devel: [typedCorpus(toy.devel, types)] };
 }

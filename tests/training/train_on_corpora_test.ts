@@ -6,7 +6,7 @@ import { toyDataset } from "../../lib/corpus/toy.ts";
 import { scoreSentences } from "../../lib/scoring/f1.ts";
 import { loadModel } from "../../lib/tagger/model_file.ts";
 import { tag } from "../../lib/tagger/tagging.ts";
-import { loadCheckpoint } from "../../lib/training/checkpoint.ts";
+import { decodeCheckpoint } from "../../lib/training/checkpoint.ts";
 import { checkpointsBeside } from "../../lib/training/destination.ts";
 import { trainOnCorpora, type TrainOptions } from "../../lib/training/train_on_corpora.ts";
 import { testWithPermissions } from "../support.ts";
@@ -122,7 +122,7 @@ testWithPermissions("the model knows pretrained words that training never met", 
   Deno.writeTextFileSync(vectors, `${spare}binds 7 8 9\n`);
   const options = { ...BRIEF, vectors, out, spareWords: 4000 }, warnings: string[] = [];
   await interrupt(options, 1);
-  const { groups } = await loadCheckpoint(checkpointsBeside(out)[0]);
+  const { groups } = decodeCheckpoint(Deno.readFileSync(checkpointsBeside(out)[0]), "it");
   assert(groups.current.get("words")!.length < 3 * 300);
 
   await trainOnCorpora({ ...options, onWarning: (warning) => warnings.push(warning) });

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { RECIPES } from "../../lib/training/recipes.ts";
 import { enrichVectors, joinVectors } from "../../lib/vectors/enrich.ts";
-import { piecesOf, spellOut } from "../../lib/vectors/subwords.ts";
+import { SHIPPED_SUBWORDS } from "../../lib/vectors/load.ts";
+import { piecesOf, spellOut } from "../../lib/vectors/pieces.ts";
 import { cosine, vectorAt, type WordVectors } from "../../lib/vectors/word_vectors.ts";
 import { testWithPermissions } from "../support.ts";
 
@@ -31,13 +32,14 @@ Deno.test("tables are centred on the trained words, scaled, and set side by side
   );
 });
 
-testWithPermissions("the shipped subwords place made-up words, and are checked", async () => {
+testWithPermissions("the shipped subwords place made-up words, and are checked", () => {
   const enrichment = RECIPES.strong.enrichment!, own = tableOf({ the: [1], of: [2] });
   const words = ["the", "of", "kinase", "monocytes", "frobulase", "frobulocytes"];
   const sets = { trained: new Set(words.slice(0, 4)), wanted: new Set(words) };
-  const vectors = await enrichVectors(own, enrichment, sets);
+  const file = Deno.readFileSync(SHIPPED_SUBWORDS);
+  const vectors = enrichVectors(own, file, enrichment, sets);
   assert.deepEqual(vectors.words, words);
   const alike = (a: number, b: number) => cosine(vectorAt(vectors, a), vectorAt(vectors, b));
   assert.ok(alike(4, 2) > alike(4, 3) && alike(5, 3) > alike(5, 2));
-  await assert.rejects(enrichVectors(own, { ...enrichment, subwords: "0" }, sets), /SHA-256/);
+  assert.throws(() => enrichVectors(own, file, { ...enrichment, subwords: "0" }, sets), /SHA-256/);
 });

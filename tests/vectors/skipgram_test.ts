@@ -8,7 +8,8 @@ import {
   SKIP_GRAM,
   type SkipGramSettings,
 } from "../../lib/vectors/skipgram.ts";
-import { learnSubwords, piecesOf } from "../../lib/vectors/subwords.ts";
+import { piecesOf } from "../../lib/vectors/pieces.ts";
+import { learnSubwords } from "../../lib/vectors/subwords.ts";
 import { selectText } from "../../lib/vectors/text.ts";
 import { nearestWords } from "../../lib/vectors/word_vectors.ts";
 

@@ -1,9 +1,17 @@
-import { marginalLoss, marginalLossGradient } from "../../lattice/inference.ts";
+import {
+  logPartition as exactLogZ,
+  marginalLoss,
+  marginalLossGradient,
+  pairMarginals,
+} from "../../lattice/inference.ts";
 import type { Labels } from "../../lattice/labels.ts";
+import type { Lattice } from "../../lattice/lattice.ts";
+import type { LabelMask } from "../../lattice/masks.ts";
 import type { Ops } from "../ops.ts";
 import { tf } from "../tf.ts";
-import * as kernels from "./kernels.wasm";
+import { kernels } from "./kernels.ts";
 import {
+  type Address,
   allocate,
   beginOp,
   differentiable,
@@ -27,6 +35,12 @@ function putScheme({ names, pairs }: Labels): [number, number, number, number] {
   return [names.length, pairs.length, sources, putIntegers(firstPair)];
 }
 
+/** Address 0 allows everything. */
+function putMask(mask: LabelMask | undefined, T: number, L: number): Address {
+  if (mask && mask.length !== T * L) throw new RangeError(`Expected a mask of ${T} × ${L}`);
+  return mask ? putBytes(mask) : 0;
+}
+
 function requireLengths(logPotentials: tf.Tensor2D, labels: Labels, lengths: readonly number[]) {
   if (!lengths.every((length) => Number.isInteger(length) && length > 0)) {
     throw new RangeError("Expected every sentence to have a whole number of tokens, at least one");
@@ -35,38 +49,71 @@ function requireLengths(logPotentials: tf.Tensor2D, labels: Labels, lengths: rea
   requireShape("log potentials", logPotentials, [tokens, labels.pairs.length]);
 }
 
-export const crfLoss: Ops["crfLoss"] = (logPotentials, labels, allowed) => {
+/** A number for one sentence, and its gradient by the log potentials, computed two ways. */
+interface SentenceFunction {
+  /** On rescaled probabilities. NaN means that the scores are too far apart for those. */
+  kernel: typeof kernels.crfLoss;
+  /** In log space, for such a sentence. */
+  value(lattice: Lattice, mask?: LabelMask): number;
+  gradient(lattice: Lattice, mask?: LabelMask): Float64Array;
+}
+
+/** Each sentence's value, and where the gradients lie: [tokens × legal pairs]. */
+function eachSentence(
+  f: SentenceFunction,
+  ...[logPotentials, labels, lengths, allowed]: Parameters<Ops["logPartition"]>
+): { values: number[]; gradient: Address } {
   const L = labels.names.length, P = labels.pairs.length;
-  requireLengths(logPotentials, labels, allowed.map((mask) => mask.length / L));
+  const scores = putTensor(logPotentials), gradient = zeros(logPotentials.size);
+  const scheme = putScheme(labels);
+  let offset = 0;
+  const values = lengths.map((T, s) => {
+    const mask = allowed?.[s], rows = scores + offset, dRows = gradient + offset;
+    offset += 4 * T * P;
+    const value = withScratch(() => {
+      const potentials = allocate(T * P), work = allocate(2 * ((T + 3) * L + T));
+      return f.kernel(rows, dRows, putMask(mask, T, L), T, ...scheme, potentials, work);
+    });
+    if (!Number.isNaN(value)) return value;
+    const lattice = { labels, length: T, logPotentials: new Float64Array(floatsAt(rows, T * P)) };
+    floatsAt(dRows, T * P).set(f.gradient(lattice, mask));
+    return f.value(lattice, mask);
+  });
+  return { values, gradient };
+}
+
+const LOSS = { kernel: kernels.crfLoss, value: marginalLoss, gradient: marginalLossGradient };
+const LOG_Z = { kernel: kernels.logPartition, value: exactLogZ, gradient: pairMarginals };
+
+export const crfLoss: Ops["crfLoss"] = (logPotentials, labels, allowed) => {
+  const lengths = allowed.map((mask) => mask.length / labels.names.length);
+  requireLengths(logPotentials, labels, lengths);
   return differentiable<tf.Scalar>([logPotentials], () => {
-    const scores = putTensor(logPotentials), gradient = zeros(logPotentials.size);
-    const scheme = putScheme(labels);
-    let total = 0, offset = 0;
-    for (const mask of allowed) {
-      const T = mask.length / L, own = scores + offset, dOwn = gradient + offset;
-      let loss = withScratch(() => {
-        const potentials = allocate(T * P), work = allocate(2 * ((T + 3) * L + T));
-        return kernels.crfLoss(own, dOwn, putBytes(mask), T, ...scheme, potentials, work);
-      });
-      if (Number.isNaN(loss)) {
-        // Scores too far apart for rescaled probabilities: redo the sentence in log space.
-        const lattice = {
-          labels,
-          length: T,
-          logPotentials: new Float64Array(floatsAt(own, T * P)),
-        };
-        loss = marginalLoss(lattice, mask);
-        floatsAt(dOwn, T * P).set(marginalLossGradient(lattice, mask));
-      }
-      total += loss;
-      offset += 4 * T * P;
-    }
+    const { values, gradient } = eachSentence(LOSS, logPotentials, labels, lengths, allowed);
     return {
-      value: tf.scalar(total),
+      value: tf.scalar(values.reduce((a, b) => a + b, 0)),
       gradients(dy) {
         const result = takeTensor(gradient, logPotentials.shape);
-        const values = result.dataSync(), [scale] = dy.dataSync();
-        for (let i = 0; i < values.length; i++) values[i] *= scale;
+        const cells = result.dataSync(), [scale] = dy.dataSync();
+        for (let i = 0; i < cells.length; i++) cells[i] *= scale;
+        return [result];
+      },
+    };
+  });
+};
+
+export const logPartition: Ops["logPartition"] = (logPotentials, labels, lengths, allowed) => {
+  requireLengths(logPotentials, labels, lengths);
+  return differentiable<tf.Tensor1D>([logPotentials], () => {
+    const { values, gradient } = eachSentence(LOG_Z, logPotentials, labels, lengths, allowed);
+    return {
+      value: tf.tensor1d(values),
+      gradients(dy) {
+        const result = takeTensor(gradient, logPotentials.shape), cells = result.dataSync();
+        let i = 0;
+        dy.dataSync().forEach((scale: number, s: number) => {
+          for (const end = i + lengths[s] * labels.pairs.length; i < end; i++) cells[i] *= scale;
+        });
         return [result];
       },
     };
@@ -80,9 +127,8 @@ export const decode: Ops["decode"] = (logPotentials, labels, lengths, allowed) =
   let scores = putTensor(logPotentials);
   return lengths.map((T, s) =>
     withScratch(() => {
-      const mask = allowed?.[s], path = allocate(T), delta = allocate(2 * (T + 1) * L);
-      if (mask && mask.length !== T * L) throw new RangeError(`Expected a mask of ${T} × ${L}`);
-      const best = kernels.viterbi(scores, path, mask ? putBytes(mask) : 0, T, ...scheme, delta);
+      const path = allocate(T), delta = allocate(2 * (T + 1) * L);
+      const best = kernels.viterbi(scores, path, putMask(allowed?.[s], T, L), T, ...scheme, delta);
       if (best === -Infinity) throw new RangeError("The mask allows no legal path");
       scores += 4 * T * labels.pairs.length;
       return Array.from(integersAt(path, T));

@@ -2,7 +2,7 @@
 import { dropThreshold } from "../noise.ts";
 import type { Ops } from "../ops.ts";
 import type { tf } from "../tf.ts";
-import * as kernels from "./kernels.wasm";
+import { kernels } from "./kernels.ts";
 import { matrix, product, transposed } from "./matrix.ts";
 import {
   type Address,

@@ -1,6 +1,6 @@
 import type { Ops } from "../ops.ts";
 import type { tf } from "../tf.ts";
-import * as kernels from "./kernels.wasm";
+import { kernels } from "./kernels.ts";
 import {
   addProduct,
   type Matrix,

@@ -1,5 +1,5 @@
 /** Matrix products over the kernels' memory. */
-import * as kernels from "./kernels.wasm";
+import { kernels } from "./kernels.ts";
 import { type Address, allocate, withScratch, zeros } from "./memory.ts";
 
 export interface Matrix {

@@ -3,7 +3,7 @@
  * activations there for its gradient, so the arena lives as long as tfjs's tape does.
  */
 import { tf } from "../tf.ts";
-import * as kernels from "./kernels.wasm";
+import { kernels } from "./kernels.ts";
 
 /** A byte offset into the kernels' memory. */
 export type Address = number;

@@ -1,7 +1,7 @@
 import type { Ops } from "../ops.ts";
-import { crfLoss, decode } from "./crf.ts";
+import { crfLoss, decode, logPartition } from "./crf.ts";
 import { affine, dropout } from "./layers.ts";
 import { biLstm } from "./lstm.ts";
 
 /** The ops as WebAssembly SIMD kernels with hand-derived gradients. Tests hold them to the reference. */
-export const fusedOps: Ops = { biLstm, dropout, affine, crfLoss, decode };
+export const fusedOps: Ops = { biLstm, dropout, affine, crfLoss, decode, logPartition };

@@ -1,5 +1,5 @@
 /** The arithmetic of an optimiser step, on the values of any variable. */
-import * as kernels from "./kernels.wasm";
+import { kernels } from "./kernels.ts";
 import { beginOp, floatsAt, putFloats } from "./memory.ts";
 
 const BETA1 = 0.9, BETA2 = 0.999, EPSILON = 1e-8;
@@ -28,11 +28,12 @@ export interface Update {
   /** What clipping multiplies the gradient by. */
   shrink: number;
   /** The share of the old moving average that stays. */
-  kept: number;
+  averageDecay: number;
 }
 
 /** Advances the moments and the average in place, and returns the new weights. */
-export function update(slots: Slots, { rule, step, rate, shrink, kept }: Update): Float32Array {
+export function update(slots: Slots, settings: Update): Float32Array {
+  const { rule, step, rate, shrink, averageDecay } = settings;
   beginOp();
   const n = slots.weights.length;
   const [w, g, m, v, average] =
@@ -45,7 +46,7 @@ export function update(slots: Slots, { rule, step, rate, shrink, kept }: Update)
     kernels.mix(m, BETA1, g, shrink, n);
     kernels.mix(w, 1, m, -rate, n);
   }
-  kernels.mix(average, kept, w, 1 - kept, n);
+  kernels.mix(average, averageDecay, w, 1 - averageDecay, n);
   slots.momentum.set(floatsAt(m, n));
   slots.variance.set(floatsAt(v, n));
   slots.average.set(floatsAt(average, n));

@@ -14,7 +14,7 @@ function only(labels: Labels, passes: (label: number) => boolean): tf.Tensor1D {
 }
 
 /** The forward recurrence over `steps`, each [to × from]. tfjs differentiates it. */
-function logPartition(steps: tf.Tensor[], labels: Labels, allowed?: LabelMask): tf.Scalar {
+function forward(steps: tf.Tensor[], labels: Labels, allowed?: LabelMask): tf.Scalar {
   const logAlpha = steps.reduce(
     (before, step, t) =>
       tf.logSumExp(step.add(before), 1).add(only(labels, (y) => isAllowed(labels, allowed, t, y))),
@@ -23,7 +23,7 @@ function logPartition(steps: tf.Tensor[], labels: Labels, allowed?: LabelMask): 
   return tf.logSumExp(logAlpha.add(only(labels, (y) => mayEnd(labels, y))));
 }
 
-export const crfLoss: Ops["crfLoss"] = (logPotentials, labels, allowed) =>
+export const logPartition: Ops["logPartition"] = (logPotentials, labels, lengths, allowed) =>
   tf.tidy(() => {
     const L = labels.names.length;
     // Spreads the legal pairs over a full [to × from] table.
@@ -33,13 +33,19 @@ export const crfLoss: Ops["crfLoss"] = (logPotentials, labels, allowed) =>
     const rows = logPotentials.pad([[0, 1], [0, 0]]);
     const steps = tf.unstack(rows.matMul(place).add(illegal).reshape([-1, L, L]));
     let token = 0;
-    return tf.addN(allowed.map((mask) => {
-      const own = steps.slice(token, token += mask.length / L);
-      if (countPaths(buildLattice(labels, own.length), mask) === 0) {
+    return tf.concat1d(lengths.map((length, s) => {
+      if (countPaths(buildLattice(labels, length), allowed?.[s]) === 0) {
         throw new RangeError("The mask allows no legal path");
       }
-      return logPartition(own, labels).sub<tf.Scalar>(logPartition(own, labels, mask));
+      return forward(steps.slice(token, token += length), labels, allowed?.[s]).as1D();
     }));
+  });
+
+export const crfLoss: Ops["crfLoss"] = (logPotentials, labels, allowed) =>
+  tf.tidy(() => {
+    const lengths = allowed.map((mask) => mask.length / labels.names.length);
+    return logPartition(logPotentials, labels, lengths)
+      .sub(logPartition(logPotentials, labels, lengths, allowed)).sum<tf.Scalar>();
   });
 
 export const decode: Ops["decode"] = (logPotentials, labels, lengths, allowed) =>

@@ -1,7 +1,7 @@
 import { dropoutMask } from "../noise.ts";
 import type { Ops } from "../ops.ts";
 import { tf } from "../tf.ts";
-import { crfLoss, decode } from "./crf.ts";
+import { crfLoss, decode, logPartition } from "./crf.ts";
 import { biLstm } from "./lstm.ts";
 
 /** The ops in plain tfjs, with automatic gradients: slow, and the definition of `fusedOps`. */
@@ -15,4 +15,5 @@ export const referenceOps: Ops = {
   affine: (x, weights, bias) => tf.tidy(() => x.matMul(weights).add(bias)),
   crfLoss,
   decode,
+  logPartition,
 };

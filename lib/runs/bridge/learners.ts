@@ -3,11 +3,12 @@ import { type Corpus, type Sentence, typedCorpus } from "../../corpus/sentence.t
 import { sspan } from "../../espa/sspan.ts";
 import type { Path } from "../../lattice/labels.ts";
 import { type LabelMask, pathMask } from "../../lattice/masks.ts";
-import type { Ops } from "../../ops/ops.ts";
+import { bestPathLikelihood, type Loss } from "../../methods/loss.ts";
+import { buildExamples, type Example, goldPath, spanPath } from "../../methods/method.ts";
+import { METHODS } from "../../methods/mod.ts";
 import type { Tokens } from "../../tagger/batch.ts";
 import { disposeTagger, type Tagger } from "../../tagger/tagger.ts";
 import { tag } from "../../tagger/tagging.ts";
-import { buildExamples, type Example, goldPath, spanPath } from "../../training/methods.ts";
 import { simulateCorpora } from "../table2/data.ts";
 import type { BridgeMethod, BridgeSettings } from "./record.ts";
 
@@ -38,41 +39,32 @@ export function annotate(
   };
 }
 
-/** `ops` with the loss log Z − log φ(the best allowed path): hard EM, filled in at every batch. */
-export function hardened(ops: Ops): Ops {
-  return {
-    ...ops,
-    crfLoss(logPotentials, labels, allowed) {
-      const lengths = allowed.map((mask) => mask.length / labels.names.length);
-      const paths = ops.decode(logPotentials, labels, lengths, allowed);
-      return ops.crfLoss(logPotentials, labels, paths.map((path) => pathMask(labels, path)));
-    },
-  };
+/** One training, in place. */
+export interface Training {
+  readonly examples: readonly Example[];
+  readonly round: number;
+  readonly loss?: Loss;
+  /** The paths that SSPAN chose for the folds. */
+  readonly filled?: readonly Path[];
 }
 
 /** What the methods are given. */
-export interface Workshop {
+export interface Trainer {
   /** An untrained tagger, the same every time. */
   create(): Tagger;
-  /** Trains in place. `filled` are the paths that SSPAN chose for the folds. */
-  train(
-    tagger: Tagger,
-    examples: readonly Example[],
-    round: number,
-    filled?: readonly Path[],
-  ): Promise<void>;
+  train(tagger: Tagger, training: Training): Promise<void>;
 }
 
-/** Runs a method. Its results are what `workshop.train` keeps. */
+/** Runs a method. Its results are what `trainer.train` records. */
 export async function learn(
   { method, rounds = 1 }: { method: BridgeMethod; rounds?: number },
   { initial, folds }: Annotations,
-  workshop: Workshop,
+  trainer: Trainer,
 ): Promise<void> {
-  let tagger = workshop.create();
+  let tagger = trainer.create();
   const { labels } = tagger;
-  const typed = buildExamples("partial", labels, [initial]);
-  const partial = buildExamples("partial", labels, folds), all = [...typed, ...partial];
+  const typed = buildExamples(METHODS.partial, labels, [initial]);
+  const partial = buildExamples(METHODS.partial, labels, folds), all = [...typed, ...partial];
   // An epoch over the initial set alone would have too few steps for the recipe's schedule.
   const passes = Math.max(1, Math.round(all.length / folds.length / typed.length));
   const repeated = (examples: Example[]) => Array<Example[]>(passes).fill(examples).flat();
@@ -84,12 +76,12 @@ export async function learn(
           const examples = labelled.map(({ input, labels: path }) => (
             { tokens: input, allowed: pathMask(labels, path) }
           ));
-          if (round === 0) await workshop.train(tagger, repeated(examples), round);
+          if (round === 0) await trainer.train(tagger, { examples: repeated(examples), round });
           else {
             disposeTagger(tagger);
-            tagger = workshop.create();
+            tagger = trainer.create();
             const filled = labelled.slice(typed.length).map(({ labels: path }) => path);
-            await workshop.train(tagger, examples, round, filled);
+            await trainer.train(tagger, { examples, round, filled });
           }
           return tagger;
         },
@@ -97,14 +89,16 @@ export async function learn(
           tag(model, pool.map(({ input }) => input), pool.map(({ known }) => known))
             .map((spans, s) => spanPath(labels, pool[s].input.length, spans)),
       },
-      initial.sentences.map((own) => ({ input: own.tokens, labels: goldPath(labels, own) })),
+      initial.sentences.map((typed) => ({ input: typed.tokens, labels: goldPath(labels, typed) })),
       partial.map(({ tokens, allowed }) => ({ input: tokens, known: allowed })),
       { rounds },
     );
   } else {
-    if (method === "hard-warm") await workshop.train(tagger, repeated(typed), 0);
-    const ops = method === "marginal" ? tagger.ops : hardened(tagger.ops);
-    await workshop.train({ ...tagger, ops }, all, 1);
+    if (method === "hard-warm") {
+      await trainer.train(tagger, { examples: repeated(typed), round: 0 });
+    }
+    const loss = method === "marginal" ? undefined : bestPathLikelihood;
+    await trainer.train(tagger, { examples: all, round: 1, loss });
   }
   disposeTagger(tagger);
 }

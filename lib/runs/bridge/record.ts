@@ -3,10 +3,9 @@ import { z } from "zod";
 import { Survey } from "../../theory/costs.ts";
 import { Recipe } from "../../training/recipes.ts";
 import { Assessment, EpochReport } from "../../training/reports.ts";
-import { readRecords, RecordHead } from "../records.ts";
+import { loadRuns } from "../experiment.ts";
+import { RecordHead } from "../records.ts";
 import { Table2Record, Table2Settings } from "../table2/record.ts";
-
-export const KIND = "bridge", RESULTS_VERSION = 1;
 
 /**
  * - `marginal`: the marginal likelihood of Zhi et al.
@@ -73,22 +72,23 @@ export interface Comparison {
   readonly surveys: BridgeRecord["surveys"];
 }
 
-/** Sorted by corpus, recipe and seed. Where a run was redone, the last of `records` counts. */
+/** Sorted by corpus, recipe and seed. */
 export function groupRuns(records: readonly BridgeRecord[]): Comparison[] {
   const groups = Map.groupBy(
     records,
     ({ settings: { corpus, recipe, seed } }) => JSON.stringify([corpus, recipe.name, seed]),
   );
-  return [...groups.values()].map((own): Comparison => {
-    const { corpus, recipe, seed } = own[0].settings;
-    const runs = Object.fromEntries(own.map((record) => [record.settings.method, record]));
-    const surveys = Object.assign({}, ...own.map((record) => record.surveys));
+  return [...groups.values()].map((group): Comparison => {
+    const { corpus, recipe, seed } = group[0].settings;
+    const runs = Object.fromEntries(group.map((record) => [record.settings.method, record]));
+    const surveys = Object.assign({}, ...group.map((record) => record.surveys));
     return { corpus, recipe: recipe.name, seed, runs, surveys };
   }).sort((a, b) =>
     a.corpus.localeCompare(b.corpus) || a.recipe.localeCompare(b.recipe) || a.seed - b.seed
   );
 }
 
-export function loadBridgeRuns(out: string): Promise<BridgeRecord[]> {
-  return readRecords(out, KIND, BridgeRecord);
+/** @deprecated Use `storedRecords` of `partial-ner/course`. */
+export async function loadBridgeRuns(out: string): Promise<BridgeRecord[]> {
+  return await loadRuns((await import("./experiment.ts")).BRIDGE, out);
 }

@@ -1,9 +1,9 @@
 /** Runs one method of the bridge, and gathers its record. */
-import { loadDataset } from "../../corpus/datasets.ts";
 import { tagsToSpans } from "../../corpus/schemes.ts";
 import { type Sentence, type Span, typedCorpus } from "../../corpus/sentence.ts";
 import { buildLattice } from "../../lattice/lattice.ts";
 import { tagsOf } from "../../lattice/labels.ts";
+import { goldPath } from "../../methods/method.ts";
 import { countBySentence } from "../../scoring/bootstrap.ts";
 import { type Score, scoreEntities } from "../../scoring/f1.ts";
 import { createTagger, type Tagger } from "../../tagger/tagger.ts";
@@ -12,15 +12,19 @@ import { buildVocabulary } from "../../tagger/vocabulary.ts";
 import { type Survey, surveyAnnotations } from "../../theory/costs.ts";
 import { assess } from "../../training/assess.ts";
 import { train } from "../../training/loop.ts";
-import { goldPath } from "../../training/methods.ts";
 import { bestEpoch } from "../../training/reports.ts";
-import type { JobEvent, Runner } from "../job.ts";
-import { loadJobVectors } from "../job_vectors.ts";
-import { checkpointPath, type RecordHead } from "../records.ts";
-import { epochEvents } from "../training_events.ts";
+import type { Experiment } from "../experiment.ts";
+import type { JobEvent } from "../job.ts";
+import { asJob, loadJobVectors } from "../tagger_job.ts";
+import { datasetOf } from "../user_corpus.ts";
 import { annotate, type Annotations, learn } from "./learners.ts";
-import { roundsOf } from "./plan.ts";
 import type { BridgeRecord, BridgeSettings, Stage } from "./record.ts";
+
+/** The trainings of a job at most: 0 on the initial set, and from 1 on everything. */
+export function roundsOf({ method, rounds = 1 }: BridgeSettings): number[] {
+  const startsWarm = method === "sspan" || method === "hard-warm";
+  return [...Array(rounds + 1).keys()].slice(startsWarm ? 0 : 1);
+}
 
 function survey(tagger: Tagger, sentences: readonly Sentence[], { uniform = false } = {}): Survey {
   const { labels, types } = tagger;
@@ -39,9 +43,9 @@ function scoreFilledIn(filled: Span[][], { initial, folds, hidden }: Annotations
   return scoreEntities(hidden.map(({ spans }) => spans), guessed, initial.types).micro;
 }
 
-export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) => {
+export const runBridgeJob: Experiment<BridgeRecord>["run"] = async (job, places, tell) => {
   const { settings } = job, { method, types, seed } = settings;
-  const dataset = await loadDataset(settings.corpus);
+  const dataset = await datasetOf(settings, places);
   const annotations = annotate(dataset.train, settings);
   const [devel, test] = [dataset.devel, dataset.test].map((part) => typedCorpus(part, types));
   const others = [...dataset.devel, ...dataset.test];
@@ -49,8 +53,6 @@ export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) =>
   const vocabulary = buildVocabulary(dataset.train, vectors?.words);
   const { architecture } = settings.recipe;
 
-  // A finished round's checkpoint stays until the record is saved, so none is trained twice.
-  const checkpoint = (round: number) => checkpointPath(places.out, `${job.id}-round-${round}`);
   const rounds = roundsOf(settings), stages: Stage[] = [], surveys: BridgeRecord["surveys"] = {};
   const tellOf = (round: number) => (event: JobEvent) =>
     tell(
@@ -61,12 +63,11 @@ export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) =>
 
   await learn(settings, annotations, {
     create: () => createTagger({ types, vocabulary, architecture, vectors, seed }),
-    async train(tagger, examples, round, filled) {
+    async train(tagger, { examples, round, loss, filled }) {
       const recipe = round === 0 ? settings.initialRecipe : settings.recipe;
-      const epochs = await train(tagger, examples, {
-        ...{ recipe, devel: [devel], seed, checkpoint: checkpoint(round) },
-        ...epochEvents(recipe, tellOf(round)),
-      });
+      // A finished round's checkpoint stays until the record is saved, so none is trained twice.
+      const options = asJob(`${job.id}-round-${round}`, { recipe, seed }, places, tellOf(round));
+      const epochs = await train(tagger, examples, { ...options, devel: [devel], loss });
       const { assessment, predicted } = assess(tagger, [test]);
       stages.push({
         round,
@@ -92,5 +93,5 @@ export const runBridgeJob: Runner<BridgeSettings> = async (job, places, tell) =>
     },
     stages,
     surveys,
-  } satisfies Omit<BridgeRecord, keyof typeof RecordHead.shape | "settings">;
+  };
 };

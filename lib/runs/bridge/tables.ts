@@ -1,14 +1,17 @@
 /** The rows, files and text that are derived from the bridge's records. */
-import { markdownTable } from "markdown-table";
+import jstat from "jstat";
+import { datasetTitle } from "../../corpus/datasets.ts";
 import { pairedBootstrap } from "../../scoring/bootstrap.ts";
 import { bitsPerCost, COST_MODELS, schemeEfforts } from "../../theory/costs.ts";
-import { sortedCsv } from "../csv.ts";
+import { asMarkdown, type Grid, meanAndSpread, signed, sortedCsv } from "../grid.ts";
 import {
   BELIEFS,
   BRIDGE_METHODS,
   type BridgeMethod,
+  type BridgeRecord,
   type Comparison,
   develF1,
+  groupRuns,
   keptStage,
 } from "./record.ts";
 
@@ -31,13 +34,15 @@ export function stageRows({ corpus, recipe, seed, runs }: Comparison) {
   });
 }
 
-/** Each hard method's test F1 less marginal likelihood's, with a 95% interval over sentences. */
-export function gapRows({ runs }: Comparison) {
+/** Each hard method's test F1 less marginal likelihood's, with a 95% interval over these seeds. */
+export function gapRows(...seeds: readonly Comparison[]) {
   return BRIDGE_METHODS.flatMap((method) => {
-    const own = runs[method];
-    if (method === "marginal" || !own || !runs.marginal) return [];
-    const gap = pairedBootstrap([keptStage(own).testCounts], [keptStage(runs.marginal).testCounts]);
-    return [{ method, ...gap }];
+    const both = seeds.filter(({ runs }) => method !== "marginal" && runs[method] && runs.marginal);
+    const counts = (name: BridgeMethod) =>
+      both.map(({ runs }) => keptStage(runs[name]!).testCounts);
+    return both.length > 0
+      ? [{ method, ...pairedBootstrap(counts(method), counts("marginal")) }]
+      : [];
   });
 }
 
@@ -53,52 +58,55 @@ function bitsRows({ corpus, recipe, seed, surveys }: Comparison) {
   });
 }
 
-/** Contents by file name. A table without a row has no file. */
-export function bridgeFiles(comparisons: readonly Comparison[]): Map<string, string> {
-  const files = new Map<string, string>();
-  function addCsv<Row extends object>(name: string, rows: Row[]): void {
-    if (rows.length === 0) return;
-    files.set(name, sortedCsv(rows, Object.keys(rows[0]) as (keyof Row & string)[]));
-  }
-  addCsv("bridge.csv", comparisons.flatMap(stageRows));
-  addCsv("bridge-bits.csv", comparisons.flatMap(bitsRows));
-  if (comparisons.length > 0) files.set("bridge.md", formatBridge(comparisons));
-  return files;
+/** Means over the seeds of one corpus and recipe. */
+export function bridgeGrids(seeds: readonly Comparison[]): Grid[] {
+  const { corpus, recipe } = seeds[0], gaps = gapRows(...seeds);
+  const scores = BRIDGE_METHODS.flatMap((method) => {
+    const rows = seeds.flatMap(stageRows).filter((row) => row.method === method);
+    const byRound = Map.groupBy(rows, ({ round }) => `round ${round}`);
+    const lines = byRound.size > 1 ? [...byRound] : [];
+    lines.push(["best on devel", rows.filter(({ kept }) => kept)]);
+    return lines.filter(([, line]) => line.length > 0).map(([name, line]) => [
+      ...[BRIDGE_TITLES[method], name, `${line.length}`],
+      ...(["devel_f1", "f1"] as const).map((key) => meanAndSpread(line.map((row) => row[key]))),
+      ...gaps.filter((gap) => gap.method === method && name === "best on devel")
+        .map(({ difference, low, high }) =>
+          `${signed(difference)} (${signed(low)} to ${signed(high)})`
+        ),
+    ]);
+  });
+  const kinds = Map.groupBy(seeds.flatMap(bitsRows), (row) => row.distribution + row.scheme);
+  const bits = [...kinds.values()].map((rows) => [
+    ...[rows[0].distribution, rows[0].scheme],
+    ...(["bits", "bits_per_label", "bits_per_token"] as const)
+      .map((key) => jstat.mean(rows.map((row) => row[key])).toFixed(3)),
+  ]);
+  return [{
+    caption: `Micro F1 on ${
+      datasetTitle(corpus)
+    }, ${recipe} recipe. Round 0 is the initial set alone`,
+    header: ["Method", "Model", "Seeds", "Devel", "Test", "Less marginal likelihood (95%)"],
+    rows: scores,
+    textColumns: 2,
+  }, {
+    caption: "Bits from annotating a devel sentence",
+    header: ["Paths", "Annotation", "Bits", "A label placed", "A token read"],
+    rows: bits,
+    textColumns: 2,
+  }];
 }
 
-function formatTable(header: string[], textColumns: number, rows: string[][]): string {
-  const align = header.map((_, i) => i < textColumns ? "l" : "r");
-  return markdownTable([header, ...rows], { align });
+export function formatBridge(records: readonly BridgeRecord[]): string {
+  const blocks = Map.groupBy(groupRuns(records), ({ corpus, recipe }) => `${corpus} ${recipe}`);
+  return [...blocks.values()].flatMap(bridgeGrids).map(asMarkdown).join("\n");
 }
 
-function formatComparison(comparison: Comparison): string {
-  const { corpus, recipe, seed } = comparison;
-  const scores = stageRows(comparison).map((row) => [
-    BRIDGE_TITLES[row.method],
-    `${row.round}${row.kept ? " (kept)" : ""}`,
-    ...[row.devel_f1, row.precision, row.recall, row.f1].map((value) => value.toFixed(2)),
-  ]);
-  const gaps = gapRows(comparison).map(({ method, difference, low, high }) => [
-    BRIDGE_TITLES[method],
-    difference.toFixed(2),
-    `${low.toFixed(2)} to ${high.toFixed(2)}`,
-  ]);
-  const bits = bitsRows(comparison).map((row) => [
-    row.distribution,
-    row.scheme,
-    ...[row.bits, row.bits_per_label, row.bits_per_token].map((value) => value.toFixed(3)),
-  ]);
-  return [
-    `${corpus === "toy" ? "TOY corpus (generated)" : "JNLPBA"}, ${recipe} recipe, seed ${seed}. ` +
-    "Round 0 is the fully typed initial set alone.",
-    formatTable(["Method", "Round", "Devel F1", "Test P", "Test R", "Test F1"], 2, scores),
-    "Test F1 less marginal likelihood's. The interval resamples test sentences, not seeds:",
-    formatTable(["Method", "Difference", "95% interval"], 1, gaps),
-    "Bits from annotating a devel sentence:",
-    formatTable(["Paths", "Annotation", "Bits", "A label placed", "A token read"], 2, bits),
-  ].join("\n\n") + "\n";
-}
-
-export function formatBridge(comparisons: readonly Comparison[]): string {
-  return comparisons.map(formatComparison).join("\n");
+export function bridgeFiles(records: readonly BridgeRecord[]): Record<string, string> {
+  const csv = <Row extends object>(name: string, rows: Row[]) =>
+    rows[0] && { [name]: sortedCsv(rows, Object.keys(rows[0]) as (keyof Row & string)[]) };
+  return {
+    ...csv("bridge.csv", groupRuns(records).flatMap(stageRows)),
+    ...csv("bridge-bits.csv", groupRuns(records).flatMap(bitsRows)),
+    "bridge.md": formatBridge(records),
+  };
 }

@@ -2,17 +2,18 @@
 import { sha256 } from "../../base/hash.ts";
 import { splitByType } from "../../corpus/splits.ts";
 import { toyDataset } from "../../corpus/toy.ts";
+import { buildExamples } from "../../methods/method.ts";
+import { METHODS } from "../../methods/mod.ts";
 import { createTagger, readWeights } from "../../tagger/tagger.ts";
 import { tag } from "../../tagger/tagging.ts";
 import { buildVocabulary } from "../../tagger/vocabulary.ts";
 import { trainEpoch } from "../../training/loop.ts";
-import { buildExamples } from "../../training/methods.ts";
 import { startOptimiser } from "../../training/optimiser.ts";
 import { RECIPES } from "../../training/recipes.ts";
 
 const { types, train } = toyDataset({ train: 40, devel: 1, test: 1 });
 const tagger = createTagger({ types, vocabulary: buildVocabulary(train) });
-const examples = buildExamples("partial", tagger.labels, splitByType(train, types, 1));
+const examples = buildExamples(METHODS.partial, tagger.labels, splitByType(train, types, 1));
 const optimiser = startOptimiser(tagger.network);
 const spans = tag(tagger, train.map(({ tokens }) => tokens));
 const losses = [RECIPES.fast, RECIPES.paper]

@@ -1,4 +1,4 @@
 /** Preloaded into a process whose V8 fuses pairs of SIMD vectors. */
-import { useWideTiles } from "../../ops/fused/kernels.wasm";
+import { kernels } from "../../ops/fused/kernels.ts";
 
-useWideTiles(1);
+kernels.useWideTiles(true);

@@ -1,15 +1,18 @@
 /** "Partial or Complete", as `reproduce` sees it: one job a task and seed. */
 import { UserError } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
+import { usage } from "../../base/usage.ts";
 import { fetchCorpusFile } from "../../corpus/fetch.ts";
-import { taskFiles } from "../../espa/corpora.ts";
-import { SCHEME_NAMES } from "../../espa/simulation.ts";
-import { TASK_NAMES, type TaskName } from "../../espa/task.ts";
-import type { Experiment } from "../experiment.ts";
-import { defineJob, type Job } from "../job.ts";
-import { type EspaSettings, KIND, loadEspaRuns, RESULTS_VERSION } from "./record.ts";
+import { baselineCounts } from "../../espa/baseline.ts";
+import { type LoadedTask, loadTask, taskFiles } from "../../espa/corpora.ts";
+import { SCHEME_NAMES, simulate } from "../../espa/simulation.ts";
+import { breaksConstraints, TASK_NAMES, type TaskName } from "../../espa/task.ts";
+import type { Experiment, Results } from "../experiment.ts";
+import { defineJob, type Job, type JobEvent } from "../job.ts";
+import { EspaRecord, type EspaSettings } from "./record.ts";
 import { espaFiles, formatEspa } from "./tables.ts";
 
+const KIND = "espa", RESULTS_VERSION = 1;
 const SEEDS = 20;
 const BUDGETS = [10, 20, 30, 40, 50, 60, 70, 80, 90, 100];
 
@@ -32,20 +35,52 @@ export function espaJob(task: TaskName, seed: number): Job<EspaSettings> {
   });
 }
 
-export const ESPA_EXPERIMENT: Experiment = {
+/** Runs every scheme at every budget. */
+export async function sweepBudgets(
+  task: LoadedTask,
+  settings: EspaSettings,
+  tell: (event: JobEvent) => void,
+): Promise<Omit<Results<EspaRecord>, "cpuSeconds">> {
+  const { initial, run } = await simulate(task, settings), { schemes, budgets } = settings;
+  const outcomes: EspaRecord["outcomes"] = [];
+  for (const scheme of schemes) {
+    for (const budget of budgets) {
+      tell({ type: "progress", fraction: outcomes.length / (schemes.length * budgets.length) });
+      outcomes.push({ scheme, budget, ...await run(scheme, budget) });
+    }
+  }
+  const sizeOf = (part: LoadedTask["pool"]) => ({
+    structures: part.length,
+    labels: part.reduce((sum, { labels }) => sum + labels.length, 0),
+    breaking: part.filter(({ input, labels }) => breaksConstraints(task, input, labels)).length,
+  });
+  const data = { initial: sizeOf(task.initial), pool: sizeOf(task.pool), test: sizeOf(task.test) };
+  return {
+    data: { ...data, leftOut: task.leftOut },
+    baseline: baselineCounts(task),
+    initial,
+    outcomes,
+  };
+}
+
+export const ESPA: Experiment<EspaRecord> = {
   description: `partial against complete annotation, of Ning et al. (${SEEDS} seeds by default)`,
-  async plan({ seeds = SEEDS, corpus }) {
-    if (corpus === "toy") {
-      throw new UserError("The espa experiment has no toy corpus; leave out --corpus");
+  kind: KIND,
+  record: EspaRecord,
+  seeds: SEEDS,
+  async plan({ corpus }) {
+    if (corpus === "toy" || typeof corpus === "object") {
+      throw new UserError("The espa experiment has no toy corpus, and takes no other");
     }
     // Fetched here once, and not by every job.
     for (const { path } of TASK_NAMES.flatMap(taskFiles)) await fetchCorpusFile(path);
-    // One whole seed at a time, so that an unfinished run is still a table.
-    return Array.from({ length: seeds }, (_, i) => TASK_NAMES.map((task) => espaJob(task, i + 1)))
-      .flat();
+    return (seed) => TASK_NAMES.map((task) => espaJob(task, seed));
   },
-  async report(out, ids) {
-    const records = await loadEspaRuns(out);
-    return { files: espaFiles(records), text: formatEspa(records.filter(({ id }) => ids.has(id))) };
+  async run({ settings }, _places, tell) {
+    const results = await sweepBudgets(await loadTask(settings.task), settings, tell);
+    return { ...results, cpuSeconds: Math.round(10 * usage().cpuSeconds) / 10 };
   },
+  current: ({ settings }) => espaJob(settings.task, settings.seed),
+  tables: espaFiles,
+  summary: formatEspa,
 };

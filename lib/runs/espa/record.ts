@@ -2,9 +2,8 @@
 import { z } from "zod";
 import { SCHEME_NAMES } from "../../espa/simulation.ts";
 import { TASK_NAMES } from "../../espa/task.ts";
-import { readRecords, RecordHead } from "../records.ts";
-
-export const KIND = "espa", RESULTS_VERSION = 1;
+import { loadRuns } from "../experiment.ts";
+import { RecordHead } from "../records.ts";
 
 export const EspaSettings = z.object({
   task: z.enum(TASK_NAMES),
@@ -54,10 +53,7 @@ export const EspaRecord = RecordHead.extend({
 });
 export type EspaRecord = z.infer<typeof EspaRecord>;
 
-/** The runs in a folder, by task and seed. Where new code or data redid one, the latest counts. */
+/** @deprecated Use `storedRecords` of `partial-ner/course`. */
 export async function loadEspaRuns(out: string): Promise<EspaRecord[]> {
-  const records = await readRecords(out, KIND, EspaRecord);
-  const latest = new Map(records.map((run) => [`${run.settings.task} ${run.settings.seed}`, run]));
-  return [...latest.values()]
-    .sort(({ settings: a }, { settings: b }) => a.task.localeCompare(b.task) || a.seed - b.seed);
+  return await loadRuns((await import("./experiment.ts")).ESPA, out);
 }

@@ -3,6 +3,7 @@ import jstat from "jstat";
 import type { SchemeName } from "../../espa/simulation.ts";
 import type { TaskName } from "../../espa/task.ts";
 import { scoreCounts } from "../../scoring/f1.ts";
+import { signed } from "../grid.ts";
 import type { EspaRecord } from "./record.ts";
 
 /** ESPA minus Complete in F1, at the best budget, as Ning et al. found it. None of these is ours. */
@@ -46,6 +47,8 @@ export interface Gains {
   byBudget: (Estimate & { budget: number })[];
   /** Of each seed's mean over those budgets: one comparison, with no choosing among budgets. */
   overall: Estimate;
+  /** Those means themselves. */
+  bySeed: number[];
   /** The budget with the highest mean. Having been chosen for that, it flatters ESPA. */
   best: Estimate & { budget: number };
 }
@@ -62,17 +65,18 @@ export function pairedGains(records: readonly EspaRecord[], rival: SchemeName): 
   );
   const byBudget = budgets.map((budget, b) => ({
     budget,
-    ...estimate(bySeed.map((own) => own[b])),
+    ...estimate(bySeed.map((gains) => gains[b])),
   }));
+  const means = bySeed.map((gains) => jstat.mean(gains));
   return {
     byBudget,
-    overall: estimate(bySeed.map((own) => jstat.mean(own))),
+    overall: estimate(means),
+    bySeed: means,
     best: byBudget.reduce((best, each) => each.mean > best.mean ? each : best),
   };
 }
 
 /** As in "+0.12 ± 0.05". */
 export function formatGain({ mean, margin }: Estimate): string {
-  const size = Math.abs(mean).toFixed(2), sign = +size === 0 ? "" : mean > 0 ? "+" : "−";
-  return sign + size + (Number.isNaN(margin) ? "" : ` ± ${margin.toFixed(2)}`);
+  return signed(mean) + (Number.isNaN(margin) ? "" : ` ± ${margin.toFixed(2)}`);
 }

@@ -1,14 +1,12 @@
 /** The files and text that are derived from the records of "Partial or Complete". */
 import { type Counts, scoreCounts } from "../../scoring/f1.ts";
-import { sortedCsv } from "../csv.ts";
-import { asMarkdown } from "../grid.ts";
+import { asMarkdown, sortedCsv } from "../grid.ts";
 import type { EspaRecord } from "./record.ts";
 import { espaRows, estimate, formatGain, pairedGains, PUBLISHED_GAINS } from "./rows.ts";
 
 const RIVALS = ["complete", "complete-drop-empty"] as const;
 
 export function formatEspa(records: readonly EspaRecord[]): string {
-  if (records.length === 0) return "";
   const tasks = [...Map.groupBy(records, ({ settings }) => settings.task)];
   const scores = tasks.map(([task, runs]) => {
     const meanF1 = (countsOf: (run: EspaRecord) => Counts) =>
@@ -59,9 +57,7 @@ export function formatEspa(records: readonly EspaRecord[]): string {
   ].join("\n");
 }
 
-/** Contents by file name. Without a run there is no file. */
-export function espaFiles(records: readonly EspaRecord[]): Map<string, string> {
-  if (records.length === 0) return new Map();
+export function espaFiles(records: readonly EspaRecord[]): Record<string, string> {
   const csv = sortedCsv(records.flatMap(espaRows), ["task", "scheme", "budget", "seed", "f1"]);
-  return new Map([["espa.csv", csv], ["espa.md", formatEspa(records)]]);
+  return { "espa.csv": csv, "espa.md": formatEspa(records) };
 }

@@ -51,10 +51,10 @@ export function scoreType(
     const tally = ({ start, end }: Span) => precedents[precedentOf(tokens.slice(start, end))];
     for (const span of predicted[s]) if (span.type === type) tally(span).predicted++;
     for (const span of spans.filter((span) => span.type === type)) {
-      const outcome = outcomeOf(span, predicted[s]), own = tally(span);
+      const outcome = outcomeOf(span, predicted[s]), counts = tally(span);
       outcomes[outcome]++;
-      own.gold++;
-      if (outcome === "exact") own.correct++;
+      counts.gold++;
+      if (outcome === "exact") counts.correct++;
     }
     const sentence = countMatches(spans, predicted[s], type);
     return [sentence.correct, sentence.predicted, sentence.gold];

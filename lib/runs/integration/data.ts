@@ -1,13 +1,8 @@
 /** Four corpora that were annotated apart, each for one type. */
-import { fetchSentences } from "../../corpus/datasets.ts";
-import type { FetchOptions } from "../../corpus/fetch.ts";
-import { corpusFile } from "../../corpus/manifest.ts";
-import { byPart, type Dataset } from "../../corpus/parts.ts";
-import { typedCorpus } from "../../corpus/sentence.ts";
-import { toyDataset } from "../../corpus/toy.ts";
+import { type Dataset, type DatasetName, loadDataset } from "../../corpus/datasets.ts";
 
 export interface Member {
-  readonly name: string;
+  readonly name: DatasetName;
   /** The one type that a tagger sees, in train and in devel. */
   readonly type: string;
   /** A type that its files mark too, and that only its test set is scored on. */
@@ -33,36 +28,13 @@ export const COLLECTIONS = {
 export type CollectionName = keyof typeof COLLECTIONS;
 
 /** A member's files, with its hidden type still marked in all three. */
-export interface MemberData extends Member, Dataset {
-  readonly name: string;
-}
-
-const typesOf = ({ type, hidden }: Member) => hidden ? [type, hidden] : [type];
-
-function toyMember(member: Member, i: number): MemberData {
-  const toy = toyDataset({ seed: i + 1, train: 200, devel: 40, test: 60 }), types = typesOf(member);
-  return { ...toy, ...member, types, ...byPart((part) => typedCorpus(toy[part], types).sentences) };
-}
-
-async function realMember(member: Member, options?: FetchOptions): Promise<MemberData> {
-  const paths = byPart((part) => `${member.name}/${part}.tsv`);
-  return {
-    ...member,
-    types: typesOf(member),
-    train: await fetchSentences(paths.train, options),
-    devel: await fetchSentences(paths.devel, options),
-    test: await fetchSentences(paths.test, options),
-    hashes: byPart((part) => corpusFile(paths[part]).sha256),
-  };
-}
+export type MemberData = Member & Omit<Dataset, "name">;
 
 /** Throws `CorpusUnavailable` if a file cannot be had. */
-export async function loadCollection(
-  name: CollectionName,
-  options?: FetchOptions,
-): Promise<MemberData[]> {
-  if (name === "toy") return COLLECTIONS.toy.map(toyMember);
+export async function loadCollection(name: CollectionName): Promise<MemberData[]> {
   const members = [];
-  for (const member of COLLECTIONS[name]) members.push(await realMember(member, options));
+  for (const member of COLLECTIONS[name]) {
+    members.push({ ...await loadDataset(member.name), ...member });
+  }
   return members;
 }

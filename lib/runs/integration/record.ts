@@ -2,9 +2,8 @@
 import { z } from "zod";
 import { Recipe } from "../../training/recipes.ts";
 import { EpochReport } from "../../training/reports.ts";
-import { readRecords, RecordHead } from "../records.ts";
-
-export const KIND = "integration", RESULTS_VERSION = 1;
+import { loadRuns } from "../experiment.ts";
+import { RecordHead } from "../records.ts";
 
 /** `separate` is the ordinary CRF on one corpus, with that corpus's type alone. */
 export const INTEGRATION_METHODS = ["separate", "concat", "partial"] as const;
@@ -78,17 +77,12 @@ export const IntegrationRecord = RecordHead.extend({
   training: z.array(z.object({ sentences: count, tokens: count, entities: count })),
   epochs: z.array(EpochReport),
   keptEpoch: z.int(),
-  /** At the kept epoch. */
+  /** At the best devel epoch, `keptEpoch`. */
   tests: z.array(Tested),
 });
 export type IntegrationRecord = z.infer<typeof IntegrationRecord>;
 
-/** The runs in a folder. Where new code or data redid a run, only the latest counts. */
+/** @deprecated Use `storedRecords` of `partial-ner/course`. */
 export async function loadIntegrationRuns(out: string): Promise<IntegrationRecord[]> {
-  const records = await readRecords(out, KIND, IntegrationRecord);
-  const latest = new Map(records.map((record) => {
-    const { collection, recipe, seed, method, corpora } = record.settings;
-    return [JSON.stringify([collection, recipe.name, seed, method, corpora]), record];
-  }));
-  return [...latest.keys()].sort().map((key) => latest.get(key)!);
+  return await loadRuns((await import("./experiment.ts")).INTEGRATION, out);
 }

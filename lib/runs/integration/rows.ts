@@ -1,7 +1,6 @@
 /** From the integration's records to its tables. */
-import { markdownTable } from "markdown-table";
 import { type Counts, type Score, scoreCounts, sumCounts } from "../../scoring/f1.ts";
-import { sortedCsv } from "../csv.ts";
+import { asMarkdown, type Grid, meanAndSpread, sortedCsv, tableFiles } from "../grid.ts";
 import {
   INTEGRATION_METHODS,
   type IntegrationMethod,
@@ -46,43 +45,48 @@ export function integrationRows(records: readonly IntegrationRecord[]): Integrat
   );
 }
 
-export function integrationCsv(records: readonly IntegrationRecord[]): string {
-  return sortedCsv(integrationRows(records), [
-    "collection",
-    "method",
-    "recipe",
-    "seed",
-    "test_corpus",
-    "entity_type",
+/** For each collection and recipe, a line a test set and type. */
+export function integrationGrids(records: readonly IntegrationRecord[]): Grid[] {
+  const blocks = Map.groupBy(integrationRows(records), (row) => `${row.collection} ${row.recipe}`);
+  return [...blocks.values()].map((rows) => {
+    const lines = Map.groupBy(
+      rows,
+      (row) => [row.supervision === "hidden", row.test_corpus, row.entity_type].join(),
+    );
+    const title = rows[0].collection === "toy" ? "TOY corpora (generated)" : "biomedical corpora";
+    return {
+      caption: `Test F1 on four ${title}, ${
+        rows[0].recipe
+      } recipe, as mean ± standard deviation (seeds)`,
+      header: ["Test set", "Type", ...Object.values(INTEGRATION_TITLES)],
+      rows: [...lines.keys()].sort().map((key) => {
+        const line = lines.get(key)!, { test_corpus, entity_type, supervision } = line[0];
+        return [
+          test_corpus,
+          supervision === "hidden" ? `${entity_type} (hidden in training)` : entity_type,
+          ...INTEGRATION_METHODS.map((method) => {
+            const scores = line.filter((row) => row.method === method).map(({ f1 }) => f1);
+            return scores.length > 0 ? `${meanAndSpread(scores)} (${scores.length})` : "";
+          }),
+        ];
+      }),
+      textColumns: 2,
+    };
+  });
+}
+
+export function formatIntegration(records: readonly IntegrationRecord[]): string {
+  return integrationGrids(records).map(asMarkdown).join("\n");
+}
+
+export function integrationFiles(records: readonly IntegrationRecord[]): Record<string, string> {
+  const run = ["collection", "method", "recipe", "seed", "test_corpus", "entity_type"] as const;
+  const csv = sortedCsv(integrationRows(records), [
+    ...run,
     "supervision",
     "precision",
     "recall",
     "f1",
   ]);
-}
-
-/** The runs of one collection and recipe: a line a test set, type and seed. */
-export function formatIntegration(records: readonly IntegrationRecord[]): string {
-  const rows = integrationRows(records);
-  if (rows.length === 0) return "";
-  const lines = Map.groupBy(
-    rows,
-    (row) => [row.supervision === "hidden", row.test_corpus, row.entity_type, row.seed].join(),
-  );
-  const body = [...lines.keys()].sort().map((key) => {
-    const line = lines.get(key)!, { test_corpus, entity_type, supervision, seed } = line[0];
-    return [
-      test_corpus,
-      supervision === "hidden" ? `${entity_type} (hidden in training)` : entity_type,
-      `${seed}`,
-      ...INTEGRATION_METHODS.map((method) =>
-        line.find((row) => row.method === method)?.f1.toFixed(2) ?? ""
-      ),
-    ];
-  });
-  const header = ["Test set", "Type", "Seed", ...Object.values(INTEGRATION_TITLES)];
-  const table = markdownTable([header, ...body], { align: [..."llrrrr"] });
-  const { collection, recipe } = rows[0];
-  const title = collection === "toy" ? "TOY corpora (generated)" : "biomedical corpora";
-  return `Test F1 on four ${title}, ${recipe} recipe:\n\n${table}\n`;
+  return tableFiles("integration", csv, integrationGrids(records));
 }

@@ -4,14 +4,12 @@ import type { Tagger } from "../../tagger/tagger.ts";
 import { tag } from "../../tagger/tagging.ts";
 import { wordsOf } from "../../tagger/vocabulary.ts";
 import { fitTagger } from "../../training/fit.ts";
-import type { Runner } from "../job.ts";
-import { loadJobVectors } from "../job_vectors.ts";
-import { checkpointPath, type RecordHead } from "../records.ts";
+import type { Experiment } from "../experiment.ts";
 import { packSpans } from "../table2/record.ts";
-import { epochEvents } from "../training_events.ts";
+import { asJob, loadJobVectors } from "../tagger_job.ts";
 import { scoreType } from "./analysis.ts";
 import { loadCollection, type MemberData } from "./data.ts";
-import type { IntegrationRecord, IntegrationSettings, Tested } from "./record.ts";
+import type { IntegrationRecord, Tested } from "./record.ts";
 
 function testOn(member: MemberData, tagger: Tagger, corpora: readonly Corpus[]): Tested {
   const { name, test, hidden } = member, tokens = test.map(({ tokens }) => tokens);
@@ -37,25 +35,26 @@ function testOn(member: MemberData, tagger: Tagger, corpora: readonly Corpus[]):
   };
 }
 
-export const runIntegrationJob: Runner<IntegrationSettings> = async (job, places, tell) => {
-  const { settings } = job, { method, recipe, seed } = settings;
+export const runIntegrationJob: Experiment<IntegrationRecord>["run"] = async (
+  job,
+  places,
+  tell,
+) => {
+  const { settings } = job, { method } = settings;
   const members = await loadCollection(settings.collection);
   const shown = (part: "train" | "devel") =>
     settings.corpora.map(({ name, type }) =>
       typedCorpus(members.find((member) => member.name === name)![part], [type])
     );
   const corpora = shown("train"), devel = shown("devel");
-  const [trained, judged] = [corpora, devel].map((all) => all.flatMap((own) => own.sentences));
+  const [trained, judged] = [corpora, devel].map((all) => all.flatMap((set) => set.sentences));
   const others = [...judged, ...members.flatMap(({ test }) => test)];
-  const { tagger, history, kept } = await fitTagger({
+  const { tagger, history, best } = await fitTagger({
+    ...asJob(job.id, settings, places, tell),
     corpora,
     devel,
     method: method === "partial" ? "partial" : "concat",
     vectors: await loadJobVectors(settings, places, trained, others),
-    recipe,
-    seed,
-    checkpoint: checkpointPath(places.out, job.id),
-    ...epochEvents(recipe, tell),
   });
   return {
     training: corpora.map(({ sentences }) => ({
@@ -64,7 +63,7 @@ export const runIntegrationJob: Runner<IntegrationSettings> = async (job, places
       entities: sentences.flatMap(({ spans }) => spans).length,
     })),
     epochs: history,
-    keptEpoch: kept.epoch,
+    keptEpoch: best.epoch,
     tests: members.map((member) => testOn(member, tagger, corpora)),
-  } satisfies Omit<IntegrationRecord, keyof typeof RecordHead.shape | "settings">;
+  };
 };

@@ -1,72 +1,109 @@
-/** The experiments on simulated splits of JNLPBA, as `reproduce` sees them. */
+/** The experiments on simulated splits of a fully typed corpus. */
+import { UserError } from "../../base/errors.ts";
 import { type Dataset, loadDataset } from "../../corpus/datasets.ts";
-import { CorpusUnavailable } from "../../corpus/fetch.ts";
+import { CorpusUnavailable, NoNetwork } from "../../corpus/fetch.ts";
 import type { RecipeName } from "../../training/recipes.ts";
 import type { Experiment, Request } from "../experiment.ts";
-import type { Job } from "../job.ts";
-import { chooseVectors } from "../job_vectors.ts";
-import { planAblations, planBudgets, planRows, planTable2, type Setup } from "./plan.ts";
-import { loadTable2Runs, type Table2Record } from "./record.ts";
-import { formatRuns, formatTable2, table2Files } from "./tables.ts";
+import { chooseVectors } from "../tagger_job.ts";
+import { ABLATIONS, currentJob, KIND, planRuns, type Run, type Setup, table2Runs } from "./plan.ts";
+import { Table2Record } from "./record.ts";
+import { runTable2Job } from "./run.ts";
+import { ablationFiles, budgetFiles, formatRuns, formatTable2, table2Files } from "./tables.ts";
 
-/** JNLPBA, or the toy corpus if it cannot be had and the user did not ask for it by name. */
+/** JNLPBA, or the toy corpus on a machine with no network, if the user did not ask for it by name. */
 async function chooseDataset({ corpus, warn }: Request): Promise<Dataset> {
+  if (typeof corpus === "object") return corpus;
   try {
     return await loadDataset(corpus ?? "jnlpba");
   } catch (error) {
     if (corpus || !(error instanceof CorpusUnavailable)) throw error;
+    if (!(error instanceof NoNetwork)) {
+      throw new CorpusUnavailable(`${error.message}. Or try a generated corpus with --corpus toy`);
+    }
     warn(
-      "JNLPBA is not available, so this run uses the TOY corpus. " +
-        `Its scores say nothing about the paper.\n${error.message}`,
+      "JNLPBA is not available, so this run uses the TOY corpus, whose scores say nothing about " +
+        `the paper.\n${error.message}`,
     );
     return await loadDataset("toy");
   }
 }
 
-function experiment(
-  description: string,
-  defaultRecipe: (request: Request) => RecipeName,
-  planSeed: (setup: Setup, request: Request) => Job[],
-  format: (records: Table2Record[]) => string,
-): Experiment {
+/** All of a seed's setup but the seed. */
+export async function prepareSplits(
+  request: Request,
+  recipe: RecipeName,
+): Promise<Omit<Setup, "seed">> {
+  const dataset = await chooseDataset(request);
+  const vectors = await chooseVectors(request.vectors, dataset.train);
+  return { dataset, vectors, recipe: request.recipe ?? recipe };
+}
+
+interface Declaration
+  extends
+    Pick<Experiment<Table2Record>, "description" | "seeds">,
+    Partial<Pick<Experiment<Table2Record>, "tables" | "summary">> {
+  /** Without `--recipe`. Default: `fast`. */
+  recipe?(request: Request): RecipeName;
+  runs(setup: Setup, request: Request): Run[];
+}
+
+/** An experiment whose runs are rows of Table 2, or variants of them. */
+export function onSplits({ recipe, runs, ...rest }: Declaration): Experiment<Table2Record> {
   return {
-    description,
+    kind: KIND,
+    record: Table2Record,
     async plan(request) {
-      const dataset = await chooseDataset(request);
-      const vectors = await chooseVectors(request.vectors, dataset.train);
-      const recipe = request.recipe ?? defaultRecipe(request);
-      // One whole seed at a time, so that an unfinished grid is still a table.
-      return Array.from(
-        { length: request.seeds ?? 1 },
-        (_, i) => planSeed({ dataset, vectors, recipe, seed: i + 1 }, request),
-      ).flat();
+      const setup = await prepareSplits(request, recipe?.(request) ?? "fast");
+      const wanted = ({ method }: Run) => request.methods?.includes(method) ?? true;
+      if (!runs({ ...setup, seed: 1 }, request).some(wanted)) {
+        throw new UserError(`This experiment has no row of ${request.methods!.join(" or ")}`);
+      }
+      return (seed) =>
+        planRuns({ ...setup, seed }, runs({ ...setup, seed }, request).filter(wanted));
     },
-    async report(out, ids) {
-      const records = await loadTable2Runs(out);
-      return { files: table2Files(records), text: format(records.filter(({ id }) => ids.has(id))) };
-    },
+    run: runTable2Job,
+    current: currentJob,
+    tables: () => ({}),
+    summary: formatTable2,
+    ...rest,
   };
 }
 
-export const TABLE2_EXPERIMENTS = {
-  table2: experiment(
-    "Table 2 of Zhi et al.",
-    ({ full }) => full ? "fast" : "quick",
-    (setup, { full }) => planTable2(setup, full),
-    formatTable2,
-  ),
-  appendix: experiment(
-    "four rows of the 5-split on the paper's own recipe",
-    () => "paper",
-    (setup) => planRows(setup, ["partial", "standard-all", "concat", "standard-small"]),
-    formatTable2,
-  ),
-  strong: experiment(
-    "Partial and both Standards of the 5-split on our own strong recipe",
-    () => "strong",
-    (setup) => planRows(setup, ["partial", "standard-small", "standard-all"]),
-    formatTable2,
-  ),
-  budget: experiment("F1 against annotation budget", () => "fast", planBudgets, formatRuns),
-  ablations: experiment("Partial less one part at a time", () => "fast", planAblations, formatRuns),
-};
+const rows = (...methods: Run["method"][]) => () => methods.map((method) => ({ method }));
+
+export const TABLE2 = onSplits({
+  description: "Table 2 of Zhi et al.",
+  recipe: ({ full }) => full ? "fast" : "quick",
+  runs: (setup, { full, methods }) => table2Runs(setup, full, methods && true),
+  tables: table2Files,
+});
+
+export const APPENDIX = onSplits({
+  description: "four rows of the 5-split on the paper's own recipe",
+  recipe: () => "paper",
+  runs: rows("partial", "standard-all", "concat", "standard-small"),
+});
+
+export const STRONG = onSplits({
+  description: "Partial and both Standards of the 5-split on our own strong recipe",
+  recipe: () => "strong",
+  runs: rows("partial", "standard-small", "standard-all"),
+});
+
+export const BUDGET = onSplits({
+  description: "F1 against annotation budget",
+  runs: () =>
+    [1 / 8, 1 / 4, 1 / 2, 1]
+      .flatMap((
+        share,
+      ): Run[] => [{ method: "partial", share }, { method: "standard-small", share }]),
+  tables: budgetFiles,
+  summary: formatRuns,
+});
+
+export const ABLATION = onSplits({
+  description: "Partial less one part at a time",
+  runs: () => [undefined, ...ABLATIONS].map((variant) => ({ method: "partial", variant })),
+  tables: ablationFiles,
+  summary: formatRuns,
+});

@@ -1,9 +1,8 @@
-/** The few results that stand on the front page: the 5-split's micro F1, and the verdicts. */
+/** The few results that stand on the front page: the 5-split's micro F1. */
 import type { Grid } from "../grid.ts";
 import type { Table2Record } from "./record.ts";
 import { type Cell, METHOD_TITLES, table2Cells } from "./rows.ts";
 import { formatCell } from "./tables.ts";
-import { judgeClaims } from "./verdicts.ts";
 
 /** The rows that the paper's table has. */
 export const PUBLISHED_METHODS = [
@@ -19,7 +18,7 @@ export function headlineCells(records: readonly Table2Record[]): Map<string, Cel
   const cells = fiveSplit(records);
   return new Map(
     ["quick", "fast"].map((name) => [name, cells.filter(({ recipe }) => recipe === name)] as const)
-      .filter(([, own]) => own.length === PUBLISHED_METHODS.length),
+      .filter(([, found]) => found.length === PUBLISHED_METHODS.length),
   );
 }
 
@@ -33,33 +32,17 @@ function fiveSplit(records: readonly Table2Record[]): Cell[] {
 export function headlineGrid(records: readonly Table2Record[], recipes: readonly string[]): Grid {
   const cells = fiveSplit(records);
   const rows = PUBLISHED_METHODS.flatMap((method) => {
-    const own = recipes.flatMap((recipe) =>
+    const found = recipes.flatMap((recipe) =>
       cells.filter((cell) => cell.method === method && cell.recipe === recipe)
     );
-    if (own.length < recipes.length) return [];
-    const ours = own.map((cell) => `${formatCell(cell)} (${cell.seeds})`);
-    return [[METHOD_TITLES[method], own[0].paper!.toFixed(2), ...ours]];
+    if (found.length < recipes.length) return [];
+    const ours = found.map((cell) => `${formatCell(cell)} (${cell.seeds})`);
+    return [[METHOD_TITLES[method], found[0].paper!.toFixed(2), ...ours]];
   });
   return {
     caption: "Test micro F1 on the 5-split of JNLPBA, as mean ± standard deviation (seeds)",
     header: ["Method", "The paper", ...recipes.map((name) => `Ours, \`${name}\``)],
     rows,
     textColumns: 1,
-  };
-}
-
-export function verdictGrid(records: readonly Table2Record[], recipe: string): Grid {
-  const range = (gaps: number[]) =>
-    `${Math.min(...gaps).toFixed(1)} to ${Math.max(...gaps).toFixed(1)}`.replaceAll("-", "−");
-  return {
-    caption: `The paper's claims, over the 3-, 4- and 5-splits on \`${recipe}\``,
-    header: ["Claim", "Verdict", "The paper's gaps in F1", "Ours"],
-    rows: judgeClaims(records, recipe).map(({ claim, comparisons, verdict }) => [
-      claim.statement,
-      verdict,
-      range(comparisons.flatMap(({ paper }) => paper ?? [])),
-      range(comparisons.map(({ difference }) => difference)),
-    ]),
-    textColumns: 2,
   };
 }

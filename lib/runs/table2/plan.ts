@@ -1,75 +1,95 @@
 /** The jobs of Table 2, and of the experiments around it. */
-import type { Dataset } from "../../corpus/datasets.ts";
+import { type Dataset, datasetHashes, isDatasetName } from "../../corpus/datasets.ts";
 import { countTokens } from "../../corpus/sentence.ts";
 import type { Architecture } from "../../tagger/architecture.ts";
-import { ONE_FOLD_RECIPES, type Recipe, type RecipeName, RECIPES } from "../../training/recipes.ts";
-import { SHIPPED_ENRICHMENT } from "../../vectors/enrich.ts";
+import { type Recipe, type RecipeName, resolveRecipe } from "../../training/recipes.ts";
 import { defineJob, type Job } from "../job.ts";
-import type { VectorChoice } from "../job_vectors.ts";
-import { trainingSeconds } from "../training_events.ts";
-import type { Simulation } from "./data.ts";
-import { KIND, RESULTS_VERSION, type Table2Method, type Table2Settings } from "./record.ts";
+import { parseRecipeName, trainingSeconds, type VectorChoice } from "../tagger_job.ts";
+import { ROWS, TABLE2_METHODS } from "./data.ts";
+import type { Table2Settings } from "./record.ts";
+
+export const KIND = "table2", RESULTS_VERSION = 1;
 
 /** What a seed's runs have in common. */
 export interface Setup {
-  readonly dataset: Dataset;
+  readonly dataset: Pick<Dataset, "name" | "types" | "hashes" | "train" | "devel">;
   readonly recipe: RecipeName;
   readonly vectors: VectorChoice;
   readonly seed: number;
 }
 
-type Ablation = Partial<Architecture> & { vectors?: false; subwords?: false };
-
-/** Each takes one thing away. Its name follows the recipe's, as in `fast-no-characters`. */
-export const ABLATIONS: Record<string, Ablation> = {
-  "no-vectors": { vectors: false },
-  "no-subwords": { subwords: false },
-  "no-characters": { characterUnits: 0 },
-  "no-pairwise": { potential: "emission-transition" },
-  "no-constraints": { constrained: false },
-};
-
-/** The annotation budgets of the sweep, as shares of Table 2's. */
-const BUDGET_SHARES = [1 / 8, 1 / 4, 1 / 2, 1] as const;
-
-type Table2Job = Job<Table2Settings>;
-type Run = Omit<Simulation, "seed" | "share"> & { share?: number; ablation?: string };
-
-const onOneFold = ({ method }: Run) => method === "teacher" || method === "standard-small";
-
-/**
- * The shipped vectors lack many words that the paper's would have, so `quick` and `fast` make up for
- * that with subword vectors. A file of the user's is read as it is.
- */
-function takesSubwords({ recipe, vectors }: Setup): boolean {
-  return (recipe === "quick" || recipe === "fast") && vectors.name === undefined;
+interface Variant extends Pick<Table2Settings, "sample"> {
+  architecture?: Partial<Architecture>;
+  vectors?: false;
+  subwords?: false;
+  epochs?: number;
+  teacherEpochs?: number;
 }
 
-function recipeOf(setup: Setup, run: Run): Recipe {
-  const { method, share = 1, ablation } = run;
-  const base = (onOneFold(run) ? ONE_FOLD_RECIPES : RECIPES)[setup.recipe];
-  const { vectors = true, subwords = true, ...architecture } = ablation ? ABLATIONS[ablation] : {};
-  const enrichment = takesSubwords(setup) && vectors ? SHIPPED_ENRICHMENT : base.enrichment;
-  // Concat's devel score is near zero for many epochs, so it always runs to the cap.
-  const patience = method === "concat" ? null : base.patience;
+/** Each changes one thing in a run. Its name follows the recipe's, as in `fast-no-characters`. */
+export const VARIANTS: Record<string, Variant> = {
+  "no-vectors": { vectors: false },
+  "no-subwords": { subwords: false },
+  "no-characters": { architecture: { characterUnits: 0 } },
+  "no-pairwise": { architecture: { potential: "emission-transition" } },
+  "no-constraints": { architecture: { constrained: false } },
+  abstracts: { sample: "abstracts" },
+  first: { sample: "first" },
+  last: { sample: "last" },
+  "weak-teachers": { teacherEpochs: 1 },
+  "50-epochs": { epochs: 50 },
+};
+
+/** The variants that take a part of the tagger away. */
+export const ABLATIONS = Object.keys(VARIANTS).filter((name) => name.startsWith("no-"));
+
+/** 1-Type takes a run for each type, and no claim rests on it. */
+const ONE_TYPE_SEEDS = 3;
+
+export type Table2Job = Job<Table2Settings>;
+
+/** One run of a seed. By default it has all the types and the whole budget. */
+export interface Run
+  extends Partial<Pick<Table2Settings, "types" | "fold" | "share" | "sentences">> {
+  method: Table2Settings["method"];
+  variant?: string;
+}
+
+function recipeOf(setup: Setup, run: Run & { types: string[] }): Recipe {
+  const { types, share, sentences } = run, { method, learnsFrom } = ROWS[run.method];
+  const variant = VARIANTS[run.variant!] ?? {}, oneFold = learnsFrom === "one fold";
+  const recipe = resolveRecipe(setup.recipe, {
+    oneFold,
+    share,
+    sentences: sentences && Math.ceil(sentences / (oneFold ? types.length : 1)),
+    slowStart: method.trustsOutside && learnsFrom === "folds",
+    // They make up for the words that the shipped vectors lack. A user's file is read as it is.
+    subwords: ["quick", "fast"].includes(setup.recipe) && setup.vectors.name === undefined &&
+      variant.vectors !== false,
+    epochs: run.method === "teacher" ? variant.teacherEpochs : variant.epochs,
+  });
   return {
-    ...base,
-    name: [base.name, setup.vectors.name, ablation].filter(Boolean).join("-"),
-    architecture: { ...base.architecture, ...architecture },
-    enrichment: subwords ? enrichment : undefined,
-    // A smaller budget has shorter epochs. Counted in steps, its schedule stays the same.
-    epochs: Math.round(base.epochs / share),
-    patience: patience && Math.round(patience / share),
-    decay: base.decay * share,
+    ...recipe,
+    name: [recipe.name, setup.vectors.name, run.variant].filter(Boolean).join("-"),
+    architecture: { ...recipe.architecture, ...variant.architecture },
+    enrichment: variant.subwords === false ? undefined : recipe.enrichment,
   };
 }
 
-function jobOf(setup: Setup, run: Run, needs: Table2Job[] = []): Table2Job {
-  const { dataset, seed } = setup, { types, method, fold, share = 1, ablation } = run;
-  const recipe = recipeOf(setup, run);
-  const vectors = ablation && ABLATIONS[ablation].vectors === false ? null : setup.vectors.hash;
-  const corpus = dataset.name as Table2Settings["corpus"], hashes = { ...dataset.hashes, vectors };
-  const tokens = countTokens(dataset.train) * share / (onOneFold(run) ? types.length : 1);
+/** The run's job, last, after those of any teachers that it needs. */
+function jobsOf(setup: Setup, run: Run): Table2Job[] {
+  const { dataset, seed } = setup, corpus = dataset.name, variant = VARIANTS[run.variant!] ?? {};
+  const { types = [...dataset.types], method, fold, share = 1 } = run;
+  const { sentences = isDatasetName(corpus) ? undefined : dataset.train.length } = run;
+  const teachers = ROWS[method].method.needsTeachers
+    ? types.flatMap((_, fold) => jobsOf(setup, { ...run, method: "teacher", fold }))
+    : [];
+  const recipe = recipeOf(setup, { ...run, types, sentences }), { sample } = variant;
+  const hashes = {
+    ...dataset.hashes,
+    vectors: variant.vectors === false ? null : setup.vectors.hash,
+  };
+  const folds = ROWS[method].learnsFrom === "one fold" ? 1 / types.length : 1;
   const title = [
     corpus,
     method === "one-type" ? `${method} ${types[0]}` : `${types.length}-split ${method}`,
@@ -77,58 +97,59 @@ function jobOf(setup: Setup, run: Run, needs: Table2Job[] = []): Table2Job {
     share !== 1 && `budget ${share}`,
     `${recipe.name} seed ${seed}`,
   ];
-  return defineJob({
+  const job = defineJob({
     kind: KIND,
     resultsVersion: RESULTS_VERSION,
-    settings: { corpus, types, method, fold, share, recipe, seed, hashes },
+    settings: { corpus, sentences, types, method, fold, share, sample, recipe, seed, hashes },
     title: title.filter(Boolean).join(" "),
-    needs: needs.map(({ id }) => id),
-    seconds: trainingSeconds(recipe, tokens, countTokens(dataset.devel)),
+    needs: teachers.map(({ id }) => id),
+    seconds: trainingSeconds(
+      recipe,
+      countTokens(dataset.train) * share * folds,
+      countTokens(dataset.devel),
+    ),
+  });
+  return [...teachers, job];
+}
+
+/** Each job once. Teachers come first and short runs last, which keeps the cores busy. */
+export function planRuns(setup: Setup, runs: readonly Run[]): Table2Job[] {
+  const jobs = new Map(runs.flatMap((run) => jobsOf(setup, run)).map((job) => [job.id, job]));
+  const rank = ({ settings, seconds }: Table2Job) => settings.method === "teacher" ? 1e9 : seconds;
+  return [...jobs.values()].sort((a, b) => rank(b) - rank(a));
+}
+
+/** The split of all the types, or also the next two. By default `quick` leaves out the extra rows. */
+export function table2Runs(
+  { dataset, recipe, seed }: Setup,
+  full: boolean,
+  extras = recipe !== "quick",
+): Run[] {
+  const types = [...dataset.types];
+  const sizes = (full ? [0, 1, 2] : [0]).map((less) => types.length - less).filter((n) => n > 1);
+  return TABLE2_METHODS.flatMap((method): Run[] => {
+    if (!ROWS[method].extra) return sizes.map((n) => ({ method, types: types.slice(0, n) }));
+    if (!extras) return [];
+    if (method !== "one-type") return [{ method }];
+    return seed > ONE_TYPE_SEEDS ? [] : types.map((type) => ({ method, types: [type] }));
   });
 }
 
-/** One block of the table. Teachers come early, and the short run last, to keep the cores busy. */
-function planSplit(setup: Setup, size: number, hardReading: boolean): Table2Job[] {
-  const types = setup.dataset.types.slice(0, size);
-  const job = (method: Table2Method, needs?: Table2Job[]) => jobOf(setup, { types, method }, needs);
-  const teachers = types.map((_, fold) => jobOf(setup, { types, method: "teacher", fold }));
-  return [
-    job("partial"),
-    ...teachers,
-    job("standard-all"),
-    job("concat"),
-    job("propagate", teachers),
-    ...hardReading ? [job("propagate-hard", teachers)] : [],
-    job("standard-small"),
-  ];
-}
-
-/** The 5-split, or every split. `quick` leaves out the rows that the paper's table lacks. */
+/** The jobs of one seed of Table 2. */
 export function planTable2(setup: Setup, full: boolean): Table2Job[] {
-  const extras = setup.recipe !== "quick";
-  const oneType = extras && setup.seed === 1 ? setup.dataset.types : [];
-  return [
-    ...planSplit(setup, 5, extras),
-    ...(full ? [4, 3] : []).flatMap((size) => planSplit(setup, size, false)),
-    ...oneType.map((type) => jobOf(setup, { types: [type], method: "one-type" })),
-  ];
+  return planRuns(setup, table2Runs(setup, full));
 }
 
-/** Some rows of the 5-split that need no teachers. */
-export function planRows(setup: Setup, methods: readonly Table2Method[]): Table2Job[] {
-  return methods.map((method) => jobOf(setup, { types: [...setup.dataset.types], method }));
+/** The setup that a record names, as it stands today and with no sentences. */
+export function setupOf(
+  settings: Pick<Table2Settings, "corpus" | "types" | "recipe" | "seed" | "hashes">,
+): Setup & Pick<Run, "variant"> | undefined {
+  const { corpus: name, types, seed } = settings, named = parseRecipeName(settings);
+  const hashes = isDatasetName(name) ? datasetHashes(name) : settings.hashes;
+  return named && { ...named, seed, dataset: { name, types, hashes, train: [], devel: [] } };
 }
 
-/** Partial beside full annotation of a fifth as many sentences, at each budget. */
-export function planBudgets(setup: Setup): Table2Job[] {
-  return (["partial", "standard-small"] as const).flatMap((method) =>
-    BUDGET_SHARES.map((share) => jobOf(setup, { types: [...setup.dataset.types], method, share }))
-  );
-}
-
-/** The 5-split Partial, whole and with each ablation. */
-export function planAblations(setup: Setup): Table2Job[] {
-  return [undefined, ...Object.keys(ABLATIONS)].map((ablation) =>
-    jobOf(setup, { types: [...setup.dataset.types], method: "partial", ablation })
-  );
+export function currentJob({ settings }: { settings: Table2Settings }): Table2Job | undefined {
+  const setup = setupOf(settings);
+  return setup && jobsOf(setup, { ...settings, variant: setup.variant }).at(-1);
 }

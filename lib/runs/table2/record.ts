@@ -3,24 +3,17 @@ import { z } from "zod";
 import type { Span } from "../../corpus/sentence.ts";
 import { Recipe } from "../../training/recipes.ts";
 import { Assessment, EpochReport } from "../../training/reports.ts";
-import { readRecords, RecordHead } from "../records.ts";
+import { loadRuns } from "../experiment.ts";
+import { RecordHead } from "../records.ts";
+import { TABLE2_METHODS, type Table2Method } from "./data.ts";
 
-export const KIND = "table2", RESULTS_VERSION = 1;
-
-/** The rows of Table 2, in its order, and the two that only its text mentions. */
-export const TABLE2_METHODS = [
-  "concat",
-  "propagate",
-  "propagate-hard",
-  "partial",
-  "standard-small",
-  "standard-all",
-  "one-type",
-] as const;
-export type Table2Method = typeof TABLE2_METHODS[number];
+export type { Table2Method };
 
 export const Table2Settings = z.object({
-  corpus: z.enum(["jnlpba", "toy"]),
+  /** `jnlpba`, `toy`, or a user's. */
+  corpus: z.string(),
+  /** The size of a user's training set, to which the recipe is fitted. */
+  sentences: z.int().optional(),
   /** The N types of the split, one a fold; for 1-Type, its type. */
   types: z.array(z.string()),
   method: z.enum([...TABLE2_METHODS, "teacher"]),
@@ -28,6 +21,8 @@ export const Table2Settings = z.object({
   fold: z.int().optional(),
   /** The share of each fold that is annotated: 1, except in the budget sweep. */
   share: z.number(),
+  /** How the folds are dealt, if not as random sentences. */
+  sample: z.enum(["abstracts", "first", "last"]).optional(),
   recipe: Recipe,
   /** Draws the folds, the weights, the batches and the dropout. */
   seed: z.int(),
@@ -56,7 +51,7 @@ export const Table2Record = RecordHead.extend({
   teacherEpochs: z.array(EpochReport).optional(),
   epochs: z.array(EpochReport),
   keptEpoch: z.int(),
-  /** At the kept epoch. */
+  /** At the best devel epoch, `keptEpoch`. */
   test: Assessment,
   testSpans: PackedSpans,
   /** Correct, predicted and gold entities in each test sentence, for bootstrap intervals. */
@@ -77,12 +72,9 @@ export function unpackSpans(packed: readonly number[], types: readonly string[])
   });
 }
 
-/** The runs in a folder. Where new code or data redid a run, only the latest counts. */
+/** @deprecated Use `storedRecords` of `partial-ner/course`. This leaves out the forensics' runs. */
 export async function loadTable2Runs(out: string): Promise<Table2Record[]> {
-  const latest = new Map<string, Table2Record>();
-  for (const record of await readRecords(out, KIND, Table2Record)) {
-    const { corpus, types, method, fold, share, recipe, seed } = record.settings;
-    latest.set(JSON.stringify([corpus, types, method, fold, share, recipe.name, seed]), record);
-  }
-  return [...latest.keys()].sort().map((key) => latest.get(key)!);
+  const { TABLE2 } = await import("./experiments.ts"),
+    { ablationOf, variantOf } = await import("./rows.ts");
+  return (await loadRuns(TABLE2, out)).filter((run) => variantOf(run) === ablationOf(run));
 }

@@ -1,7 +1,10 @@
 /** From run records to the rows of tables. */
+import jstat from "jstat";
+import { parseRecipeName } from "../tagger_job.ts";
+import { ROWS, TABLE2_METHODS, type Table2Method } from "./data.ts";
 import { ABLATIONS } from "./plan.ts";
 import { paperF1 } from "./published.ts";
-import { TABLE2_METHODS, type Table2Method, type Table2Record } from "./record.ts";
+import type { Table2Record } from "./record.ts";
 
 /** One test score of one run: a line of `table2.csv`. */
 export interface ScoreRow {
@@ -18,24 +21,24 @@ export interface ScoreRow {
   f1: number;
 }
 
-export const METHOD_TITLES: Record<Table2Method, string> = {
-  concat: "Concat",
-  propagate: "Propagate",
-  "propagate-hard": "Propagate, hard",
-  partial: "Partial",
-  "standard-small": "Standard, S sentences",
-  "standard-all": "Standard, all sentences",
-  "one-type": "1-Type",
-};
+/** How tables and figures name each row of Table 2. */
+export const METHOD_TITLES = Object.fromEntries(
+  TABLE2_METHODS.map((method) => [method, ROWS[method].title]),
+) as Record<Table2Method, string>;
 
-/** What a run leaves out of the tagger, if anything. */
-export function ablationOf({ settings }: Table2Record): string | undefined {
-  return Object.keys(ABLATIONS).find((name) => settings.recipe.name.endsWith(`-${name}`));
+/** The one thing that a run changes, if it changes any. */
+export function variantOf({ settings }: Table2Record): string | undefined {
+  return parseRecipeName(settings)?.variant;
 }
 
-/** Whether a run is a row of Table 2, rather than a teacher, a smaller budget or an ablation. */
-export function isTable2Run(record: Table2Record): boolean {
-  return record.settings.method !== "teacher" && record.settings.share === 1 && !ablationOf(record);
+/** What a run of Partial leaves out of the tagger, if anything. */
+export function ablationOf(run: Table2Record): string | undefined {
+  return ABLATIONS.find((name) => name === variantOf(run) && run.settings.method === "partial");
+}
+
+/** Whether a run is a row of Table 2, rather than a teacher, a smaller budget or a variant. */
+export function isTable2Run(run: Table2Record): boolean {
+  return run.settings.method !== "teacher" && run.settings.share === 1 && !variantOf(run);
 }
 
 /** A run's types in the split's order, then `micro` unless that would repeat its only type. */
@@ -59,22 +62,19 @@ export interface Cell extends Omit<ScoreRow, "seed"> {
   paper?: number;
 }
 
-const mean = (values: number[]) => values.reduce((a, b) => a + b, 0) / values.length;
-
 /** Means over seeds, in the order of the paper's table. */
 export function summarise(rows: readonly ScoreRow[]): Cell[] {
   const groups = Map.groupBy(
     rows,
     (row) => JSON.stringify([row.corpus, row.recipe, row.types, row.method, row.entity_type]),
   );
-  const cells = [...groups.values()].map((own): Cell => {
-    const { corpus, types, method, recipe, entity_type } = own[0], seeds = own.length;
+  const cells = [...groups.values()].map((group): Cell => {
+    const { corpus, types, method, recipe, entity_type } = group[0], seeds = group.length;
     const [precision, recall, f1] = (["precision", "recall", "f1"] as const)
-      .map((key) => mean(own.map((row) => row[key])));
-    const variance = mean(own.map((row) => (row.f1 - f1) ** 2)) * seeds / (seeds - 1);
+      .map((key) => jstat.mean(group.map((row) => row[key])));
     return {
       ...{ corpus, types, method, recipe, entity_type, precision, recall, f1, seeds },
-      spread: seeds > 1 ? Math.sqrt(variance) : undefined,
+      spread: seeds > 1 ? jstat.stdev(group.map((row) => row.f1), true) : undefined,
       paper: corpus === "jnlpba" ? paperF1(types, method, entity_type) : undefined,
     };
   });

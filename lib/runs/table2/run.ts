@@ -1,29 +1,17 @@
 /** Trains one tagger of Table 2, and gathers its record. */
-import { loadDataset } from "../../corpus/datasets.ts";
-import { allTypes, countTokens, typedCorpus } from "../../corpus/sentence.ts";
+import { documentsOf } from "../../corpus/datasets.ts";
+import { allTypes, countEntities, countTokens, typedCorpus } from "../../corpus/sentence.ts";
+import type { Proposals } from "../../methods/method.ts";
 import { countBySentence } from "../../scoring/bootstrap.ts";
 import { tag } from "../../tagger/tagging.ts";
 import { assess } from "../../training/assess.ts";
 import { fitTagger } from "../../training/fit.ts";
-import type { Method, Proposals } from "../../training/methods.ts";
-import type { Runner } from "../job.ts";
-import { loadJobVectors } from "../job_vectors.ts";
-import { checkpointPath, readRecord, type RecordHead, recordPath } from "../records.ts";
-import { epochEvents } from "../training_events.ts";
-import { type Sample, simulateCorpora } from "./data.ts";
-import { packSpans, Table2Record, type Table2Settings, unpackSpans } from "./record.ts";
-
-/** The last four have one corpus, which marks all their types, where Concat is the plain CRF. */
-const MASKS: Record<Table2Settings["method"], Method> = {
-  partial: "partial",
-  propagate: "propagate",
-  "propagate-hard": "propagate-hard",
-  concat: "concat",
-  "standard-small": "concat",
-  "standard-all": "concat",
-  "one-type": "concat",
-  teacher: "concat",
-};
+import type { Experiment } from "../experiment.ts";
+import { readRecord, recordPath } from "../records.ts";
+import { asJob, loadJobVectors } from "../tagger_job.ts";
+import { datasetOf } from "../user_corpus.ts";
+import { ROWS, type Sample, simulateCorpora } from "./data.ts";
+import { packSpans, Table2Record, unpackSpans } from "./record.ts";
 
 async function readProposals(paths: string[], corpora: Sample[]): Promise<Proposals> {
   const teachers = await Promise.all(paths.map((path) => readRecord(path, Table2Record)));
@@ -34,24 +22,22 @@ async function readProposals(paths: string[], corpora: Sample[]): Promise<Propos
   );
 }
 
-export const runTable2Job: Runner<Table2Settings> = async (job, places, tell) => {
-  const { settings } = job, { recipe, seed } = settings;
-  const { train, devel, test } = await loadDataset(settings.corpus);
-  const corpora = simulateCorpora(train, settings), types = allTypes(corpora);
+export const runTable2Job: Experiment<Table2Record>["run"] = async (job, places, tell) => {
+  const { settings } = job, { corpus, sample } = settings;
+  const { train, devel, test } = await datasetOf(settings, places);
+  const documents = sample === "abstracts" ? await documentsOf(corpus) : undefined;
+  const corpora = simulateCorpora(train, settings, documents), types = allTypes(corpora);
   const annotated = new Set(corpora.flatMap(({ indices }) => indices));
   const rest = train.filter((_, i) => !annotated.has(i)).map(({ tokens }) => tokens);
-  const { tagger, history, kept, teacherHistory } = await fitTagger({
+  const { tagger, history, best, teacherHistory } = await fitTagger({
+    ...asJob(job.id, settings, places, tell),
     corpora,
     // Partial reads every sentence, so its rival may self-train on those that it did not pay for.
     unlabelled: settings.method === "standard-small" ? rest : [],
-    method: MASKS[settings.method],
+    method: ROWS[settings.method].method,
     proposals: await readProposals(job.needs.map((id) => recordPath(places.out, id)), corpora),
     devel: [typedCorpus(devel, types)],
     vectors: await loadJobVectors(settings, places, train, [...devel, ...test]),
-    recipe,
-    seed,
-    checkpoint: checkpointPath(places.out, job.id),
-    ...epochEvents(recipe, tell),
   });
 
   function propose(): number[][] {
@@ -61,22 +47,21 @@ export const runTable2Job: Runner<Table2Settings> = async (job, places, tell) =>
   }
 
   const gold = typedCorpus(test, types), { assessment, predicted } = assess(tagger, [gold]);
-  const sentences = corpora.flatMap((corpus) => corpus.sentences);
-  const entities = sentences.flatMap(({ spans }) => spans);
+  const sentences = corpora.flatMap(({ sentences }) => sentences);
   return {
     training: {
       sentences: sentences.length,
       tokens: countTokens(sentences),
       entities: Object.fromEntries(
-        types.map((type) => [type, entities.filter((span) => span.type === type).length]),
+        types.map((type) => [type, countEntities(corpora, [type])]),
       ),
     },
     teacherEpochs: teacherHistory,
     epochs: history,
-    keptEpoch: kept.epoch,
+    keptEpoch: best.epoch,
     test: assessment,
     testSpans: predicted.map((spans) => packSpans(spans, settings.types)),
     testCounts: countBySentence(gold.sentences, predicted),
     proposals: settings.method === "teacher" ? propose() : undefined,
-  } satisfies Omit<Table2Record, keyof typeof RecordHead.shape | "settings">;
+  };
 };

@@ -129,6 +129,30 @@ export function crfLoss(
   return max(0, all - some);
 }
 
+/** log Z(allowed), with its gradient added to `gradient`. NaN and the scratch are as in `crfLoss`. */
+export function logPartition(
+  scores: usize,
+  gradient: usize,
+  allowed: usize,
+  T: usize,
+  L: usize,
+  P: usize,
+  sources: usize,
+  firstPair: usize,
+  potentials: usize,
+  work: usize,
+): f64 {
+  let maxima: f64 = 0;
+  for (let t: usize = 0; t < T; t++) {
+    const row = scores + t * P * 4;
+    if (!exponentiate(potentials + t * P * 4, row, P)) return NaN;
+    let high = load<f32>(row);
+    for (let p: usize = 1; p < P; p++) high = max(high, load<f32>(row + p * 4));
+    maxima += high;
+  }
+  return maxima + forwardBackward(potentials, gradient, 1, allowed, T, L, P, sources, firstPair, work);
+}
+
 /** The best way into label y from the row `before`. Ties go to the lowest previous label. */
 @inline
 function bestSource(before: usize, step: usize, y: usize, sources: usize, firstPair: usize): usize {

@@ -1,5 +1,6 @@
 // tanh, sigmoid and exp of several floats at once, to about float32 precision. Coefficients are read
 // from memory, because V8 spends several instructions on building each vector constant.
+import { madd, nmadd } from "./multiply_add";
 
 /** A minimax rational approximation (Eigen's coefficients): clamps, odd numerator, denominator. */
 const TANH = memory.data<f32>([
@@ -13,11 +14,6 @@ const TANH = memory.data<f32>([
 @inline
 function coefficient(i: usize): v128 {
   return v128.load32_splat(TANH + 4 * i);
-}
-
-@inline
-function madd(a: v128, b: v128, c: v128): v128 {
-  return f32x4.relaxed_madd(a, b, c);
 }
 
 /**
@@ -56,13 +52,13 @@ const EXP = memory.data<f32>([
 @inline
 export function exp(x: v128): v128 {
   const n = f32x4.nearest(f32x4.mul(x, v128.load32_splat(EXP)));
-  let r = f32x4.relaxed_nmadd(n, v128.load32_splat(EXP, 4), x);
-  r = f32x4.relaxed_nmadd(n, v128.load32_splat(EXP, 8), r);
-  let p = f32x4.relaxed_madd(r, v128.load32_splat(EXP, 12), v128.load32_splat(EXP, 16));
-  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 20));
-  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 24));
-  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 28));
-  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 32));
-  p = f32x4.relaxed_madd(r, p, v128.load32_splat(EXP, 32));
+  let r = nmadd(n, v128.load32_splat(EXP, 4), x);
+  r = nmadd(n, v128.load32_splat(EXP, 8), r);
+  let p = madd(r, v128.load32_splat(EXP, 12), v128.load32_splat(EXP, 16));
+  p = madd(r, p, v128.load32_splat(EXP, 20));
+  p = madd(r, p, v128.load32_splat(EXP, 24));
+  p = madd(r, p, v128.load32_splat(EXP, 28));
+  p = madd(r, p, v128.load32_splat(EXP, 32));
+  p = madd(r, p, v128.load32_splat(EXP, 32));
   return i32x4.add(p, i32x4.shl(i32x4.trunc_sat_f32x4_s(n), 23));
 }

@@ -1,9 +1,9 @@
-// The SIMD kernels, in AssemblyScript. `deno task kernels` compiles them to ../kernels.wasm.
+// The SIMD kernels, in AssemblyScript. `deno task kernels` compiles them to ../compiled.ts.
 // A `usize` is a byte address, matrices are row-major float32, and strides count elements.
 export { addRows, copyColumns, gatherRows, multiplyPacked, pack, scatterRows, useWideTiles } from "./matrix";
 export { cellsBackward, cellsForward } from "./lstm";
 export { dropout } from "./dropout";
-export { crfLoss, viterbi } from "./crf";
+export { crfLoss, logPartition, viterbi } from "./crf";
 export { adam, mix, sumOfSquares } from "./update";
 
 /** Where the free memory starts. The caller owns all of it. */

@@ -2,9 +2,10 @@
 //
 //   projected  [inputs × 4H]       x W + b of each input row, as gates i, f, g, o
 //   recurrent  [inner nodes × 4H]  h U of each node that has children
-//   kept       [nodes × 5H]        the gates after their sigmoid or tanh, then tanh c
+//   saved      [nodes × 5H]        the gates after their sigmoid or tanh, then tanh c
 //   c, h       [nodes × H]
 import { storeSquashed } from "./functions";
+import { madd, nmadd } from "./multiply_add";
 
 @inline
 function squashSums(to: usize, sigmoid: bool, a: usize, b: usize, first: usize, end: usize): void {
@@ -17,7 +18,7 @@ function squashSums(to: usize, sigmoid: bool, a: usize, b: usize, first: usize, 
 
 /**
  * Each loop takes eight floats a turn, and may run seven past its end, into what is written next.
- * A `keptStride` of 0 serves when no gradient will be asked for.
+ * A `savedStride` of 0 serves when no gradient will be asked for.
  */
 export function cellsForward(
   first: usize,
@@ -27,36 +28,36 @@ export function cellsForward(
   inputs: usize,
   projected: usize,
   recurrent: usize,
-  kept: usize,
+  saved: usize,
   c: usize,
   h: usize,
-  keptStride: usize,
+  savedStride: usize,
 ): void {
   const row = units * 4;
   for (let node = first; node < end; node++) {
     const parent: usize = load<u32>(parents + node * 4);
     const fromInput = projected + <usize> load<u32>(inputs + node * 4) * 4 * row;
     const fromParent = recurrent + parent * 4 * row;
-    const own = kept + node * keptStride * 4;
+    const activations = saved + node * savedStride * 4;
     // Short loops with independent turns, which the processor overlaps.
-    squashSums(own, true, fromInput, fromParent, 0, 2 * row);
-    squashSums(own, false, fromInput, fromParent, 2 * row, 3 * row);
-    squashSums(own, true, fromInput, fromParent, 3 * row, 4 * row);
+    squashSums(activations, true, fromInput, fromParent, 0, 2 * row);
+    squashSums(activations, false, fromInput, fromParent, 2 * row, 3 * row);
+    squashSums(activations, true, fromInput, fromParent, 3 * row, 4 * row);
     for (let j: usize = 0; j < row; j += 32) {
-      const i = own + j, f = i + row, g = f + row;
+      const i = activations + j, f = i + row, g = f + row;
       const before = c + parent * row + j, cell = c + node * row + j;
-      const keptLow = f32x4.mul(v128.load(f), v128.load(before));
-      const keptHigh = f32x4.mul(v128.load(f, 16), v128.load(before, 16));
-      const low = f32x4.relaxed_madd(v128.load(i), v128.load(g), keptLow);
-      const high = f32x4.relaxed_madd(v128.load(i, 16), v128.load(g, 16), keptHigh);
+      const retainedLow = f32x4.mul(v128.load(f), v128.load(before));
+      const retainedHigh = f32x4.mul(v128.load(f, 16), v128.load(before, 16));
+      const low = madd(v128.load(i), v128.load(g), retainedLow);
+      const high = madd(v128.load(i, 16), v128.load(g, 16), retainedHigh);
       v128.store(cell, low), v128.store(cell, high, 16);
     }
     for (let j: usize = 0; j < row; j += 32) {
       const cell = c + node * row + j;
-      storeSquashed(own + 4 * row + j, false, v128.load(cell), v128.load(cell, 16));
+      storeSquashed(activations + 4 * row + j, false, v128.load(cell), v128.load(cell, 16));
     }
     for (let j: usize = 0; j < row; j += 32) {
-      const o = own + 3 * row + j, squashed = o + row, hidden = h + node * row + j;
+      const o = activations + 3 * row + j, squashed = o + row, hidden = h + node * row + j;
       const low = f32x4.mul(v128.load(o), v128.load(squashed));
       const high = f32x4.mul(v128.load(o, 16), v128.load(squashed, 16));
       v128.store(hidden, low), v128.store(hidden, high, 16);
@@ -75,13 +76,13 @@ function accumulate(at: usize, value: v128): void {
 /** σ′ from σ. */
 @inline
 function slope(s: v128): v128 {
-  return f32x4.relaxed_nmadd(s, s, s);
+  return nmadd(s, s, s);
 }
 
 /** `value` times tanh′, from tanh. */
 @inline
 function throughTanh(value: v128, t: v128): v128 {
-  return f32x4.relaxed_nmadd(f32x4.mul(value, t), t, value);
+  return nmadd(f32x4.mul(value, t), t, value);
 }
 
 /**
@@ -96,7 +97,7 @@ export function cellsBackward(
   inputs: usize,
   dProjected: usize,
   dRecurrent: usize,
-  kept: usize,
+  saved: usize,
   c: usize,
   dc: usize,
   dh: usize,
@@ -107,15 +108,15 @@ export function cellsBackward(
     const toInput = dProjected + <usize> load<u32>(inputs + node * 4) * 4 * row;
     const toParent = dRecurrent + parent * 4 * row;
     for (let j: usize = 0; j < row; j += 16) {
-      const at = min(j, last), gate = kept + node * 5 * row + at;
-      const own = node * row + at, before = parent * row + at;
+      const at = min(j, last), gate = saved + node * 5 * row + at;
+      const activations = node * row + at, before = parent * row + at;
       const fresh = v128.load(FRESH_LANES + 16 - (j - at));
       const i = v128.load(gate), f = v128.load(gate + row);
       const g = v128.load(gate + 2 * row), o = v128.load(gate + 3 * row);
       const squashed = v128.load(gate + 4 * row);
-      const dHidden = v128.and(v128.load(dh + own), fresh);
+      const dHidden = v128.and(v128.load(dh + activations), fresh);
       const dCell = f32x4.add(
-        v128.and(v128.load(dc + own), fresh),
+        v128.and(v128.load(dc + activations), fresh),
         throughTanh(f32x4.mul(dHidden, o), squashed),
       );
       accumulate(dc + before, f32x4.mul(dCell, f));

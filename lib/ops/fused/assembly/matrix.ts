@@ -1,6 +1,7 @@
 // C += A B in tiles of 6 × 8: twelve accumulators, two vectors of B and one of A fill the fifteen
 // SIMD registers that V8 hands out on x86-64. With 256-bit registers the same goes for 6 × 16.
 // Every element adds its terms in the same order whatever the tile, so results never depend on it.
+import { madd } from "./multiply_add";
 
 /** The deepest product that `multiplyPacked` takes; the caller splits deeper ones. */
 const MAX_DEPTH = 512;
@@ -41,11 +42,6 @@ export function pack(
       }
     }
   }
-}
-
-@inline
-function madd(a: v128, b: v128, c: v128): v128 {
-  return f32x4.relaxed_madd(a, b, c);
 }
 
 @inline

@@ -2,15 +2,15 @@ import assert from "node:assert/strict";
 import type { Span } from "../../lib/corpus/sentence.ts";
 import { enumeratePaths } from "../../lib/lattice/enumeration.ts";
 import { iobesLabels, tagsOf } from "../../lib/lattice/labels.ts";
-import { type Method, METHODS } from "../../lib/training/methods.ts";
+import { type MethodName, METHODS } from "../../lib/methods/mod.ts";
 
 const labels = iobesLabels(["X", "Y", "Z"]);
 const span = (start: number, end: number, type: string) => ({ start, end, type });
 
 /** Every path that a method allows for three tokens whose first is a gold X. */
-function allowed(method: Method, proposals: Span[] = [], annotated = ["X"]): string[] {
+function allowed(method: MethodName, proposals: Span[] = [], annotated = ["X"]): string[] {
   const sentence = { tokens: ["a", "b", "c"], spans: [span(0, 1, "X")] };
-  const mask = METHODS[method](labels, { sentence, annotated, proposals });
+  const mask = METHODS[method].mask(labels, { sentence, annotated, proposals });
   return enumeratePaths(labels, 3, mask).map((path) => tagsOf(labels, path).join(" ")).sort();
 }
 

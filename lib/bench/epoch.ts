@@ -1,17 +1,18 @@
 /** The process that the benchmark times: one epoch of the 5-split Partial, then tagging the test set. */
 import { resourceUsage } from "node:process";
-import { type DatasetName, loadDataset } from "../../corpus/datasets.ts";
-import { countTokens } from "../../corpus/sentence.ts";
-import { splitByType } from "../../corpus/splits.ts";
-import { multiplierOf, productWork, zeroMatrix } from "../../ops/fused/matrix.ts";
-import { beginOp } from "../../ops/fused/memory.ts";
-import { createTagger } from "../../tagger/tagger.ts";
-import { tag } from "../../tagger/tagging.ts";
-import { buildVocabulary } from "../../tagger/vocabulary.ts";
-import { trainEpoch } from "../../training/loop.ts";
-import { buildExamples } from "../../training/methods.ts";
-import { startOptimiser } from "../../training/optimiser.ts";
-import { RECIPES } from "../../training/recipes.ts";
+import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
+import { countTokens } from "../corpus/sentence.ts";
+import { splitByType } from "../corpus/splits.ts";
+import { multiplierOf, productWork, zeroMatrix } from "../ops/fused/matrix.ts";
+import { beginOp } from "../ops/fused/memory.ts";
+import { buildExamples } from "../methods/method.ts";
+import { METHODS } from "../methods/mod.ts";
+import { createTagger } from "../tagger/tagger.ts";
+import { tag } from "../tagger/tagging.ts";
+import { buildVocabulary } from "../tagger/vocabulary.ts";
+import { trainEpoch } from "../training/loop.ts";
+import { startOptimiser } from "../training/optimiser.ts";
+import { RECIPES } from "../training/recipes.ts";
 
 export interface EpochSpeed {
   /** Tokens a second. */
@@ -50,7 +51,7 @@ function sampleBareProduct(bare: Work, aside: Work): void {
 async function timeEpoch(corpus: DatasetName): Promise<EpochSpeed> {
   const { types, train, test } = await loadDataset(corpus);
   const tagger = createTagger({ types, vocabulary: buildVocabulary(train) });
-  const examples = buildExamples("partial", tagger.labels, splitByType(train, types, 1));
+  const examples = buildExamples(METHODS.partial, tagger.labels, splitByType(train, types, 1));
   // A shared machine changes speed by the second, so the bare product is sampled between steps.
   const bare = { seconds: 0, flops: 0 }, aside = { seconds: 0, flops: 0 };
   const options = { recipe: RECIPES.fast, onStep: () => sampleBareProduct(bare, aside) };

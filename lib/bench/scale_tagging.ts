@@ -1,9 +1,9 @@
 /** How much memory `deno task tag` needs for a large file. */
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { projectPath } from "../../base/files.ts";
-import { type DatasetName, loadDataset } from "../../corpus/datasets.ts";
-import { childPermissions } from "../engine/permissions.ts";
+import { projectPath } from "../base/files.ts";
+import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
+import { childPermissions } from "../runs/engine/permissions.ts";
 
 export interface TaggingScale {
   /** Of plain text. A megabyte is 10⁶ bytes throughout. */

@@ -1,14 +1,14 @@
 /** How `deno task train` grows with its data: one epoch over a dataset, and over ten times it. */
 import { join } from "node:path";
-import { UserError } from "../../base/errors.ts";
-import { projectPath } from "../../base/files.ts";
-import { type DatasetName, loadDataset } from "../../corpus/datasets.ts";
-import { countTokens, type Sentence } from "../../corpus/sentence.ts";
-import { splitByType } from "../../corpus/splits.ts";
-import { sentencesAsConll } from "../../corpus/write.ts";
-import type { EpochReport } from "../../training/reports.ts";
-import { engineArguments } from "../engine/engine.ts";
-import { childPermissions } from "../engine/permissions.ts";
+import { UserError } from "../base/errors.ts";
+import { projectPath } from "../base/files.ts";
+import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
+import { countTokens, type Sentence } from "../corpus/sentence.ts";
+import { splitByType } from "../corpus/splits.ts";
+import { sentencesAsConll } from "../corpus/write.ts";
+import type { EpochReport } from "../training/reports.ts";
+import { engineArguments } from "../runs/engine/engine.ts";
+import { childPermissions } from "../runs/engine/permissions.ts";
 
 export interface TrainingCost {
   tokens: number;

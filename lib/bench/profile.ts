@@ -1,5 +1,5 @@
 /** Where the time goes, from the samples of V8's profiler. */
-import { asMarkdown } from "../grid.ts";
+import { asMarkdown } from "../runs/grid.ts";
 
 /** What we read of a `.cpuprofile` file. */
 export interface CpuProfile {

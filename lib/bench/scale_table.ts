@@ -1,4 +1,4 @@
-import { asMarkdown } from "../grid.ts";
+import { asMarkdown } from "../runs/grid.ts";
 import type { TaggingScale } from "./scale_tagging.ts";
 import type { TrainingScale } from "./scale_training.ts";
 

@@ -2,13 +2,13 @@
 import { markdownTable } from "markdown-table";
 import { join } from "node:path";
 import { z } from "zod";
-import { UserError } from "../../base/errors.ts";
-import { fileError, projectPath } from "../../base/files.ts";
-import type { Dataset } from "../../corpus/datasets.ts";
-import { sentencesAsConll } from "../../corpus/write.ts";
-import { RECIPES } from "../../training/recipes.ts";
-import { engineArguments } from "../engine/engine.ts";
-import { childPermissions } from "../engine/permissions.ts";
+import { UserError } from "../base/errors.ts";
+import { fileError, projectPath } from "../base/files.ts";
+import type { Dataset } from "../corpus/datasets.ts";
+import { sentencesAsConll } from "../corpus/write.ts";
+import { RECIPES } from "../training/recipes.ts";
+import { engineArguments } from "../runs/engine/engine.ts";
+import { childPermissions } from "../runs/engine/permissions.ts";
 import type { EpochSpeed } from "./epoch.ts";
 import { type Shares, sharesOf } from "./profile.ts";
 
@@ -41,7 +41,7 @@ async function resultOf(program: string, args: string[]): Promise<unknown> {
 }
 
 async function timeOurs({ name }: Dataset, engine: string[]): Promise<EpochSpeed> {
-  const script = projectPath("lib", "runs", "bench", "epoch.ts");
+  const script = projectPath("lib", "bench", "epoch.ts");
   const args = ["run", ...childPermissions("bench"), ...engine, script, name];
   return await resultOf(Deno.execPath(), args) as EpochSpeed;
 }

@@ -1,0 +1,93 @@
+/**
+ * The portable core, for any JavaScript runtime with WebAssembly SIMD. It takes and gives bytes,
+ * and touches no file.
+ *
+ * Train on two corpora that each mark one type, and keep the model as bytes:
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import * as ner from "partial-ner/core";
+ *
+ * const { train, devel } = ner.toyDataset({ train: 400, devel: 50 }), types = ["protein", "DNA"];
+ * const { tagger, best } = await ner.fitTagger({
+ *   corpora: ner.splitByType(train, types, 1),
+ *   devel: [ner.typedCorpus(devel, types)],
+ *   recipe: ner.resolveRecipe("fast", { sentences: train.length, epochs: 3 }),
+ * });
+ * assert.ok(best.devel.micro.f1 > 50);
+ *
+ * const loaded = ner.decodeModel(ner.encodeModel(tagger)).tagger, text = "Zab1 binds the p53 gene.";
+ * assert.deepEqual(ner.tagText(loaded, text), ner.tagText(tagger, text));
+ * ```
+ *
+ * @module
+ */
+export { UserError } from "./base/errors.ts";
+export { onInterruptCheck } from "./base/interrupt.ts";
+export { type Random, seededRandom } from "./base/random.ts";
+
+// Sentences and corpora
+export { allTypes, countEntities, countTokens, keepTypes, typedCorpus } from "./corpus/sentence.ts";
+export type { Corpus, Sentence, Span, TypeSet } from "./corpus/sentence.ts";
+export { spansToTags, tagsToSpans } from "./corpus/schemes.ts";
+export { splitByType } from "./corpus/splits.ts";
+export type { Dataset } from "./corpus/parts.ts";
+export { toyDataset } from "./corpus/toy.ts";
+
+// Labels, lattices and masks
+export { iobesLabels, mayEnd, OUTSIDE, pathOf, plainLabels, tagsOf } from "./lattice/labels.ts";
+export type { Labels, Path } from "./lattice/labels.ts";
+export { buildLattice, type Lattice, logPotential, logScore } from "./lattice/lattice.ts";
+export { buildMask, isAllowed, type LabelMask, partialMask, pathMask } from "./lattice/masks.ts";
+export { enumeratePaths } from "./lattice/enumeration.ts";
+export { countPaths, logPartition, marginals, viterbi } from "./lattice/inference.ts";
+export { marginalLoss, marginalLossGradient } from "./lattice/inference.ts";
+
+// Zhi et al.'s theorem, and Ning et al.'s information
+export { bestInsideAndOutside, partialError, sentenceError } from "./theory/errors.ts";
+export { theoremBounds } from "./theory/errors.ts";
+export { allEqual, assignment, BIO, chain, comparisons } from "./theory/structures.ts";
+export { independent, type KnownLabels, type Structure, tagging } from "./theory/structures.ts";
+export { exactInformation, sampleInformation, theoremSides } from "./theory/information.ts";
+export { completeBits, pathDistribution, tokenwiseBits, typewiseBits } from "./theory/bits.ts";
+
+// The three seams: a method, a loss and an encoder
+export { buildExamples, goldPath, spanPath } from "./methods/method.ts";
+export type { Annotation, Example, Method, Proposals } from "./methods/method.ts";
+export { type MethodName, METHODS } from "./methods/mod.ts";
+export { bestPathLikelihood, marginalLikelihood } from "./methods/loss.ts";
+export type { Loss, ScoredBatch } from "./methods/loss.ts";
+export { biLstmEncoder } from "./tagger/encoder.ts";
+export type { CreateEncoder, Encoder, EncoderParts } from "./tagger/encoder.ts";
+export type { Batch, Tokens } from "./tagger/batch.ts";
+export type { Noise } from "./ops/noise.ts";
+export type { Ops } from "./ops/ops.ts";
+export { tf } from "./ops/tf.ts";
+
+// Taggers and models
+export { type Architecture, PAPER_ARCHITECTURE } from "./tagger/architecture.ts";
+export { buildVocabulary, type Vocabulary, wordsOf } from "./tagger/vocabulary.ts";
+export { createTagger, disposeTagger, type Tagger, type TaggerOptions } from "./tagger/tagger.ts";
+export { tag, tagWithLattices } from "./tagger/tagging.ts";
+export { completeSentences, tagText, tagTokens } from "./tagger/entities.ts";
+export type { TaggedSentence, TextEntity } from "./tagger/entities.ts";
+export type { ScoredSpan } from "./tagger/predict.ts";
+export { decodeModel, encodeModel } from "./tagger/model_format.ts";
+export type { LoadOptions, Model, SaveOptions } from "./tagger/model_format.ts";
+export { decodeVectors } from "./vectors/format.ts";
+export { enrichVectors } from "./vectors/enrich.ts";
+export { nearestWords, type WordVectors } from "./vectors/word_vectors.ts";
+
+// Training
+export { RECIPES, resolveRecipe } from "./training/recipes.ts";
+export type { Circumstances, Recipe, RecipeName } from "./training/recipes.ts";
+export { type Fit, type FitOptions, fitTagger } from "./training/fit.ts";
+export type { CheckpointSlot, CheckpointStore } from "./training/checkpoint.ts";
+export { holdOut } from "./training/hold_out.ts";
+export { assess } from "./training/assess.ts";
+export type { Assessment, EpochReport } from "./training/reports.ts";
+
+// Scoring
+export { type Counts, type Score, scoreEntities, scoreSentences } from "./scoring/f1.ts";
+export { countBySentence, pairedBootstrap } from "./scoring/bootstrap.ts";
+export type { Interval, SentenceCounts } from "./scoring/bootstrap.ts";

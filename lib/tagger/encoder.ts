@@ -1,0 +1,75 @@
+/** The seam between words and the CRF, and the paper's BiLSTM as its default. */
+import type { Noise } from "../ops/noise.ts";
+import type { LstmWeights, Ops, Sequences } from "../ops/ops.ts";
+import type { tf } from "../ops/tf.ts";
+import type { Architecture } from "./architecture.ts";
+import type { Batch } from "./batch.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+/** Sentences to one row a token. It is ordinary tfjs code, which tfjs differentiates. */
+export interface Encoder {
+  readonly width: number;
+  /**
+   * [tokens × width], one sentence after another. `wordVectors` is [forms × D], and
+   * `batch.sentences` gives each token's form. While training, each call of `noise` is one dropout.
+   */
+  encode(batch: Batch, wordVectors: tf.Tensor2D, noise?: () => Noise): tf.Tensor;
+}
+
+/** What an encoder is built from. */
+export interface EncoderParts {
+  readonly architecture: Architecture;
+  readonly vocabulary: Vocabulary;
+  readonly ops: Ops;
+  /**
+   * A new variable that the tagger will train, save and free. It starts from the tagger's seed:
+   * uniform within ±1 / √fanIn, or standard normal if there is no `fanIn`.
+   */
+  variable<R extends tf.Rank>(name: string, shape: tf.ShapeMap[R], fanIn?: number): tf.Variable<R>;
+}
+
+/** Called once a tagger, since teachers and loaded models each need variables of their own. */
+export type CreateEncoder = (parts: EncoderParts) => Encoder;
+
+/** The same sentences, with a row for each token. */
+function tokenRows(sentences: Sequences): Sequences {
+  let row = 0;
+  return sentences.map((sentence) => sentence.map(() => row++));
+}
+
+/** Section 2.2: a BiLSTM over each word's characters, then BiLSTMs over the sentence. */
+export function biLstmEncoder({ architecture, vocabulary, ops, variable }: EncoderParts): Encoder {
+  const { characterDimensions, characterUnits, wordDimensions, wordUnits } = architecture;
+  const lstm = (name: string, inputs: number, units: number): LstmWeights => ({
+    input: variable<tf.Rank.R3>(`${name}.input`, [2, inputs, 4 * units], units),
+    recurrent: variable<tf.Rank.R3>(`${name}.recurrent`, [2, units, 4 * units], units),
+    bias: variable<tf.Rank.R2>(`${name}.bias`, [2, 4 * units], units),
+  });
+  const characters = characterUnits === 0 ? undefined : {
+    // Row 0 is the unknown character.
+    table: variable<tf.Rank.R2>("characters", [
+      vocabulary.characters.size + 1,
+      characterDimensions,
+    ]),
+    lstm: lstm("characterLstm", characterDimensions, characterUnits),
+  };
+  const wordLstms = Array.from({ length: architecture.wordLayers }, (_, layer) => {
+    const inputs = layer === 0 ? wordDimensions + 2 * characterUnits : 2 * wordUnits;
+    return lstm(`wordLstm${layer + 1}`, inputs, wordUnits);
+  });
+
+  return {
+    width: 2 * wordUnits,
+    encode(batch, wordVectors, noise) {
+      const spelt = characters &&
+        ops.biLstm(characters.table, batch.spellings, characters.lstm, "last");
+      let x = ops.dropout(spelt ? [wordVectors, spelt] : [wordVectors], noise?.());
+      let sentences = batch.sentences;
+      for (const weights of wordLstms) {
+        x = ops.dropout([ops.biLstm(x, sentences, weights, "every")], noise?.());
+        sentences = tokenRows(sentences);
+      }
+      return x;
+    },
+  };
+}
