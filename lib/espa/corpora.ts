@@ -1,4 +1,4 @@
-/** The three tasks on the corpora of the manifest. */
+/** The tasks on the corpora of the manifest. */
 import { fetchCorpusFile, type FetchOptions } from "../corpus/fetch.ts";
 import { type CorpusFile, MANIFEST } from "../corpus/manifest.ts";
 import { decodeText } from "../corpus/text.ts";
@@ -11,7 +11,12 @@ import { chunkingTask } from "./tasks/chunking.ts";
 import { rolesTask } from "./tasks/roles.ts";
 import { type EventGraph, temporalTask } from "./tasks/temporal.ts";
 
-const CORPORA = { chunking: "CoNLL-2000", roles: "UP-English-EWT", temporal: "MATRES" };
+const CORPORA = {
+  chunking: "CoNLL-2000",
+  roles: "UP-English-EWT",
+  temporal: "MATRES",
+  "temporal-small": "MATRES",
+};
 
 /** Parses a file of one corpus. */
 export type Read = <T>(file: string, parse: (text: string, source: string) => T) => Promise<T>;
@@ -19,6 +24,8 @@ export type Read = <T>(file: string, parse: (text: string, source: string) => T)
 export interface LoadedTask extends Task {
   /** What the files hold and the task cannot use: counts, by description. */
   readonly leftOut: Record<string, number>;
+  /** The rest of the authors' initial set, where the task starts from only a part of it. */
+  readonly withheld?: Task["initial"];
 }
 
 /** The sizes, in sentences, that the authors' scripts take. */
@@ -37,9 +44,9 @@ async function loadChunking(read: Read): Promise<LoadedTask> {
 async function loadRoles(read: Read): Promise<LoadedTask> {
   let bare = 0;
   async function withArguments(file: string) {
-    const all = await read(file, parsePropositions), kept = all.filter(({ args }) => args.length);
-    bare += all.length - kept.length;
-    return kept;
+    const all = await read(file, parsePropositions), usable = all.filter(({ args }) => args.length);
+    bare += all.length - usable.length;
+    return usable;
   }
   const dev = await withArguments("dev.conllu"), test = await withArguments("test.conllu");
   const tenth = Math.round(dev.length / 10);
@@ -69,8 +76,19 @@ async function loadTemporal(read: Read): Promise<LoadedTask> {
   return { ...task, leftOut: { "pairs with an event that the text lacks": unmatched } };
 }
 
+/** The learning curve is nearly flat past the authors' initial set, so this starts from a tenth. */
+async function loadSmallTemporal(read: Read): Promise<LoadedTask> {
+  const task = await loadTemporal(read), tenth = Math.ceil(task.initial.length / 10);
+  return { ...task, initial: task.initial.slice(0, tenth), withheld: task.initial.slice(tenth) };
+}
+
 /** Each task from the files of its corpus, wherever `read` finds them. */
-export const TASK_LOADERS = { chunking: loadChunking, roles: loadRoles, temporal: loadTemporal };
+export const TASK_LOADERS = {
+  chunking: loadChunking,
+  roles: loadRoles,
+  temporal: loadTemporal,
+  "temporal-small": loadSmallTemporal,
+};
 
 export function taskFiles(name: TaskName): readonly CorpusFile[] {
   return MANIFEST.find((corpus) => corpus.name === CORPORA[name])!.files;

@@ -5,7 +5,7 @@ import type { Labelling } from "./annotation.ts";
 import { type Constraint, excess } from "./constraints.ts";
 import type { Labelled } from "./sspan.ts";
 
-export const TASK_NAMES = ["chunking", "roles", "temporal"] as const;
+export const TASK_NAMES = ["chunking", "roles", "temporal", "temporal-small"] as const;
 export type TaskName = typeof TASK_NAMES[number];
 
 /** The poster's x. */

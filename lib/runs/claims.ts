@@ -1,4 +1,5 @@
 /** The claims of both papers, each put to the records and answered in a sentence. */
+import type { TaskName } from "../espa/task.ts";
 import { pairedInterval, resampleF1 } from "../scoring/bootstrap.ts";
 import {
   type Gap,
@@ -179,6 +180,13 @@ const RIVALS = {
   "complete-drop-empty": "if it drops them",
 } as const;
 
+const SUBJECTS: Record<TaskName, string> = {
+  chunking: "chunking",
+  roles: "semantic roles",
+  temporal: "temporal relations",
+  "temporal-small": "temporal relations, from a tenth of the initial set",
+};
+
 /** Ning et al.'s claim on each task that has two seeds or more. The gap is the mean over budgets. */
 export function judgeNing(records: readonly EspaRecord[]): Finding[] {
   const tasks = [...Map.groupBy(records, ({ settings }) => settings.task)];
@@ -194,7 +202,7 @@ export function judgeNing(records: readonly EspaRecord[]): Finding[] {
         verdict: judgeGap(ours, AHEAD, { gap: paperGap, noise }),
       };
     });
-    const statement = `ESPA beats Complete on the ${task} task`;
+    const statement = `ESPA beats Complete on ${SUBJECTS[task]}`;
     return {
       ...{ paper: "ning", claim: `espa-${task}`, statement, recipe: "perceptron", region: AHEAD },
       ...{ noise, comparisons, sentence: sentenceOf(statement, comparisons, 2) },

@@ -95,7 +95,7 @@ Deno.test("each corpus is split as the protocol says", async () => {
   const tasks = await Promise.all(TASK_NAMES.map(madeUpTask));
   assert.deepEqual(
     tasks.map(({ initial, pool, test }) => [initial.length, pool.length, test.length]),
-    [[78, 42, 30], [10, 90, 24], [3, 27, 30]],
+    [[78, 42, 30], [10, 90, 24], [3, 27, 30], [1, 27, 30]],
   );
   assert.deepEqual(Object.values(tasks[2].leftOut), [1]);
 });

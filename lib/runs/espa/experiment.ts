@@ -5,8 +5,9 @@ import { usage } from "../../base/usage.ts";
 import { fetchCorpusFile } from "../../corpus/fetch.ts";
 import { baselineCounts } from "../../espa/baseline.ts";
 import { type LoadedTask, loadTask, taskFiles } from "../../espa/corpora.ts";
+import { perceptronLearner } from "../../espa/perceptron.ts";
 import { SCHEME_NAMES, simulate } from "../../espa/simulation.ts";
-import { breaksConstraints, TASK_NAMES, type TaskName } from "../../espa/task.ts";
+import { breaksConstraints, countTest, TASK_NAMES, type TaskName } from "../../espa/task.ts";
 import type { Experiment, Results } from "../experiment.ts";
 import { defineJob, type Job, type JobEvent } from "../job.ts";
 import { EspaRecord, type EspaSettings } from "./record.ts";
@@ -17,10 +18,20 @@ const SEEDS = 20;
 const BUDGETS = [10, 20, 30, 40, 50, 60, 70, 80, 90, 100];
 
 /** Chosen on a held-out fifth of each pool, with the rest of it wholly annotated. */
-const EPOCHS: Record<TaskName, number> = { chunking: 12, roles: 8, temporal: 2 };
+const EPOCHS: Record<TaskName, number> = {
+  chunking: 12,
+  roles: 8,
+  temporal: 2,
+  "temporal-small": 2,
+};
 
 /** A guess for a middling laptop core. */
-const SECONDS: Record<TaskName, number> = { chunking: 20, roles: 15, temporal: 10 };
+const SECONDS: Record<TaskName, number> = {
+  chunking: 20,
+  roles: 15,
+  temporal: 10,
+  "temporal-small": 10,
+};
 
 export function espaJob(task: TaskName, seed: number): Job<EspaSettings> {
   const dataHash = sha256(taskFiles(task).map((file) => `${file.sha256} ${file.path}\n`).join(""));
@@ -33,6 +44,24 @@ export function espaJob(task: TaskName, seed: number): Job<EspaSettings> {
     needs: [],
     seconds: SECONDS[task],
   });
+}
+
+const countLabels = (part: LoadedTask["pool"]) =>
+  part.reduce((sum, { labels }) => sum + labels.length, 0);
+
+/** It never sees the test set. The seed chooses which fifth of the pool is devel. */
+async function learningCurve(task: LoadedTask, settings: EspaSettings) {
+  const { initial, withheld = [], pool } = task, learner = perceptronLearner(task, settings);
+  const isDevel = (i: number) => i % 5 === settings.seed % 5, curve = [];
+  const devel = pool.filter((_, i) => isDevel(i)), rest = pool.filter((_, i) => !isDevel(i));
+  for (const train of [initial, [...initial, ...withheld], [...initial, ...withheld, ...rest]]) {
+    const predicted = await learner.infer(await learner.learn(train, 0), devel);
+    curve.push({
+      labels: countLabels(train),
+      devel: countTest({ ...task, test: devel }, predicted),
+    });
+  }
+  return curve;
 }
 
 /** Runs every scheme at every budget. */
@@ -51,7 +80,7 @@ export async function sweepBudgets(
   }
   const sizeOf = (part: LoadedTask["pool"]) => ({
     structures: part.length,
-    labels: part.reduce((sum, { labels }) => sum + labels.length, 0),
+    labels: countLabels(part),
     breaking: part.filter(({ input, labels }) => breaksConstraints(task, input, labels)).length,
   });
   const data = { initial: sizeOf(task.initial), pool: sizeOf(task.pool), test: sizeOf(task.test) };
@@ -60,6 +89,7 @@ export async function sweepBudgets(
     baseline: baselineCounts(task),
     initial,
     outcomes,
+    learningCurve: task.withheld && await learningCurve(task, settings),
   };
 }
 

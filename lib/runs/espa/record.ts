@@ -49,6 +49,11 @@ export const EspaRecord = RecordHead.extend({
     lifted: z.int(),
     test: Counts,
   })),
+  /**
+   * Where some of the authors' initial set is withheld: on a fifth of the pool, after learning from
+   * our initial set, from theirs, and from theirs and the rest of the pool.
+   */
+  learningCurve: z.array(z.object({ labels: z.int(), devel: Counts })).optional(),
   cpuSeconds: z.number(),
 });
 export type EspaRecord = z.infer<typeof EspaRecord>;

@@ -11,6 +11,7 @@ export const PUBLISHED_GAINS: Record<TaskName, number> = {
   chunking: 0.15,
   roles: 0.30,
   temporal: 1.16,
+  "temporal-small": 1.16,
 };
 
 /** A line of `espa.csv`. */

@@ -1,5 +1,6 @@
 /** The files and text that are derived from the records of "Partial or Complete". */
 import { type Counts, scoreCounts } from "../../scoring/f1.ts";
+import { detectableGap } from "../../scoring/verdict.ts";
 import { asMarkdown, sortedCsv } from "../grid.ts";
 import type { EspaRecord } from "./record.ts";
 import { espaRows, estimate, formatGain, pairedGains, PUBLISHED_GAINS } from "./rows.ts";
@@ -23,18 +24,34 @@ export function formatEspa(records: readonly EspaRecord[]): string {
   });
   const gains = tasks.flatMap(([task, runs]) =>
     RIVALS.map((rival) => {
-      const { overall, best } = pairedGains(runs, rival);
+      const { overall, best, bySeed } = pairedGains(runs, rival);
       // The authors' scripts drop Complete's empty structures, so only that row is like theirs.
       const published = rival === "complete" ? "" : `+${PUBLISHED_GAINS[task].toFixed(2)}`;
       return [
         task,
         rival,
         formatGain(overall),
+        runs.length > 1 ? detectableGap(bySeed).toFixed(2) : "",
         `${formatGain(best)} at ${best.budget}%`,
         published,
       ];
     })
   );
+  const curves = records.flatMap(({ learningCurve }) => learningCurve ? [learningCurve] : []);
+  const mean = (valueOf: (curve: typeof curves[number]) => number) =>
+    estimate(curves.map(valueOf)).mean;
+  const curve = curves.length === 0 ? [] : asMarkdown({
+    caption: "Temporal relations: mean F1 on a held-out fifth of the pool",
+    header: ["Learnt from", "Labels", "Devel F1"],
+    rows: ["A tenth of the authors' initial set", "All of it", "That and the rest of the pool"].map(
+      (name, i) => [
+        name,
+        mean((points) => points[i].labels).toFixed(0),
+        mean((points) => scoreCounts(points[i].devel).f1).toFixed(1),
+      ],
+    ),
+    textColumns: 1,
+  });
   return [
     asMarkdown({
       caption: "Mean test F1, and the structures of the whole pool whose labels lift a constraint",
@@ -48,13 +65,15 @@ export function formatEspa(records: readonly EspaRecord[]): string {
         "Task",
         "Against",
         "Mean over budgets below 100%",
+        "Detectable",
         "Best budget",
         "Ning et al., at best",
       ],
       rows: gains,
       textColumns: 2,
     }),
-  ].join("\n");
+    curve,
+  ].flat().join("\n");
 }
 
 export function espaFiles(records: readonly EspaRecord[]): Record<string, string> {
