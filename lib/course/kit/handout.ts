@@ -1,0 +1,147 @@
+/** A student's copy of the project: some lessons, all that runs them, and no solution. */
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import { basename, join, relative, resolve, sep } from "node:path";
+import { UserError } from "../../base/errors.ts";
+import { attempt, hiddenBeside, projectPath } from "../../base/files.ts";
+import {
+  type Cell,
+  codeCells,
+  formatNotebook,
+  type Notebook,
+  readNotebook,
+  showsCorpusText,
+} from "../notebook.ts";
+import { ANSWER_PREFIX } from "./answers.ts";
+import { checkersPath, type Exercises, lessonNames, loadExercises } from "./lessons.ts";
+import { planAnswers } from "./plan.ts";
+import { sealCheckers } from "./seal.ts";
+import { withDeclarations } from "./statements.ts";
+
+/** Only what is listed is copied, so a lecturer's own files are safe wherever else they lie. */
+const COPIED = [
+  ...["deno.json", "deno.lock", "package.json", "LICENSE"],
+  ...[".jupyter", "lib", "data", "docs", "outputs/reference"],
+];
+const LEFT_OUT =
+  /^(\.jupyter\/state|data\/cache|docs\/teaching\.md|outputs\/reference\/(checkpoints|notebooks))$/;
+
+/** A lesson may be given by its number, its name or its file. */
+export function findLesson(given: string): string {
+  const lessons = lessonNames(), name = basename(given, ".ipynb");
+  const lesson = lessons.find((one) =>
+    one === name || (/^\d+$/.test(name) && parseInt(one) === +name)
+  );
+  if (lesson) return lesson;
+  throw new UserError(`There is no lesson ${given}. The lessons are ${lessons.join(", ")}`);
+}
+
+/** Drops folded answers, sentences that point to the solutions, and links to absent files. */
+function studentProse(text: string, isThere: (link: string) => boolean): string {
+  return text
+    .replace(/<details>\s*<summary>(?:(?!<\/summary>).)*?(answer|solution).*?<\/details>\n*/gis, "")
+    .replace(
+      /(?<=^|[.!?:]\s|\n\n)(?:(?![.!?]\s|\n\n).)*?\]\(solutions\/.*?\).*?(\.(?=\s|$)|(?=\n\n)|$) ?/gs,
+      "",
+    )
+    .replace(
+      /\[([^\]]*)\]\((\.\.\/[^)#]*|[^)#:]*\.ipynb)[^)]*\)/g,
+      (link, words, file) => isThere(file) ? link : words,
+    );
+}
+
+/** Refuses a lesson in which the lecturer has saved an answer, as JupyterLab does unasked. */
+function requireStubs(notebook: Notebook, exercises: Exercises, lesson: string): void {
+  const cells = codeCells(notebook).map(({ cell: { source }, place }) => ({ source, place }));
+  const { needs, unparsed: [broken] } = planAnswers(cells, [...exercises.keys()]);
+  const refuse = (why: string) => new UserError(`Cannot hand out ${lesson}.ipynb: ${why}`);
+  if (broken) throw refuse(`cell ${broken.place} ${broken.fault}`);
+  for (const name of exercises.keys()) {
+    const steps = [...needs.get(name) ?? []];
+    if (!steps.length) throw refuse(`no cell has check(exercises.${name}, …)`);
+    const checks = steps.filter(({ uses }) => uses.includes(ANSWER_PREFIX + name));
+    const solved = checks.find((check) =>
+      ![...withDeclarations([check], steps)].some(({ uses }) => uses.includes("todo"))
+    );
+    if (solved) throw refuse(`cell ${solved.place} answers ${name}, where a todo() should be`);
+  }
+}
+
+function studentCell(cell: Cell, isThere: (link: string) => boolean): Cell {
+  if (cell.cell_type !== "code") return { ...cell, source: studentProse(cell.source, isThere) };
+  // The saved verdict of a stub may be that of an answer which was there before.
+  const cleared = showsCorpusText(cell) || /\b(check|todo)\(/.test(cell.source);
+  return cleared ? { ...cell, outputs: [], execution_count: null } : cell;
+}
+
+function readme(lessons: readonly string[]): string {
+  return `# Learning from partial annotation
+
+${lessons.map((lesson) => `- [${lesson}](notebooks/${lesson}.ipynb)`).join("\n")}
+
+Install [Deno](https://deno.com), and in this folder run:
+
+\`\`\`sh
+deno task lab
+\`\`\`
+
+That opens the lessons in [JupyterLab](docs/notebooks.md). Run a lesson from the top. In each
+exercise, replace \`todo()\` with your answer and run the cell: the check says what is still wrong.
+
+Hand in the lesson's \`.ipynb\` file alone. Grading runs your cells in order, with no network and none
+of your other files, and may try your functions on more cases than the check does. So keep each
+\`check(…)\` line, and before you hand in, restart the kernel and run all the cells.
+`;
+}
+
+async function writeLesson(lesson: string, folder: string, lessons: readonly string[]) {
+  const notebook = await readNotebook(projectPath("notebooks", `${lesson}.ipynb`));
+  const exercises = await loadExercises(lesson), notebooks = join(folder, "notebooks");
+  requireStubs(notebook, exercises, lesson);
+  const isThere = (link: string) =>
+    lessons.includes(basename(link, ".ipynb")) || existsSync(join(notebooks, link));
+  const cells = notebook.cells.map((cell) => studentCell(cell, isThere))
+    .filter(({ source }) => source.trim());
+  await Deno.writeTextFile(
+    join(notebooks, `${lesson}.ipynb`),
+    formatNotebook({ ...notebook, cells }),
+  );
+  if (!exercises.size) return [];
+
+  const file = `exercises/${lesson}.ts`, source = await Deno.readTextFile(checkersPath(lesson));
+  const { code, exposed } = await sealCheckers(source, exercises, file);
+  await Deno.writeTextFile(join(notebooks, file), code);
+  return exposed.map((name) => `${file}: students can read ${name}, which a solution uses`);
+}
+
+/** Writes the whole folder or nothing, and gives any warnings. */
+export async function writeHandout(lessons: readonly string[], out: string): Promise<string[]> {
+  const target = resolve(out), draft = hiddenBeside(target, "unsaved");
+  if (existsSync(target) && (await attempt("write", out, () => readdirSync(target))).length) {
+    throw new UserError(`${out} is not empty, and what is in it would be handed out too`);
+  }
+  const isCopied = (path: string) =>
+    !LEFT_OUT.test(relative(projectPath(), path).replaceAll(sep, "/"));
+  const discardDraft = () => Deno.remove(draft, { recursive: true }).catch(() => {});
+  try {
+    await discardDraft();
+    await attempt("write", out, async () => {
+      await Deno.mkdir(join(draft, "notebooks", "exercises"), { recursive: true });
+      for (const name of COPIED) {
+        cpSync(projectPath(name), join(draft, name), { recursive: true, filter: isCopied });
+      }
+      await Deno.writeTextFile(join(draft, "README.md"), readme(lessons));
+    });
+    const warnings: string[] = [];
+    for (const lesson of lessons) warnings.push(...await writeLesson(lesson, draft, lessons));
+    await attempt("write", out, async () => {
+      if (!existsSync(target)) return await Deno.rename(draft, target);
+      // An empty folder may be where the user's shell stands, so it is filled and not replaced.
+      for (const name of readdirSync(draft)) {
+        await Deno.rename(join(draft, name), join(target, name));
+      }
+    });
+    return warnings;
+  } finally {
+    await discardDraft();
+  }
+}
