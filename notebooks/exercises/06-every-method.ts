@@ -8,9 +8,7 @@ import {
   numberExercise,
   readSpans,
 } from "../../lib/display/exercises.ts";
-import { countPaths } from "../../lib/lattice/inference.ts";
 import { iobesLabels, tagsOf } from "../../lib/lattice/labels.ts";
-import { buildLattice } from "../../lib/lattice/lattice.ts";
 import { isAllowed } from "../../lib/lattice/masks.ts";
 import { goldPath, type Method, METHODS } from "../../lib/training/methods.ts";
 
@@ -35,17 +33,7 @@ const keepsTruth = (method: Method, proposals: Span[]) => {
 export const propagatePaths = numberExercise({
   title: "Count Propagate's paths",
   hint: "Drop what touches a gold entity. Then count the choices in each stretch, and multiply.",
-  answer: () =>
-    countPaths(
-      buildLattice(labels, truth.tokens.length),
-      maskOf("propagate", [
-        span(0, 1, "protein"),
-        span(0, 1, "DNA"),
-        span(3, 4, "protein"),
-        span(3, 5, "DNA"),
-        span(6, 7, "protein"),
-      ]),
-    ),
+  answer: 3 * 3,
   mistakes: [
     [4, "Every proposal may also be declined."],
     [16, "Two proposals that overlap cannot both be taken."],

@@ -3,14 +3,14 @@ import { sketch } from "../comparison.ts";
 
 const USUAL_CAUSES: readonly (readonly [message: RegExp, advice: string])[] = [
   [/is not defined/, "Check the spelling, and run the cell that defines or imports that name."],
-  [/before initialization/, "Move its declaration above the line that uses it."],
+  [/before initialization|declaration has not finished/, "Move its declaration above the line that uses it."],
   [
     /properties of (undefined|null)|Cannot destructure|undefined is not iterable/,
     "Look for an index past the end of a list, an empty list, or a misspelt property.",
   ],
   [/Reduce of empty array/, "Give reduce a starting value, for the list may be empty."],
   [/is not a function|is not iterable/, "Print that value: it is not what this line takes it for."],
-  [/Assignment to constant/, "Declare it with let if it is to change."],
+  [/Assignment to constant|assign to read only/, "Declare it with let if it is to change."],
   [/Maximum call stack/, "A function calls itself without end: check the case that stops it."],
 ];
 
@@ -18,7 +18,9 @@ const USUAL_CAUSES: readonly (readonly [message: RegExp, advice: string])[] = [
 function placeInCell(stack: string): string {
   for (const frame of stack.split("\n").filter((line) => /^\s+at /.test(line))) {
     if (/\b(file|https?|ext|node):/.test(frame)) continue;
-    const line = frame.match(/:(\d+):\d+\)?$/)?.[1], cell = frame.match(/\bcell[ -](\d+)\b/i)?.[1];
+    const line = frame.match(/:(\d+):\d+\)?$/)?.[1];
+    // The kernel calls a cell by the number beside it, as in cell[3], and the grader by its place.
+    const cell = frame.match(/\bcell-?(\[\d+\]|\d+)/)?.[1];
     if (line) return ` on line ${line} of ${cell ? `cell ${cell}` : "its cell"}`;
   }
   return "";
