@@ -4,7 +4,7 @@
  *
  * - `notebooks/exercises/NN-name.ts` exports the checkers;
  * - `notebooks/solutions/NN-name.ipynb` works through the solutions;
- * - `tests/exercises/NN_test.ts` tries each checker with its solution, with other right answers
+ * - `tests/exercises/NN.ts` tries each checker with its solution, with other right answers
  *   and with three plausible wrong ones.
  */
 export { counterexampleExercise, type CounterexampleSpec } from "./exercises/counterexample.ts";

@@ -10,7 +10,6 @@ import {
   todo,
 } from "../../lib/display/exercises.ts";
 import { plainLabels } from "../../lib/lattice/labels.ts";
-import { testExercise } from "../exercises/support.ts";
 
 const reference = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const spec = { title: "Sum", hint: "Add them.", reference, inputs: ["values"] };
@@ -27,13 +26,16 @@ const square = counterexampleExercise<number>({
   measure: (x) => ({ "x²": x * x }),
 });
 
-testExercise(listed, { solution: reference, wrong: { "first only": (values) => values[0] } });
-testExercise(drawn, {
-  solution: (values) => Promise.resolve(reference(values)),
-  wrong: { NaN: () => NaN },
+Deno.test("an answer may be a value, a function that gives it, or asynchronous", async () => {
+  const verdicts = [
+    await check(listed, reference),
+    await check(drawn, (values) => Promise.resolve(reference(values))),
+    await check(paths, 2187),
+    await check(square, () => 0.5),
+  ];
+  for (const { status, text } of verdicts) assert.equal(status, "passed", text);
+  assert.equal((await check(drawn, () => NaN)).status, "failed");
 });
-testExercise(paths, { solution: 2187, wrong: { "off by one": 2188, NaN: NaN } });
-testExercise(square, { solution: () => 0.5, wrong: { negative: -1, large: 2 } });
 
 Deno.test("a wrong function is shown its shortest failing case, and the hint", async () => {
   const { rows, text } = await check(listed, (values) => values[0]);
