@@ -124,8 +124,8 @@ export const allStrict = counterexampleExercise<string[]>({
   read: readPaths,
   measure(predictions) {
     const { mean, maximum, all, sum } = countErrors(predictions);
-    const share = (count: number) => `${count} of ${predictions.length}`;
-    return { mean: share(mean), maximum: share(maximum), E_all: share(all), sum: share(sum) };
+    const rate = (count: number) => `${count} / ${predictions.length}`;
+    return { mean: rate(mean), maximum: rate(maximum), E_all: rate(all), sum: rate(sum) };
   },
 });
 

@@ -37,5 +37,19 @@ testWithPrograms("the site works from files, with no network", ["chromium"], asy
   await page.locator("#theme").click();
   await page.reload();
   assert.notEqual(await background(), light);
+
+  // On slides a figure is scaled, and drawn only when its screen comes up.
+  await page.goto(`${origin}/index.html`);
+  await page.getByRole("link", { name: /^Lecture 1/ }).click();
+  const screen = page.locator("section.present:not(.stack)");
+  await page.locator("html[data-drawn]").waitFor();
+  while (!await screen.locator(".slider-group").count()) {
+    assert.ok(!await page.evaluate("Reveal.isLastSlide()"), "Lecture 1 has no slider");
+    await page.keyboard.press("Space");
+    await page.locator("html[data-drawn]").waitFor();
+  }
+  const place = await page.evaluate("Reveal.getSlidePastCount()");
+  await assertSliderWorks(page, screen);
+  assert.equal(await page.evaluate("Reveal.getSlidePastCount()"), place);
   assert.deepEqual(problems, []);
 });

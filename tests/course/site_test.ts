@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { JSDOM } from "jsdom";
 import { writeAtomically } from "../../lib/base/files.ts";
 import { type CodeCell, formatNotebook, type Output } from "../../lib/course/notebook.ts";
 import { PLOTLY_TYPE } from "../../lib/display/figure.ts";
@@ -51,7 +52,6 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
     "notebooks/01-a.ipynb": lesson(`# A & B\n\n${Object.keys(links).map((to) => `[x](${to})`)}`),
     "notebooks/02-b.ipynb": lesson("# 2. Second\n\nIts question?\n\n## The CRF, again"),
     "notebooks/solutions/01-a.ipynb": lesson("# Answers"),
-    "notebooks/solutions/02-b.ts": "export {};",
     "docs/a page.md": "# Page\n\n![figure](../data/f.svg)",
     "data/f.svg": "<svg/>",
     "lib/x.ts": "export {};",
@@ -73,10 +73,42 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
   assert.match(second, /id="the-crf-again".*rel="prev" href="01-a.html"/s);
   assert.doesNotMatch(first + second, /rel="prev" href="02|rel="next" href="solutions/);
   assert.match(read("index.html"), /<span>Second<\/span><\/h3><p>Its question\?/);
-  assert.match(read("index.html"), /02-b\.ts\.html"><span class="number">2<\/span><span>Second/);
+  assert.match(read("index.html"), /01-a\.html"><span class="number">1<\/span><span>Answers/);
   for (const name of ["data/f.svg", "lib/x.ts.html", "lib/files.html", "docs/a page.html"]) {
     assert.ok(existsSync(join(out, name)), name);
   }
+});
+
+testWithPermissions("a lecture's slides follow its table and the cells' types", async (folder) => {
+  const typed = (slide_type: string, text: string) => ({ ...prose(text), metadata: { slideshow: { slide_type } } });
+  const lesson = notebookOf(
+    typed("slide", "# Title"),
+    prose("Unmarked\n\n## Detail"),
+    typed("skip", "Skipped"),
+    typed("subslide", "Second, and [more](#Detail)"),
+    typed("-", "Beside"),
+    typed("fragment", "Later"),
+    typed("notes", "Aside"),
+    typed("slide", "## Third"),
+  );
+  const files = {
+    "notebooks/01-a.ipynb": formatNotebook(lesson),
+    "notebooks/02-b.ipynb": formatNotebook(notebookOf(typed("slide", "Homework"))),
+    "docs/teaching.md": "# Guide\n\n## Lecture 1: A & B\n\n| [1](../notebooks/01-a.ipynb) |\n\n" +
+      "Read [2](../notebooks/02-b.ipynb).\n\n## The lab\n\n| [2](../notebooks/02-b.ipynb) |",
+  };
+  for (const [name, text] of Object.entries(files)) await writeAtomically(join(folder, name), text);
+  assert.deepEqual(await buildSite(join(folder, "site"), folder), []);
+  const html = Deno.readTextFileSync(join(folder, "site", "notebooks", "lecture-1.html"));
+  const { document } = new JSDOM(html).window;
+  const texts = (selector: string) =>
+    Array.from<{ textContent: string }>(document.querySelectorAll(selector))
+      .map(({ textContent }) => textContent.trim().replace(/\s+/g, " "));
+  assert.deepEqual(texts(".cover h1"), ["Lecture 1: A & B"]);
+  assert.deepEqual(texts("section > section > .screen"), ["Title", "TitleSecond, and more Beside Later", "Third"]);
+  assert.deepEqual([texts(".slides > section").length, texts(".fragment"), texts(".notes")], [3, ["Later"], ["Aside"]]);
+  assert.match(html, /href="01-a.html#detail"/);
+  assert.match(Deno.readTextFileSync(join(folder, "site", "index.html")), /lecture-1.html/);
 });
 
 testWithPermissions("the course's own site has no broken link and no bad maths", async (folder) => {

@@ -33,11 +33,11 @@ testCheckers("04-the-theorem", exercises, {
     },
   },
   allStrict: {
-    right: [[["O", "O", "LOC"], "O,O,LOC", "PER O PER", "LOC O O"]],
+    right: [[["O", "O", "LOC"], "O,O,LOC", "PER LOC LOC", "LOC O O"]],
     wrong: {
       "gives both corpora the same rate": [
         ["O O LOC", "PER O O", "O O O"],
-        /mean +2 of 3\nmaximum +2 of 3/,
+        /mean +2 \/ 3\nmaximum +2 \/ 3/,
       ],
       "has no mistake in common": [["O O LOC", "O O LOC", "PER O O"], /✗ +E_all < sum/],
       "lists nothing": [[], /✗ +lists paths/],

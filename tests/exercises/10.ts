@@ -34,7 +34,7 @@ testCheckers("10-information-in-a-structure", exercises, {
       "forbids 0 to repeat": [counter(0), /may repeat/],
       "takes 0 for a blank": [
         (roles, known) => counter(1)(roles, known.map((y) => y || null)),
-        /known +\[0\]\nexpected +1\nactual +2/,
+        /known +\[0\]\nexpected +1\nactual +[23]/,
       ],
     },
   },

@@ -81,14 +81,18 @@ export async function sealCheckers(
   const wanted = statements.filter(({ declares }) => declares.some((name) => exercises.has(name)));
   const needed = withDeclarations(wanted, statements);
   const stays = statements.filter((statement) => needed.has(statement));
-  const variables = stays.filter(({ node }) => node.type !== "ImportDeclaration").flatMap(({ declares }) => declares);
+  const variables = stays.filter(({ node }) => node.type !== "ImportDeclaration").flatMap((
+    { declares },
+  ) => declares);
   const stray = statements.find(({ node, uses }) =>
     !/Declaration$/.test(node.type) && uses.some((name) => variables.includes(name))
   );
   if (stray) {
     throw new UserError(
       `Cannot hand out ${file}: only declarations are copied, and its checks may need ` +
-        `"${code.slice(stray.node.start, stray.node.end).split("\n")[0]}". Move that into a function.`,
+        `"${
+          code.slice(stray.node.start, stray.node.end).split("\n")[0]
+        }". Move that into a function.`,
     );
   }
   const used = new Set(stays.flatMap(({ uses }) => uses));

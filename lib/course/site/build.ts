@@ -8,10 +8,11 @@ import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { projectPath, readBytes, writeAtomically } from "../../base/files.ts";
 import { filesIn, lessonPaths, readNotebook, solutionPaths } from "../notebook.ts";
-import { anchor, definePage, href, indexPage, layOut, numberOf, type Page } from "./layout.ts";
+import { anchor, definePage, href, indexPage, layOut, layOutSlides, type Page } from "./layout.ts";
 import { escapeHtml, renderCode, renderMarkdown, renderNotebook } from "./render.ts";
+import { readLectures, renderLecture } from "./slides.ts";
 
-const isFolder = (file: string) => statSync(file).isDirectory();
+const isFolder = (file: string) => existsSync(file) && statSync(file).isDirectory();
 
 async function copyAssets(out: string): Promise<void> {
   const located = (specifier: string) => fileURLToPath(import.meta.resolve(specifier));
@@ -20,6 +21,8 @@ async function copyAssets(out: string): Promise<void> {
   const files = [
     katex,
     ...["plotly.js-dist-min", "./frame.css", "./page.css", "./site.js"].map(located),
+    ...["reveal.js/reveal.css", "./slides.css", "./slides.js"].map(located),
+    located("reveal.js/reveal.css").replace(/css$/, "js"), // The build that is not a module.
   ];
   for (const [folder, sources] of [["assets", files], ["assets/fonts", fonts]] as const) {
     for (const file of sources) {
@@ -57,18 +60,21 @@ export async function buildSite(out: string, root: string = projectPath()): Prom
     return exported.get(name)!;
   };
   const pages = async (files: string[]) => await Array.fromAsync(files, add) as Page[];
+  // A lecture goes by the name of a file beside the lessons, since its links are theirs.
+  const lectures = (await readLectures(root)).map((lecture, i) => {
+    const page = definePage(`notebooks/lecture-${i + 1}.html`, renderLecture(lecture));
+    exported.set(page.path, page);
+    return page;
+  });
   const contents = {
     lessons: await pages(lessonPaths(root)),
-    solutions: await pages(solutionPaths(root)),
+    lectures,
+    solutions: await pages(solutionPaths(root).filter((path) => path.endsWith(".ipynb"))),
     manual: await pages([
       ...filesIn(root, /^README\.md$/),
       ...filesIn(join(root, "docs"), /\.md$/),
     ]),
   };
-  for (const solution of contents.solutions) {
-    const lesson = contents.lessons.find((page) => numberOf(page) === numberOf(solution));
-    if (lesson && solution.path.endsWith(".ts.html")) solution.title = lesson.title;
-  }
 
   const follow = async (link: string, name: string, page: Page): Promise<string | undefined> => {
     if (/^([a-z][\w+.-]*:|\/\/)/i.test(link)) return link;
@@ -95,7 +101,10 @@ export async function buildSite(out: string, root: string = projectPath()): Prom
     }
     page.body = parts.join("");
     if (page.body.includes("katex-error")) broken.push(`${name}: has maths that cannot be typeset`);
-    await writeAtomically(join(out, page.path), layOut(page, contents));
+    await writeAtomically(
+      join(out, page.path),
+      lectures.includes(page) ? layOutSlides(page) : layOut(page, contents),
+    );
   }
   await writeAtomically(join(out, "index.html"), layOut(indexPage(contents), contents));
   await copyAssets(out);

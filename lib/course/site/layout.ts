@@ -13,6 +13,7 @@ export interface Page {
 
 export interface Contents {
   lessons: Page[];
+  lectures: Page[];
   solutions: Page[];
   manual: Page[];
 }
@@ -52,8 +53,7 @@ export function definePage(path: string, html: string): Page {
   return { path, title, summary: first("p"), body, sections };
 }
 
-export const numberOf = ({ path }: Page): number =>
-  Number(posix.basename(path).match(/^\d+/)?.[0] ?? NaN);
+const numberOf = ({ path }: Page): number => Number(posix.basename(path).match(/^\d+/)?.[0] ?? NaN);
 
 /** A lesson's number stands apart from its title, whether or not the title repeats it. */
 function label(page: Page): string {
@@ -63,7 +63,7 @@ function label(page: Page): string {
   return `<span class="number">${n}</span><span>${title}</span>`;
 }
 
-export function indexPage({ lessons, solutions, manual }: Contents): Page {
+export function indexPage({ lessons, lectures, solutions, manual }: Contents): Page {
   const link = (page: Page, inside: string) =>
     `<li><a href="${href("index.html", page.path)}">${inside}</a></li>`;
   const list = (heading: string, pages: Page[]) =>
@@ -80,8 +80,42 @@ when annotating in part is the better use of a budget.</p>
 the code, run <code>deno task lab</code> in the repository.</p>
 </header>
 <ol class="cards">${cards.join("")}</ol>
-${list("Solutions to the exercises", solutions)}${list("Manual", manual)}`;
+${list("Slides", lectures)}${list("Solutions to the exercises", solutions)}${
+    list("Manual", manual)
+  }`;
   return { path: "index.html", title: "The course", summary: "", body, sections: [] };
+}
+
+/** The start of a document, up to its body. `assets` are styles and scripts besides the usual. */
+function head(page: Page, assets: string[]): string {
+  const plotly = page.body.includes('<figure class="plot">') ? ["plotly.min.js"] : [];
+  const tags = ["katex.min.css", "page.css", "site.js", ...plotly, ...assets].map((name) => {
+    const path = href(page.path, `assets/${name}`);
+    if (name.endsWith(".css")) return `<link rel="stylesheet" href="${path}">`;
+    // site.js sets the theme, which must not flash.
+    return `<script${name === "site.js" ? "" : " defer"} src="${path}"></script>`;
+  });
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<title>${withoutTags(page.title)} · ${NAME}</title>
+<link rel="icon" href="data:,">
+${tags.join("\n")}
+</head>`;
+}
+
+export function layOutSlides(page: Page): string {
+  return `${head(page, ["reveal.css", "slides.css", "reveal.js", "slides.js"])}
+<body>
+<div class="reveal"><div class="slides">
+${page.body}
+</div></div>
+</body>
+</html>
+`;
 }
 
 export function layOut(page: Page, { lessons, solutions, manual }: Contents): string {
@@ -102,22 +136,7 @@ export function layOut(page: Page, { lessons, solutions, manual }: Contents): st
     if (!other || !series.length) return "";
     return `<a rel="${rel}" href="${to(other.path)}"><small>${word}</small>${other.title}</a>`;
   };
-  const plotly = page.body.includes('<figure class="plot">')
-    ? `<script defer src="${to("assets/plotly.min.js")}"></script>`
-    : "";
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<title>${withoutTags(page.title)} · ${NAME}</title>
-<link rel="icon" href="data:,">
-<link rel="stylesheet" href="${to("assets/katex.min.css")}">
-<link rel="stylesheet" href="${to("assets/page.css")}">
-<link rel="stylesheet" href="${to("assets/frame.css")}">
-<script src="${to("assets/site.js")}"></script>${plotly}
-</head>
+  return `${head(page, ["frame.css"])}
 <body>
 <nav class="contents" aria-label="Contents">
 <header><a href="${to("index.html")}">${NAME}</a>

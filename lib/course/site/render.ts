@@ -64,7 +64,7 @@ function renderOutput(output: Output): string {
   return data["text/plain"] ? renderText(data["text/plain"]) : "";
 }
 
-function renderCell(cell: Cell): string {
+export function renderCell(cell: Cell): string {
   if (cell.cell_type !== "code") {
     return cell.cell_type === "markdown" ? renderMarkdown(cell.source) : renderText(cell.source);
   }

@@ -13,6 +13,12 @@ export interface CounterexampleSpec<Candidate> extends Described {
   read?: (written: Candidate) => Candidate;
 }
 
+/** Six significant figures are enough to read a measurement by. */
+const shortened = ([name, value]: Row): Row => [
+  name,
+  value.replace(/\d+\.\d{6,}/g, (digits) => String(Number(Number(digits).toPrecision(6)))),
+];
+
 /** Find any value that meets some conditions. One that throws is not met. */
 export function counterexampleExercise<Candidate>(
   spec: CounterexampleSpec<Candidate>,
@@ -32,7 +38,7 @@ export function counterexampleExercise<Candidate>(
     const ticks = conditions.slice(0, unmet < 0 ? undefined : unmet + 1)
       .map(([condition], i): Row => [i === unmet ? "✗" : "✓", condition]);
     const measured = unmet === 0 ? undefined : unlessMalformed(() => measure?.(candidate));
-    const rows = [...ticks, ...rowsOf(measured ?? { "you gave": sketch(written) })];
+    const rows = [...ticks, ...rowsOf(measured ?? { "you gave": sketch(written) }).map(shortened)];
     return unmet < 0
       ? { status: "passed", message: "Your example meets every condition.", rows }
       : { status: "failed", message: "Your example misses a condition.", rows };

@@ -3,7 +3,10 @@ import { sketch } from "../comparison.ts";
 
 const USUAL_CAUSES: readonly (readonly [message: RegExp, advice: string])[] = [
   [/is not defined/, "Check the spelling, and run the cell that defines or imports that name."],
-  [/before initialization|declaration has not finished/, "Move its declaration above the line that uses it."],
+  [
+    /before initialization|declaration has not finished/,
+    "Move its declaration above the line that uses it.",
+  ],
   [
     /properties of (undefined|null)|Cannot destructure|undefined is not iterable/,
     "Look for an index past the end of a list, an empty list, or a misspelt property.",

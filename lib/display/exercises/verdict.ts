@@ -36,9 +36,11 @@ function rowsHtml(rows: readonly Row[]): Markup {
     return markup`<td style="${padded}"><pre style="${style}">${value}</pre></td>`;
   };
   const table = (lines: Markup[][]) =>
-    markup`<table style="${CLEAR};margin:6px 0;table-layout:auto">${
-      lines.map((cells) => markup`<tr style="${CLEAR}">${cells}</tr>`)
-    }</table>`;
+    lines.length === 0
+      ? ""
+      : markup`<table style="${CLEAR};margin:6px 0;table-layout:auto">${
+        lines.map((cells) => markup`<tr style="${CLEAR}">${cells}</tr>`)
+      }</table>`;
   const pair = rows.filter(([name, value]) => /^(expected|actual)$/.test(name) && /\n/.test(value));
   const stacked = rows.filter((row) => !pair.includes(row)).map((row) => [head(row), body(row)]);
   return markup`${table(stacked)}${pair.length ? table([pair.map(head), pair.map(body)]) : ""}`;
@@ -48,12 +50,15 @@ export function verdictOf(exercise: { title: string; hint?: string }, outcome: O
   const { status, message, rows = [] } = outcome;
   const { mark, word, tone } = LOOKS[status];
   const heading = `${mark} ${exercise.title}: ${word}.`;
-  const details = plainGrid(
-    rows.flatMap(([name, value]) => value.split("\n").map((line, i) => [i ? "" : name, line])),
-  );
+  const lines = (rows: readonly Row[]) =>
+    rows.flatMap(([name, value]) => value.split("\n").map((line, i) => [i ? "" : name, line]));
+  const ticks = rows.filter(([name]) => /^[✓✗]$/.test(name));
+  const values = rows.filter((row) => !ticks.includes(row));
+  const details = [ticks, values].map((some) => plainGrid(lines(some))).filter(Boolean).join("\n");
+  const conditions = ticks.map(([mark, condition]) => markup`<div>${mark} ${condition}</div>`);
   const hint = status === "failed" && exercise.hint ? `Hint: ${exercise.hint}` : "";
   const text = [`${heading} ${message}`, details, hint].filter(Boolean).join("\n");
-  const body = markup`<b>${heading}</b> ${message}${details && rowsHtml(rows)}${
+  const body = markup`<b>${heading}</b> ${message}${conditions}${rowsHtml(values)}${
     hint && markup`<div>${hint}</div>`
   }`;
   return { ...outcome, text, [DISPLAY]: () => htmlBundle(callout(body, tone), text) };

@@ -1,0 +1,86 @@
+/** Lectures as reveal.js slides, from the `slideshow` metadata of the lessons' own cells. */
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { PLOTLY_TYPE } from "../../display/figure.ts";
+import { type Cell, readNotebook } from "../notebook.ts";
+import { escapeHtml, renderCell } from "./render.ts";
+
+export interface Lecture {
+  title: string;
+  lessons: { file: string; cells: Cell[] }[];
+}
+
+/** Each "Lecture N" section of the teaching guide, with the lessons that its table links to. */
+export async function readLectures(root: string): Promise<Lecture[]> {
+  const guide = join(root, "docs", "teaching.md");
+  const sections = existsSync(guide) ? (await Deno.readTextFile(guide)).split(/^#+ /m) : [];
+  return await Array.fromAsync(
+    sections.filter((text) => /^Lecture \d/.test(text)),
+    async (text) => {
+      const links = text.matchAll(/^\|.*\]\(\.\.\/(notebooks\/[^)#]+\.ipynb)/gm);
+      const paths = new Set(Array.from(links, ([, link]) => join(root, link)));
+      const lessons = await Promise.all(
+        [...paths].filter((path) => existsSync(path)).map(async (path) => ({
+          file: basename(path),
+          cells: (await readNotebook(path)).cells,
+        })),
+      );
+      return { title: text.split("\n")[0].trim(), lessons };
+    },
+  );
+}
+
+/** The code of a figure is folded away, since the room came to see the figure. */
+function renderForRoom(cell: Cell): string {
+  const draws = cell.cell_type === "code" &&
+    cell.outputs.some((output) => "data" in output && PLOTLY_TYPE in output.data);
+  return renderCell(
+    draws ? { ...cell, metadata: { ...cell.metadata, jupyter: { source_hidden: true } } } : cell,
+  );
+}
+
+/**
+ * A `slide` opens a column of screens, and a `subslide` the next screen in it. A cell with no type
+ * is for readers only. That is where we part from nbconvert, which treats it as `-`.
+ */
+function renderLesson({ file, cells }: Lecture["lessons"][number]): string {
+  const columns: { body: string; notes: string; heading: string }[][] = [];
+  let heading = "";
+  for (const cell of cells) {
+    const type = cell.metadata.slideshow?.slide_type ?? "";
+    if (!["slide", "subslide", "fragment", "-", "notes"].includes(type)) continue;
+    // The heading that such a link names may be on no slide.
+    const html = renderForRoom(cell).replaceAll('<a href="#', `<a href="${encodeURI(file)}#`);
+    const title = html.match(/<h[1-3]>(.*?)<\/h[1-3]>/s)?.[1];
+    const opens = type === "slide" || !columns.length;
+    if (opens) columns.push([]);
+    // A screen without a heading is reminded of the last one.
+    if (opens || type === "subslide") {
+      columns.at(-1)!.push({ body: "", notes: "", heading: title ? "" : heading });
+    }
+    const screen = columns.at(-1)!.at(-1)!;
+    if (type === "notes") screen.notes += html;
+    else screen.body += type === "fragment" ? `<div class="fragment">${html}</div>` : html;
+    if (type !== "notes") heading = title ?? heading;
+  }
+  if (!columns.length) {
+    const body = `<p>No cell of <a href="${encodeURI(file)}">${escapeHtml(file)}</a> has a slide type.</p>`;
+    columns.push([{ body, notes: "", heading }]);
+  }
+  return columns.map((screens) =>
+    `<section>${
+      screens.map(({ body, notes, heading }) =>
+        `<section><div class="screen">${heading && `<header>${heading}</header>`}${body}</div>` +
+        `${notes && `<aside class="notes">${notes}</aside>`}</section>`
+      ).join("\n")
+    }</section>`
+  ).join("\n");
+}
+
+/** Relative links in the result start from the lessons' folder. */
+export function renderLecture({ title, lessons }: Lecture): string {
+  const keys = "Space goes on, Esc shows every slide, F fills the screen, and S shows the notes.";
+  const cover = `<section><div class="screen cover"><h1>${escapeHtml(title)}</h1>` +
+    `<p class="aside">${keys}</p></div></section>`;
+  return [cover, ...lessons.map(renderLesson)].join("\n");
+}
