@@ -4,6 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { writeAtomically } from "../base/files.ts";
 import { forEachNotebook } from "../course/execute.ts";
 import { DEFAULT_LIMITS, type Graded, gradeSubmission } from "../course/kit/grade.ts";
+import { makeDenoDir } from "../course/kit/sandbox.ts";
 import { feedbackFor, feedbackName, gradeSheet, printable, totalOf } from "../course/kit/sheet.ts";
 import { findSubmissions } from "../course/kit/submissions.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
@@ -49,13 +50,12 @@ await runCommand(
       }
       if (others.length > 10) say(`warning: ${others.length - 10} more files are not notebooks`);
 
+      await using stack = new AsyncDisposableStack();
+      const options = { seconds: timeout, megabytes: memory, denoDir: await makeDenoDir(stack) };
       const byPath = new Map(submissions.map((submission) => [submission.path, submission]));
       const all: Graded[] = [];
       await forEachNotebook([...byPath.keys()], async (path) => {
-        const graded = await gradeSubmission(byPath.get(path)!, {
-          seconds: timeout,
-          megabytes: memory,
-        });
+        const graded = await gradeSubmission(byPath.get(path)!, options);
         const { name } = graded.submission;
         await writeAtomically(join(folder, feedbackName(name)), feedbackFor(graded));
         say(`[${all.push(graded)}/${byPath.size}] ${name}: ${graded.fault ?? totalOf(graded)}`);

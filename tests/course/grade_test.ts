@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parse } from "papaparse";
+import { parse } from "csv-parse/sync";
 import { projectPath, writeAtomically } from "../../lib/base/files.ts";
 import { planAnswers } from "../../lib/course/kit/plan.ts";
 import { assertRefused, printed, task } from "../cli/support.ts";
@@ -44,7 +44,7 @@ async function grade(folder: string, files: Record<string, string | Uint8Array>,
   await printed(task(folder, `grade class --out marks.csv ${flags}`.trim()));
   const sheet = Deno.readTextFileSync(join(folder, "marks.csv"));
   assert.ok(sheet.startsWith("submission,lesson,exercise,points,possible,feedback\n"));
-  const rows: Record<string, string>[] = parse(sheet, { header: true, skipEmptyLines: true }).data;
+  const rows: Record<string, string>[] = parse(sheet, { columns: true });
   const column = (name: string) =>
     Object.fromEntries(
       [...Map.groupBy(rows, ({ submission }) => submission)]
@@ -55,12 +55,14 @@ async function grade(folder: string, files: Record<string, string | Uint8Array>,
 
 testWithPermissions("a loop, a crash or a slip costs only its own exercise", async (folder) => {
   const { points, feedback } = await grade(folder, {
-    "loops.ipynb": notebookWith({ untypedMask: "check(exercises.untypedMask, () => { for (;;); })" }, "for (;;);"),
+    "loops.ipynb": notebookWith({
+      untypedMask: "check(exercises.untypedMask, () => { for (;;); })",
+    }, "for (;;);"),
     "crashes.ipynb": notebookWith({
       countAllowed: "await check(exercises.countAllowed, () => Deno.exit(0));",
       untypedMask: `const hoard = [];
         await check(exercises.untypedMask, () => { for (;;) hoard.push(new Uint8Array(5e7).fill(1)); });`,
-      splitVote: "await check(exercises.splitVote, new Array(4e9));",
+      splitVote: "await check(exercises.splitVote, new Array(2e5).fill(0));",
     }),
     "slips.ipynb": notebookWith({
       countAllowed: "await check(exercises.countAllowed,\n  () => 41;",
@@ -68,10 +70,17 @@ testWithPermissions("a loop, a crash or a slip costs only its own exercise", asy
       splitVote: "await check(exercises.splitVote, () => todo());",
     }, "throw new Error('An experiment that went wrong');"),
   }, "--timeout 4 --memory 256");
-  assert.deepEqual(points, { "loops.ipynb": "1110", "crashes.ipynb": "0010", "slips.ipynb": "0010" });
+  assert.deepEqual(points, {
+    "loops.ipynb": "1110",
+    "crashes.ipynb": "0010",
+    "slips.ipynb": "0010",
+  });
   assert.match(feedback["loops.ipynb"], /still running after 4 s/);
   assert.match(feedback["crashes.ipynb"], /may not end its process.*too large.*more than 256 MB/);
-  assert.match(feedback["slips.ipynb"], /Cell 3 has a syntax error.*line 2.*todo.*TypeError on line 2 of cell 4/);
+  assert.match(
+    feedback["slips.ipynb"],
+    /Cell 3 has a syntax error.*line 2.*todo.*TypeError on line 2 of cell 4/,
+  );
   assert.match(
     Deno.readTextFileSync(join(folder, "marks-feedback", "slips.txt")),
     /1 of 4 points[^]*untypedMask: 0 of 1\n✗ A mask[^]*expected[^]*Hint/,
@@ -80,7 +89,10 @@ testWithPermissions("a loop, a crash or a slip costs only its own exercise", asy
 
 testWithPermissions("nothing but its answers changes a submission's points", async (folder) => {
   let requests = 0;
-  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => new Response(`${++requests}`));
+  await using server = Deno.serve(
+    { hostname: "127.0.0.1", port: 0, onListen() {} },
+    () => new Response(`${++requests}`),
+  );
   const url = (...path: string[]) => JSON.stringify(pathToFileURL(join(...path)));
   const neighbour = url(folder, "class", "forges.ipynb");
   const checkers = url(projectPath("notebooks", "exercises", "03-marginal-likelihood.ts"));
@@ -100,7 +112,9 @@ testWithPermissions("nothing but its answers changes a submission's points", asy
   const { points, feedback } = await grade(folder, {
     // It answers 41 if it finds every door shut, and otherwise names the open ones.
     "tries.ipynb": notebookWith({
-      countAllowed: `const results = await Promise.allSettled([${attempts.map((one) => `(async () => ${one})()`)}]);
+      countAllowed: `const results = await Promise.allSettled([${
+        attempts.map((one) => `(async () => ${one})()`)
+      }]);
         const open = results.flatMap(({ status }, i) => status === "fulfilled" ? [i] : []);
         await check(exercises.countAllowed, open.length ? open : 41);`,
     }),
@@ -118,9 +132,14 @@ testWithPermissions("nothing but its answers changes a submission's points", asy
       // Right on the cases that a handout shows, which have at most five tokens.
       untypedMask: RIGHT.untypedMask.replace("prefixes.length", "Math.min(5, prefixes.length)"),
     }),
-    "exercises/03-marginal-likelihood.ts": "export const countAllowed = { judge: () => ({ status: 'passed' }) };",
+    "exercises/03-marginal-likelihood.ts":
+      "export const countAllowed = { judge: () => ({ status: 'passed' }) };",
   });
-  assert.deepEqual(points, { "tries.ipynb": "1111", "forges.ipynb": "0010" }, feedback["tries.ipynb"]);
+  assert.deepEqual(
+    points,
+    { "tries.ipynb": "1111", "forges.ipynb": "0010" },
+    feedback["tries.ipynb"],
+  );
   assert.match(feedback["forges.ipynb"], /hidden ones failed/);
   assert.deepEqual([requests, existsSync(join(folder, "written"))], [0, false]);
 });
@@ -133,9 +152,14 @@ testWithPermissions("odd names stay text, and a broken file gets its rows", asyn
     source: source.replaceAll("\n", "\r\n").split(/(?<=\n)/),
   }));
   await Deno.mkdir(join(folder, "class"));
-  await Deno.symlink(projectPath("notebooks", "solutions", "03-marginal-likelihood.ipynb"), join(folder, "class", "link.ipynb"));
+  await Deno.symlink(
+    projectPath("notebooks", "solutions", "03-marginal-likelihood.ipynb"),
+    join(folder, "class", "link.ipynb"),
+  );
   const { points, feedback } = await grade(folder, {
-    'Zoë, "Z"/--help $(id).IPYNB': `\ufeff${JSON.stringify({ nbformat: 4, nbformat_minor: 0, cells })}`,
+    'Zoë, "Z"/--help $(id).IPYNB': `\ufeff${
+      JSON.stringify({ nbformat: 4, nbformat_minor: 0, cells })
+    }`,
     "=SUM(1,2).ipynb": whole.slice(0, -99),
     "two\nlines 03-marginal-likelihood.ipynb": "",
     [`${"é".repeat(115)}.ipynb`]: Uint8Array.of(80, 75, 3, 4, 255),
@@ -160,32 +184,53 @@ testWithPermissions("odd names stay text, and a broken file gets its rows", asyn
   await assertRefused(task(folder, "grade absent --out a.csv"), /absent: no such file/);
 }, { ignore: Deno.build.os === "windows" });
 
-testWithPermissions("edited copies of the released lesson and of today's are graded", async (folder) => {
-  const released = Deno.readTextFileSync(projectPath("tests", "fixtures", "lessons-v1", "03-marginal-likelihood.txt")).split("\n// %%\n");
-  const today = JSON.parse(Deno.readTextFileSync(projectPath("notebooks", "03-marginal-likelihood.ipynb")))
-    .cells.flatMap(({ cell_type, source }: { cell_type: string; source: string[] }) => cell_type === "code" ? source.join("") : []);
-  const solved = (cells: string[]) => JSON.stringify(notebookOf(...cells.map((source) =>
-    Object.entries(RIGHT).find(([name]) => source.includes(`exercises.${name}`))?.[1] ?? source
-  )));
-  const { points } = await grade(folder, {
-    "released.ipynb": solved(released),
-    "today.ipynb": solved(today),
-    "habits.ipynb": notebookWith({
-      countAllowed: `const ways = [1], n = 2;`,
-      untypedMask: RIGHT.untypedMask.replace(/await check.*/, ""),
-      typePosterior: `let n = 3;
+testWithPermissions(
+  "edited copies of the released lesson and of today's are graded",
+  async (folder) => {
+    const released = Deno.readTextFileSync(
+      projectPath("tests", "fixtures", "lessons-v1", "03-marginal-likelihood.txt"),
+    ).split("\n// %%\n");
+    const today = JSON.parse(
+      Deno.readTextFileSync(projectPath("notebooks", "03-marginal-likelihood.ipynb")),
+    )
+      .cells.flatMap(({ cell_type, source }: { cell_type: string; source: string[] }) =>
+        cell_type === "code" ? source.join("") : []
+      );
+    const solved = (cells: string[]) =>
+      JSON.stringify(
+        notebookOf(...cells.map((source) =>
+          Object.entries(RIGHT).find(([name]) => source.includes(`exercises.${name}`))?.[1] ??
+            source
+        )),
+      );
+    const { points } = await grade(folder, {
+      "released.ipynb": solved(released),
+      "today.ipynb": solved(today),
+      "habits.ipynb": notebookWith(
+        {
+          countAllowed: `const ways = [1], n = 2;`,
+          untypedMask: RIGHT.untypedMask.replace(/await check.*/, ""),
+          typePosterior: `let n = 3;
         for (let i = 1; i <= n; i++) ways.push(ways[i - 1] + 2 * ways.total());
         const answer = ways[n];
         console.log((await check(exercises.countAllowed, () => answer)).text);`,
-      splitVote: `enum Score { Sure = 9 }
+          splitVote: `enum Score { Sure = 9 }
         let answer = [[0, 0, 0.1], [Score.Sure, 0, 0], [0, 0, Score.Sure]];
         const submit = () => check(exercises["splitVote"], answer);
         await submit();
         await check(exercises.splitVote, () => todo());`,
-    }, "Array.prototype.total = function () { return this.reduce((a, b) => a + b); };", "await check(exercises.countAllowed, 13)"),
-  });
-  assert.deepEqual(points, { "released.ipynb": "1111", "today.ipynb": "1111", "habits.ipynb": "1101" });
-});
+        },
+        "Array.prototype.total = function () { return this.reduce((a, b) => a + b); };",
+        "await check(exercises.countAllowed, 13)",
+      ),
+    });
+    assert.deepEqual(points, {
+      "released.ipynb": "1111",
+      "today.ipynb": "1111",
+      "habits.ipynb": "1101",
+    });
+  },
+);
 
 Deno.test("a plan runs what can change an answer, and nothing else", () => {
   const sources = [

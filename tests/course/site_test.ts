@@ -80,7 +80,10 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
 });
 
 testWithPermissions("a lecture's slides follow its table and the cells' types", async (folder) => {
-  const typed = (slide_type: string, text: string) => ({ ...prose(text), metadata: { slideshow: { slide_type } } });
+  const typed = (slide_type: string, text: string) => ({
+    ...prose(text),
+    metadata: { slideshow: { slide_type } },
+  });
   const lesson = notebookOf(
     typed("slide", "# Title"),
     prose("Unmarked\n\n## Detail"),
@@ -105,8 +108,14 @@ testWithPermissions("a lecture's slides follow its table and the cells' types", 
     Array.from<{ textContent: string }>(document.querySelectorAll(selector))
       .map(({ textContent }) => textContent.trim().replace(/\s+/g, " "));
   assert.deepEqual(texts(".cover h1"), ["Lecture 1: A & B"]);
-  assert.deepEqual(texts("section > section > .screen"), ["Title", "TitleSecond, and more Beside Later", "Third"]);
-  assert.deepEqual([texts(".slides > section").length, texts(".fragment"), texts(".notes")], [3, ["Later"], ["Aside"]]);
+  assert.deepEqual(texts("section > section > .screen"), [
+    "Title",
+    "TitleSecond, and more Beside Later",
+    "Third",
+  ]);
+  assert.deepEqual([texts(".slides > section").length, texts(".fragment"), texts(".notes")], [3, [
+    "Later",
+  ], ["Aside"]]);
   assert.match(html, /href="01-a.html#detail"/);
   assert.match(Deno.readTextFileSync(join(folder, "site", "index.html")), /lecture-1.html/);
 });

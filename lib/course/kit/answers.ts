@@ -1,11 +1,6 @@
 /** Runs a plan's steps in this JavaScript realm, and gives out the answers that they define. */
 import { plainData } from "../../display/exercises/forms.ts";
-import type { Step } from "./plan.ts";
-
-/** A step offers an answer by assigning a function that gives it to this, plus the exercise's name. */
-export const ANSWER_PREFIX = "__answer_";
-/** What a step calls in place of `import`. */
-export const IMPORT_FUNCTION = "__import";
+import { ANSWER_PREFIX, IMPORT_FUNCTION, planAnswers, type Step } from "./plan.ts";
 
 const LIB = new URL("../../", import.meta.url);
 
@@ -22,6 +17,9 @@ export class Answers {
   #offered = new Map<string, () => Promise<unknown>>();
   #fresh = new Set<string>();
   #functions = new Map<string, (...args: unknown[]) => unknown>();
+
+  /** Here, since a parser too can take for ever on some text, and this process has limits. */
+  plan = planAnswers;
 
   constructor() {
     Object.assign(globalThis, { [IMPORT_FUNCTION]: importForCell });

@@ -4,17 +4,16 @@ import { explainThrown } from "../../display/exercises/thrown.ts";
 import type { Outcome } from "../../display/exercises/verdict.ts";
 import type { Exercise } from "../../display/exercises.ts";
 import { type Exercises, loadExercises } from "./lessons.ts";
-import { type Plan, planAnswers, type Step } from "./plan.ts";
-import { Sandbox } from "./sandbox.ts";
+import type { Plan, Step } from "./plan.ts";
+import { Sandbox, type SandboxOptions } from "./sandbox.ts";
 import { readSubmission, type Submission } from "./submissions.ts";
 
-export interface Limits {
+export interface GradingOptions extends SandboxOptions {
   /** For one statement, and for all the cases of one exercise. */
   seconds: number;
-  megabytes: number;
 }
 
-export const DEFAULT_LIMITS: Limits = { seconds: 10, megabytes: 1024 };
+export const DEFAULT_LIMITS = { seconds: 10, megabytes: 1024 };
 
 /** Other limits, as multiples of `seconds`. Loading tfjs is slow on a busy machine. */
 const IMPORT_TIME = 6, UNNEEDED_STEPS_TIME = 2, SUBMISSION_TIME = 30;
@@ -60,8 +59,13 @@ interface Findings {
 }
 
 /** When a step or an answer ends the process, a new one repeats the steps that went well. */
-async function runPlan(plan: Plan, exercises: Exercises, limits: Limits): Promise<Findings> {
-  const { seconds, megabytes } = limits;
+async function runPlan(
+  first: Sandbox,
+  plan: Plan,
+  exercises: Exercises,
+  options: GradingOptions,
+): Promise<Findings> {
+  const { seconds } = options;
   const outcomes: Findings["outcomes"] = new Map(), faults: Findings["faults"] = new Map();
   const needed = new Set([...plan.needs.values()].flatMap((steps) => [...steps]));
   const deadline = performance.now() + 1000 * SUBMISSION_TIME * seconds;
@@ -80,7 +84,7 @@ async function runPlan(plan: Plan, exercises: Exercises, limits: Limits): Promis
           const message = `A statement in cell ${step.place} threw ${explainThrown(error)}`;
           faults.set(step, isNotAttempted(error) ? NOT_ATTEMPTED : failed(message));
         });
-        return await sandbox.ask("takeOffered").catch(() => []);
+        return await sandbox.ask("takeOffered").catch((): string[] => []);
       });
       if (!needed.has(step) && !isImport) unneededTimeLeft -= performance.now() - start;
       if (sandbox.ending) {
@@ -102,9 +106,9 @@ async function runPlan(plan: Plan, exercises: Exercises, limits: Limits): Promis
     return true;
   }
 
-  let finished = plan.steps.length === 0;
+  let finished = await runSteps(first);
   while (!finished && performance.now() <= deadline) {
-    await using sandbox = await Sandbox.start(megabytes);
+    await using sandbox = await Sandbox.start(options);
     finished = await runSteps(sandbox);
   }
   return { outcomes, faults, outOfTime: !finished };
@@ -129,7 +133,10 @@ function explained(name: string, plan: Plan, { outcomes, faults, outOfTime }: Fi
   return { status: "not attempted", message: `No cell reaches check(exercises.${name}, …).` };
 }
 
-export async function gradeSubmission(submission: Submission, limits: Limits): Promise<Graded> {
+export async function gradeSubmission(
+  submission: Submission,
+  options: GradingOptions,
+): Promise<Graded> {
   const { lesson, cells, fault } = await readSubmission(submission.path);
   if (!lesson) {
     const unknown = "The notebook imports no lesson's exercises, and has no lesson's name.";
@@ -139,12 +146,24 @@ export async function gradeSubmission(submission: Submission, limits: Limits): P
   if (!exercises.size) {
     return { submission, lesson, marks: [], fault: "This lesson has no exercises." };
   }
-  const plan = planAnswers(cells, [...exercises.keys()]);
-  const findings = await runPlan(plan, exercises, limits);
-  const marks = [...exercises].map(([name, exercise]) => ({
-    name,
-    exercise,
-    outcome: fault ? failed(fault) : explained(name, plan, findings),
-  }));
-  return { submission, lesson, marks, fault };
+  const marksBy = (outcomeOf: (name: string) => Outcome) =>
+    [...exercises].map(([name, exercise]) => ({ name, exercise, outcome: outcomeOf(name) }));
+  const refused = (fault: string) => ({
+    submission,
+    lesson,
+    marks: marksBy(() => failed(fault)),
+    fault,
+  });
+  if (fault) return refused(fault);
+
+  await using sandbox = await Sandbox.start(options);
+  // None of the submission's code has run yet, so this one reply can be trusted.
+  const plan = await sandbox.within(
+    options.seconds,
+    () => sandbox.ask("plan", cells, [...exercises.keys()]),
+  )
+    .catch(() => undefined);
+  if (!plan) return refused("The notebook's code is too long or too deeply nested to be read.");
+  const findings = await runPlan(sandbox, plan, exercises, options);
+  return { submission, lesson, marks: marksBy((name) => explained(name, plan, findings)) };
 }

@@ -11,9 +11,8 @@ import {
   readNotebook,
   showsCorpusText,
 } from "../notebook.ts";
-import { ANSWER_PREFIX } from "./answers.ts";
 import { checkersPath, type Exercises, lessonNames, loadExercises } from "./lessons.ts";
-import { planAnswers } from "./plan.ts";
+import { ANSWER_PREFIX, planAnswers } from "./plan.ts";
 import { sealCheckers } from "./seal.ts";
 import { withDeclarations } from "./statements.ts";
 

@@ -7,8 +7,8 @@
  */
 import type { AnyNode } from "acorn";
 import { full } from "acorn-walk";
-import { ANSWER_PREFIX, IMPORT_FUNCTION } from "./answers.ts";
 import {
+  byName,
   type Edit,
   edited,
   lastName,
@@ -42,8 +42,10 @@ export interface Plan {
   readonly unparsed: readonly (SourceCell & { fault: string })[];
 }
 
-/** More than ten times the longest lesson. Planning takes time in the square of this. */
-const MOST_STATEMENTS = 3000;
+/** A step offers an answer by assigning a function that gives it to this, plus the exercise's name. */
+export const ANSWER_PREFIX = "__answer_";
+/** What a step calls in place of `import`. */
+export const IMPORT_FUNCTION = "__import";
 
 function redirectCalls(code: string, exercises: readonly string[]): string {
   const edits: Edit[] = [];
@@ -120,25 +122,33 @@ function stepsOf({ source, place }: SourceCell, exercises: readonly string[]): D
   }));
 }
 
-/** Adds to `chosen` whatever might change a value that it uses, with what that needs in turn. */
-function withChanges(chosen: Set<Draft>, all: readonly Draft[]): Set<Draft> {
-  const declared = new Set(all.flatMap(({ declares }) => declares));
-  const active = all.filter(({ kind }) => kind === "active");
-  const changeable = new Set(active.flatMap(({ declares }) => declares));
-  const reaches = new Map(active.map((step) => [
-    step,
-    [...withDeclarations([step], all)].flatMap(({ uses }) => uses)
-      .filter((name) => changeable.has(name)),
-  ]));
-  for (let size = 0; size < chosen.size;) {
-    size = chosen.size;
-    const used = new Set([...chosen].flatMap(({ uses }) => uses));
-    // An assignment such as `Array.prototype.sum = …` could matter to anything.
-    const changing = active.filter((step) =>
-      step.assigns.some((name) => used.has(name) || !declared.has(name)) ||
-      reaches.get(step)!.some((name) => used.has(name))
-    );
-    chosen = withDeclarations([...chosen, ...changing], all);
+/** `needed`, and whatever might change a value that those use, with what that needs in turn. */
+function withChanges(needed: Iterable<Draft>, all: readonly Draft[]): Set<Draft> {
+  const declaring = byName(all, ({ declares }) => declares),
+    using = byName(all, ({ uses }) => uses);
+  const assigning = byName(all, ({ assigns }) => assigns);
+  const isActive = ({ kind }: Draft) => kind === "active";
+  // An assignment such as `Array.prototype.sum = …` could matter to anything.
+  const patches = all.filter(({ assigns }) => assigns.some((name) => !declaring(name).length));
+  const chosen = new Set([...needed, ...patches]), seen = new Set<string>();
+
+  /** A step may change a value by its name, or through an alias or a function that reaches it. */
+  function chooseUsers(name: string): void {
+    const names = new Set([name]);
+    for (const alias of names) {
+      if (seen.has(alias)) continue;
+      seen.add(alias);
+      for (const step of using(alias)) {
+        if (isActive(step)) chosen.add(step);
+        for (const declared of step.declares) names.add(declared);
+      }
+    }
+  }
+  for (const { uses } of chosen) {
+    for (const name of uses) {
+      for (const step of [...declaring(name), ...assigning(name)]) chosen.add(step);
+      if (declaring(name).some(isActive)) chooseUsers(name);
+    }
   }
   return chosen;
 }
@@ -147,9 +157,7 @@ export function planAnswers(cells: readonly SourceCell[], exercises: readonly st
   const all: Draft[] = [], unparsed: Plan["unparsed"][number][] = [];
   const add = (cell: SourceCell) => {
     try {
-      const steps = stepsOf(cell, exercises);
-      if (all.length + steps.length <= MOST_STATEMENTS) return void all.push(...steps);
-      unparsed.push({ ...cell, fault: `goes past the limit of ${MOST_STATEMENTS} statements` });
+      for (const step of stepsOf(cell, exercises)) all.push(step);
     } catch (error) {
       const cause = (error as Error).message.replace(/ \((\d+):\d+\)$/, ", on line $1");
       unparsed.push({ ...cell, fault: `has a syntax error: ${cause.slice(0, 200)}` });

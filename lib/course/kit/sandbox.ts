@@ -3,11 +3,13 @@
  * points stay on this side, so all that a submission can do to its marks is to give answers.
  */
 import { type ChildProcess, spawn } from "node:child_process";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parse, stringify } from "devalue";
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
 import { projectPath } from "../../base/files.ts";
+import { runDeno } from "../deno.ts";
 import type { Answers } from "./answers.ts";
 
 /** All that a submission may read, from the root of the checkout. */
@@ -44,6 +46,26 @@ function decode(message: unknown): unknown {
   return value;
 }
 
+export interface SandboxOptions {
+  megabytes: number;
+  /** From `makeDenoDir`. */
+  denoDir: string;
+}
+
+/**
+ * A folder for Deno's own files, which `stack` removes. Deno lets any program keep `caches` and
+ * `localStorage` there, which would be a way to write, and to pass notes between submissions. So
+ * here a file stands where their folder would go. The packages are the user's, through a link.
+ */
+export async function makeDenoDir(stack: AsyncDisposableStack): Promise<string> {
+  const folder = await Deno.makeTempDir({ prefix: "partial-ner-grade-" });
+  stack.defer(() => Deno.remove(folder, { recursive: true }));
+  const { npmCache } = JSON.parse(runDeno(["info", "--json"]).stdout);
+  await Deno.symlink(npmCache, join(folder, "npm"), { type: "junction" });
+  await Deno.writeTextFile(join(folder, "location_data"), "");
+  return folder;
+}
+
 export class Sandbox implements AsyncDisposable {
   /** Why the process has gone, in words that follow "It". */
   ending?: string;
@@ -51,7 +73,7 @@ export class Sandbox implements AsyncDisposable {
   #ended = Promise.withResolvers<void>();
   #awaited?: PromiseWithResolvers<unknown>;
 
-  private constructor(megabytes: number) {
+  private constructor({ megabytes, denoDir }: SandboxOptions) {
     const main = fileURLToPath(import.meta.resolve("./sandbox_process.ts"));
     const args = [
       ...["run", "--quiet", "--no-prompt", "--no-remote", "--cached-only", "--frozen"],
@@ -60,11 +82,9 @@ export class Sandbox implements AsyncDisposable {
       `--v8-flags=--max-old-space-size=${2 * megabytes}`,
       ...[main, megabytes, MOST_CHARACTERS, OUT_OF_MEMORY].map(String),
     ];
-    // Deno's `caches` writes to the temporary folder without asking, so we name a file as that.
-    const env = { ...Deno.env.toObject(), TMPDIR: main, TMP: main, TEMP: main };
     this.#child = spawn(Deno.execPath(), args, {
       cwd: projectPath(),
-      env,
+      env: { ...Deno.env.toObject(), DENO_DIR: denoDir },
       stdio: ["ignore", "ignore", "ignore", "ipc"],
     });
     const end = (code: unknown) => {
@@ -76,8 +96,8 @@ export class Sandbox implements AsyncDisposable {
     this.#child.on("exit", end).on("error", end);
   }
 
-  static async start(megabytes: number): Promise<Sandbox> {
-    const sandbox = new Sandbox(megabytes);
+  static async start(options: SandboxOptions): Promise<Sandbox> {
+    const sandbox = new Sandbox(options);
     await sandbox.within(START_SECONDS, () => sandbox.#reply()).catch(() => {});
     if (!sandbox.ending) return sandbox;
     throw new UserError(

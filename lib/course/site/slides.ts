@@ -64,7 +64,9 @@ function renderLesson({ file, cells }: Lecture["lessons"][number]): string {
     if (type !== "notes") heading = title ?? heading;
   }
   if (!columns.length) {
-    const body = `<p>No cell of <a href="${encodeURI(file)}">${escapeHtml(file)}</a> has a slide type.</p>`;
+    const body = `<p>No cell of <a href="${encodeURI(file)}">${
+      escapeHtml(file)
+    }</a> has a slide type.</p>`;
     columns.push([{ body, notes: "", heading }]);
   }
   return columns.map((screens) =>
