@@ -55,6 +55,8 @@ async function judge(
 interface Findings {
   outcomes: Map<string, Outcome>;
   faults: Map<Step, Outcome>;
+  /** The steps that ended their process. */
+  fatal: Set<Step>;
   outOfTime: boolean;
 }
 
@@ -111,16 +113,16 @@ async function runPlan(
     await using sandbox = await Sandbox.start(options);
     finished = await runSteps(sandbox);
   }
-  return { outcomes, faults, outOfTime: !finished };
+  return { outcomes, faults, fatal, outOfTime: !finished };
 }
 
 /** An answer that is not right is told of whatever went wrong on the way to it. */
-function explained(name: string, plan: Plan, { outcomes, faults, outOfTime }: Findings): Outcome {
+function explained(name: string, plan: Plan, findings: Findings): Outcome {
+  const { outcomes, faults, fatal, outOfTime } = findings;
   const outcome = outcomes.get(name);
   if (outcome?.status === "passed") return outcome;
-  const met = [...faults].filter(([step]) => plan.needs.get(name)?.has(step)).map(([, fault]) =>
-    fault
-  );
+  const met = [...faults].filter(([step]) => plan.needs.get(name)?.has(step) || fatal.has(step))
+    .map(([, fault]) => fault);
   if (met.includes(NOT_ATTEMPTED)) return NOT_ATTEMPTED;
   const missing = outcome?.message.match(/(\S+) is not defined/)?.[1];
   const unparsed = plan.unparsed

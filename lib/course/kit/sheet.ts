@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { sha256 } from "../../base/hash.ts";
 import { verdictOf } from "../../display/exercises/verdict.ts";
 import { formatNumber } from "../../display/numbers.ts";
-import { sortedCsv } from "../../runs/csv.ts";
+import { sortedCsv } from "../../runs/grid.ts";
 import type { Graded, Mark } from "./grade.ts";
 
 const possibleOf = ({ exercise }: Mark) => exercise.points ?? 1;

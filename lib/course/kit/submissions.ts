@@ -101,6 +101,9 @@ export async function readSubmission(path: string): Promise<Contents> {
     if (code.length <= MOST_CODE_CHARACTERS) return { lesson: lessonOf(code, path), cells };
     return refused(`The notebook has over ${MOST_CODE_CHARACTERS} characters of code.`);
   } catch (error) {
+    if (error instanceof Deno.errors.NotFound && path.includes("\ufffd")) {
+      return refused("The file's name is not in UTF-8, so it cannot be opened. Rename it.");
+    }
     if (error instanceof z.ZodError) return refused("The file is JSON, but not a notebook.");
     if (error instanceof SyntaxError) {
       return refused(
