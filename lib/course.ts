@@ -7,10 +7,10 @@
 export * from "./mod.ts";
 
 // Arithmetic
-export { formatNumber, mean, range, sum } from "./display/numbers.ts";
+export { formatNumber, logSumExp, mean, range, sum, tally } from "./display/numbers.ts";
 
 // Corpora
-export { jnlpbaOrToy } from "./course/corpus.ts";
+export { damagedCopy, jnlpbaOrToy } from "./course/corpus.ts";
 
 // The papers' numbers, and stored runs
 export { PAPER_TABLE1, paperF1 } from "./runs/table2/published.ts";
@@ -34,6 +34,8 @@ export { GREY, INK, methodColour, PALETTE, typeColour } from "./display/colours.
 // Figures of one subject
 export { latticeFigure } from "./display/lattices.ts";
 export { recurrenceFigure } from "./display/recurrence.ts";
+export { filingGrid, mistakesFigure } from "./display/theorem.ts";
+export { survivorsFigure } from "./display/survivors.ts";
 
 // Progress
 export { progress, progressBar } from "./display/progress.ts";

@@ -1,5 +1,8 @@
 /** The corpus that a lesson counts: the paper's if it is at hand, and otherwise a stand-in. */
 import { type Dataset, findDataset } from "../corpus/datasets.ts";
+import { CorpusUnavailable, fetchCorpusFile } from "../corpus/fetch.ts";
+import { spansToTags } from "../corpus/schemes.ts";
+import type { Sentence } from "../corpus/sentence.ts";
 import { toyDataset } from "../corpus/toy.ts";
 import { note } from "../display/notes.ts";
 import type { Displayable } from "../display/output.ts";
@@ -25,4 +28,27 @@ export async function jnlpbaOrToy(): Promise<LessonCorpus> {
     { title: "Toy data", tone: "warning" },
   );
   return { ...toyDataset(), title: "Toy corpus", notice };
+}
+
+/** Tokens and IOBES tags, with a one-token "sentence" cut off before every ninth real one. */
+function imitateDamage(sentences: readonly Sentence[]): string {
+  const lines = sentences.flatMap(({ tokens, spans }) =>
+    spansToTags(spans, tokens.length, "iobes").map((tag, t) => `${tokens[t]}\t${tag}`)
+  );
+  return sentences.flatMap(({ tokens }, i) => i % 9 === 0 ? [1, tokens.length] : [tokens.length])
+    .map((length) => lines.splice(0, length).join("\n")).join("\n\n");
+}
+
+/**
+ * The devel file of JNLPBA's IOBES copy, whose blank lines are misplaced. Where that is not at hand,
+ * `data.devel` is damaged in the same way, and the title says so.
+ */
+export async function damagedCopy(data: LessonCorpus): Promise<{ title: string; text: string }> {
+  const path = "JNLPBA-IOBES/devel.tsv";
+  const bytes = data.name === "jnlpba" &&
+    await fetchCorpusFile(path, { download: false }).catch((error) => {
+      if (!(error instanceof CorpusUnavailable)) throw error;
+    });
+  if (bytes) return { title: path, text: new TextDecoder().decode(bytes) };
+  return { title: `${data.title}, damaged on purpose`, text: imitateDamage(data.devel) };
 }

@@ -37,6 +37,20 @@ export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
 
+/** log Σ exp(a), without overflow, as lesson 2 writes it; −∞ if there is nothing to add. */
+export function logSumExp(values: readonly number[]): number {
+  const largest = Math.max(...values);
+  if (largest === -Infinity) return largest;
+  return largest + Math.log(sum(values.map((a) => Math.exp(a - largest))));
+}
+
+/** How often each value occurs, commonest first. */
+export function tally<Value>(values: Iterable<Value>): Map<Value, number> {
+  const counts = new Map<Value, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return new Map([...counts].sort(([, a], [, b]) => b - a));
+}
+
 /** The least and greatest finite values; [∞, −∞] if there are none. */
 export function extent(values: Iterable<number>): [number, number] {
   let [low, high] = [Infinity, -Infinity];

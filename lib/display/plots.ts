@@ -1,5 +1,6 @@
 /** Charts of a table in one call: name its columns, and they title the axes. */
 import type { DataFrame } from "danfojs";
+import { METHOD_TITLES } from "../runs/table2/rows.ts";
 import {
   barChart,
   type ChartOptions,
@@ -7,7 +8,7 @@ import {
   type PointSeries,
   scatterChart,
 } from "./charts.ts";
-import { GREY } from "./colours.ts";
+import { fixedColour, GREY } from "./colours.ts";
 import type { Figure } from "./figure.ts";
 import { mean, sum } from "./numbers.ts";
 
@@ -26,6 +27,8 @@ export interface PlotOptions extends Pick<ChartOptions, "title" | "layout"> {
   yTitle?: string;
   yRange?: readonly [number, number];
   logX?: boolean;
+  /** `#rrggbb`, by the name of a series. */
+  colours?: Readonly<Record<string, string>>;
   /** Grey lines to compare with, by name: a height, or `"diagonal"` for y = x. */
   guides?: Readonly<Record<string, number | "diagonal">>;
 }
@@ -37,12 +40,18 @@ export function rowsOf<Row = Record<string, unknown>>(rows: Rows): Row[] {
     .map((row) => Object.fromEntries(rows.columns.map((name, c) => [name, row[c]])) as Row);
 }
 
+const TITLES = new Map(Object.entries({ ...METHOD_TITLES, f1: "F1" }));
+
+/** How a method's key, or the column `f1`, is written for a reader. */
+const titleOf = (name: string) => TITLES.get(name) ?? name;
+
 interface Points {
   name?: string;
+  colour?: string;
   points: { x: unknown; y: number }[];
 }
 
-function pointsOf(table: Rows, { x, y, by }: PlotOptions): Points[] {
+function pointsOf(table: Rows, { x, y, by, colours }: PlotOptions): Points[] {
   const rows = rowsOf(table), columns = new Set(rows.flatMap(Object.keys)), ys = [y].flat();
   if (rows.length === 0) throw new RangeError("Cannot plot a table with no rows");
   const unknown = [x, ...ys, by ?? x].find((name) => !columns.has(name));
@@ -50,19 +59,24 @@ function pointsOf(table: Rows, { x, y, by }: PlotOptions): Points[] {
     throw new RangeError(`Cannot plot "${unknown}": the columns are ${[...columns].join(", ")}`);
   }
   return [...Map.groupBy(rows, (row) => by && String(row[by]))].flatMap(([group, rows]) =>
-    ys.map((column) => ({
-      name: [group, ys.length > 1 && column].filter(Boolean).join(", ") || undefined,
-      points: rows.map((row) => ({ x: row[x], y: Number(row[column] ?? NaN) }))
-        .filter(({ y }) => !Number.isNaN(y)),
-    }))
+    ys.map((column) => {
+      const parts = [...group ? [group] : [], ...ys.length > 1 ? [column] : []],
+        key = parts.join(", ");
+      return {
+        name: parts.map(titleOf).join(", ") || undefined,
+        colour: new Map(Object.entries(colours ?? {})).get(key) ?? fixedColour(key),
+        points: rows.map((row) => ({ x: row[x], y: Number(row[column] ?? NaN) }))
+          .filter(({ y }) => !Number.isNaN(y)),
+      };
+    })
   );
 }
 
-/** At each of `xs`: the mean and, if any x repeats, the sample standard deviation. */
+/** At each of `xs`: the mean and, if the values at any x differ, the sample standard deviation. */
 function summarised({ points }: Points, xs: unknown[]): { y: number[]; error?: number[] } {
   const groups = Map.groupBy(points, ({ x }) => x);
   const values = xs.map((x) => groups.get(x)?.map(({ y }) => y) ?? []), y = values.map(mean);
-  if (groups.size === points.length) return { y };
+  if (values.every((ys) => ys.every((one) => one === ys[0]))) return { y };
   const error = values.map((ys, i) =>
     ys.length > 1 ? Math.sqrt(sum(ys.map((one) => (one - y[i]) ** 2)) / (ys.length - 1)) : 0
   );
@@ -73,8 +87,8 @@ function axesOf({ title, layout, x, y, xTitle, yTitle, yRange, logX }: PlotOptio
   return {
     title,
     layout,
-    x: { title: xTitle ?? x, log: logX },
-    y: { title: yTitle ?? [y].flat().join(", "), range: yRange },
+    x: { title: xTitle ?? titleOf(x), log: logX },
+    y: { title: yTitle ?? [y].flat().map(titleOf).join(", "), range: yRange },
   };
 }
 
@@ -94,15 +108,15 @@ function withGuides(series: (PointSeries & { x: number[] })[], { guides = {} }: 
 export function plotLines(rows: Rows, options: PlotOptions): Figure {
   const series = pointsOf(rows, options).map((one) => {
     const x = [...new Set(one.points.map(({ x }) => x as number))].sort((a, b) => a - b);
-    return { name: one.name, x, ...summarised(one, x) };
+    return { name: one.name, colour: one.colour, x, ...summarised(one, x) };
   });
   return lineChart({ ...axesOf(options), series: withGuides(series, options) });
 }
 
 /** `plotPoints(rows, { x: "recall", y: "precision", by: "method" })` draws a point a row. */
 export function plotPoints(rows: Rows, options: PlotOptions): Figure {
-  const series = pointsOf(rows, options).map(({ name, points }) => (
-    { name, x: points.map(({ x }) => x as number), y: points.map(({ y }) => y) }
+  const series = pointsOf(rows, options).map(({ name, colour, points }) => (
+    { name, colour, x: points.map(({ x }) => x as number), y: points.map(({ y }) => y) }
   ));
   return scatterChart({ ...axesOf(options), series: withGuides(series, options) });
 }
@@ -119,8 +133,10 @@ export function plotBars(
   const xs = [...new Set(rowsOf(rows).map((row) => row[options.x]))];
   const series = all.map((one) => ({
     name: one.name,
+    colour: one.colour,
     ...summarised(one, xs),
     .../\bpaper\b/i.test(one.name ?? "") && { hatched: true, colour: GREY },
   }));
-  return barChart({ ...axesOf(options), categories: xs.map(String), series, digits, stacked });
+  const categories = xs.map((x) => titleOf(String(x)));
+  return barChart({ ...axesOf(options), categories, series, digits, stacked });
 }
