@@ -21,6 +21,7 @@ export const closes = (tag: string): boolean => "ELSU".includes(tag[0]);
 /** Empty for `O`, and beyond either end of the sentence. */
 const typeOf = (tag = "O") => tag.slice(2);
 
+/** One tag a token, in a scheme such as "iobes", for a sentence of `length` tokens. */
 export function spansToTags(spans: readonly Span[], length: number, scheme: Scheme): string[] {
   const { only, first, last } = PREFIXES[scheme];
   const tags = new Array<string>(length).fill("O");

@@ -35,6 +35,7 @@ export function allTypes(corpora: readonly Corpus[]): TypeSet {
   return [...new Set(corpora.flatMap((corpus) => corpus.types))];
 }
 
+/** The number of tokens in all the sentences. */
 export function countTokens(sentences: readonly Pick<Sentence, "tokens">[]): number {
   return sentences.reduce((sum, { tokens }) => sum + tokens.length, 0);
 }

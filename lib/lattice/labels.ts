@@ -58,6 +58,7 @@ export function iobesLabels(types: readonly string[], { constrained = true } = {
   );
 }
 
+/** Whether a sentence may end on this label. In IOBES, `B-` and `I-` may not. */
 export function mayEnd(labels: Labels, label: number): boolean {
   return labels.pairIndex[label][OUTSIDE] >= 0;
 }
@@ -65,6 +66,7 @@ export function mayEnd(labels: Labels, label: number): boolean {
 /** One label a token, as indices into `Labels.names`: the paper's y. */
 export type Path = readonly number[];
 
+/** The path that tags spell, as in `pathOf(labels, ["PER", "O"])`. */
 export function pathOf(labels: Labels, tags: readonly string[]): Path {
   return tags.map((tag) => {
     const label = labels.names.indexOf(tag);
@@ -73,6 +75,7 @@ export function pathOf(labels: Labels, tags: readonly string[]): Path {
   });
 }
 
+/** The names of a path's labels. */
 export function tagsOf(labels: Labels, path: Path): string[] {
   return path.map((label) => labels.names[label]);
 }

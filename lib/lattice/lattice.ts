@@ -9,6 +9,7 @@ export interface Lattice {
   readonly logPotentials: Float64Array;
 }
 
+/** The lattice over `length` tokens with these log potentials; by default all 0. */
 export function buildLattice(
   labels: Labels,
   length: number,

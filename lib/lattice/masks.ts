@@ -3,6 +3,7 @@ import type { Labels, Path } from "./labels.ts";
 /** An annotation: [tokens × labels], 1 where the token may carry the label. */
 export type LabelMask = Uint8Array;
 
+/** The mask over `length` tokens that allows a label wherever `allows(t, label)` is true. */
 export function buildMask(
   labels: Labels,
   length: number,

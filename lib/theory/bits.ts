@@ -39,6 +39,7 @@ function certainly(labels: Labels, label: number): Float64Array {
   return mass;
 }
 
+/** A lattice's distribution over paths, in the form from which their bits are counted. */
 export function pathDistribution(lattice: Lattice): PathDistribution {
   const { labels, length, logPotentials } = lattice, P = labels.pairs.length;
   const logZ = logPartition(lattice), logBeta = backward(lattice, logSum);

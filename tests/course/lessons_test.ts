@@ -10,7 +10,6 @@ import { testWithPermissions } from "../support.ts";
 /** Lessons that these rules do not yet cover. */
 const NOT_YET_REWRITTEN: string[] = [
   "00-results",
-  "03-marginal-likelihood",
   "05-the-tagger",
   "06-every-method",
   "07-the-theorem-on-real-models",
