@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import process from "node:process";
 import { UserError } from "../base/errors.ts";
-import { projectPath, writeAtomically } from "../base/files.ts";
+import { isNotFound, projectPath, writeAtomically } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
+import { host } from "../base/host.ts";
 import { download, type DownloadOptions, Unreachable } from "./download.ts";
 import { type CorpusFile, corpusFile, type PublicCorpus } from "./manifest.ts";
 
@@ -40,12 +41,12 @@ export async function fetchCorpusFile(
 ): Promise<Uint8Array> {
   const {
     cacheFolder = projectPath("data", "cache"),
-    mirror = Deno.env.get("PARTIAL_NER_MIRROR"),
+    mirror = host.setting("PARTIAL_NER_MIRROR"),
     sharedFolder = projectPath("..", "shared", "corpora"),
     progress = process.stderr,
   } = options;
   const file = corpusFile(path, options.manifest);
-  const online = options.download !== false && Deno.env.get("PARTIAL_NER_OFFLINE") !== "1";
+  const online = options.download !== false && host.setting("PARTIAL_NER_OFFLINE") !== "1";
   const cached = join(cacheFolder, path);
   const places = [cacheFolder, mirror, sharedFolder].flatMap((root) =>
     !root ? [] : isUrl(root) ? `${root.replace(/\/$/, "")}/${path}` : join(root, path)
@@ -59,13 +60,13 @@ export async function fetchCorpusFile(
     try {
       bytes = isUrl(place)
         ? await download(place, file, { ...options, progress })
-        : await Deno.readFile(place);
+        : await host.readFile(place);
       verify(bytes, file);
     } catch (error) {
       const failure = `${place} (${causeOf(error as Error)})`;
       tried.push(failure);
       downloadFailed ||= isUrl(place) && !(error instanceof Unreachable);
-      if (!(error instanceof Deno.errors.NotFound)) warnings.push(`Passed over ${failure}`);
+      if (!isNotFound(error)) warnings.push(`Passed over ${failure}`);
       continue;
     }
     // A read-only checkout can still use what it downloaded.
@@ -75,7 +76,7 @@ export async function fetchCorpusFile(
   }
   throw new (downloadFailed ? CorpusUnavailable : NoNetwork)(
     `Cannot get ${path}: tried ${tried.join(", ")}${online ? "" : "; downloading is off"}. ` +
-      `Save ${file.url} as ${cached}, or set PARTIAL_NER_MIRROR to a folder or URL that has ${path}`,
+      host.corpusAdvice({ ...file, cached }),
   );
 }
 
@@ -87,6 +88,6 @@ function verify(bytes: Uint8Array, file: CorpusFile): void {
 }
 
 function causeOf(error: Error): string {
-  if (error instanceof Deno.errors.NotFound) return "no such file";
+  if (isNotFound(error)) return "no such file";
   return error.message.replace(/ \(os error.*/s, "");
 }

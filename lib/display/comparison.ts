@@ -1,4 +1,5 @@
 /** Comparing what a cell computed with what it should have. */
+import { host } from "../base/host.ts";
 import { formatNumber } from "./numbers.ts";
 
 export const DEFAULT_TOLERANCE = 1e-9;
@@ -15,7 +16,7 @@ export function sketch(value: unknown, depth = 0): string {
     return String(Number.isInteger(value) ? value : +value.toPrecision(10));
   }
   if (!isObject(value) || depth > 4) {
-    return Deno.inspect(value, { depth: 0, breakLength: Infinity });
+    return host.inspect(value, { depth: 0, breakLength: Infinity });
   }
   const inner = (item: unknown) => sketch(item, depth + 1);
   if (isList(value)) {
@@ -23,7 +24,7 @@ export function sketch(value: unknown, depth = 0): string {
     return `[${items.join(", ")}${value.length > 40 ? `, … ${value.length - 40} more` : ""}]`;
   }
   if ("pairIndex" in value && "names" in value) return `labels ${inner(value.names)}`;
-  if (value.constructor !== Object) return Deno.inspect(value, { breakLength: Infinity });
+  if (value.constructor !== Object) return host.inspect(value, { breakLength: Infinity });
   return `{ ${Object.entries(value).map(([key, item]) => `${key}: ${inner(item)}`).join(", ")} }`;
 }
 

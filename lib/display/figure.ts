@@ -1,5 +1,6 @@
 /** Plotly figures in the house theme. */
 import type { Data, Layout, LayoutAxis } from "plotly.js-dist-min";
+import { host } from "../base/host.ts";
 import { INK, PALETTE } from "./colours.ts";
 import { axisName, hasAxes, withHover } from "./hover.ts";
 import { Markup, plainOf } from "./markup.ts";
@@ -100,13 +101,15 @@ export async function figureSvg({ data, layout }: FigureSpec): Promise<string> {
   return drawSvg(JSON.stringify(plotlyJson(figure({ data, layout }))));
 }
 
-/** The figure as a still picture. */
+/** The figure as a still picture, or as itself where the host can redraw it. */
 export async function pictureBundle(spec: FigureSpec): Promise<Bundle> {
   const { title, xaxis, yaxis } = spec.layout;
   const subject = title?.text ??
     [yaxis, xaxis].flatMap((axis) => axis?.title?.text ?? []).join(" by ");
   return {
-    "image/svg+xml": await figureSvg(spec),
+    ...host.redrawsFigures
+      ? { [PLOTLY_TYPE]: plotlyJson(spec) }
+      : { "image/svg+xml": await figureSvg(spec) },
     "text/plain": `Figure: ${plainOf(new Markup(subject))}`,
   };
 }

@@ -1,4 +1,5 @@
 /** How a value reaches a notebook. Nothing here needs a kernel until `show` is called. */
+import { host } from "../base/host.ts";
 import { type Markup, markup } from "./markup.ts";
 
 /** One output in several formats, by media type. */
@@ -28,7 +29,7 @@ export function displayable(bundle: Bundle): Displayable {
 
 /** Displays values from the middle of a cell. Await it, or outputs may change places. */
 export async function show(...values: unknown[]): Promise<void> {
-  for (const value of values) await Deno.jupyter.display(value);
+  for (const value of values) await host.display(value);
 }
 
 /** One output that can be redrawn: each call of the result replaces what the last one showed. */
@@ -38,9 +39,7 @@ export function liveOutput(): (bundle: Bundle) => Promise<void> {
   return async (bundle) => {
     const update = shown;
     shown = true;
-    await Deno.jupyter.display(bundle, { raw: true, display_id, update });
-    // The message leaves only when the event loop turns, which a busy cell may never let it do.
-    await new Promise((resolve) => setTimeout(resolve));
+    await host.display(bundle, { raw: true, display_id, update });
   };
 }
 

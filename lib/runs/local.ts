@@ -3,7 +3,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { UserError } from "../base/errors.ts";
 import { attempt, DiskFull, projectPath } from "../base/files.ts";
+import { host } from "../base/host.ts";
 import { waitForLock } from "../base/lock.ts";
 import { engineArguments } from "./engine/engine.ts";
 import type { Job, JobEvent, Places } from "./job.ts";
@@ -97,6 +99,18 @@ async function runInProcess(
   }
 }
 
+/** In this thread, and so one job at a time. */
+async function runHere(job: Job, places: Places, observer: Observer): Promise<Outcome | "held"> {
+  const { work } = await import("./worker.ts");
+  try {
+    const how = await work({ job, places, commit: null }, (event) => observer.event(job, event));
+    return how === "held" ? how : { state: "done", elsewhere: how === "found" };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { state: "failed", cause: error.message };
+  }
+}
+
 /** Resolves once no worker has the job, be it finished, failed or killed. */
 async function released(job: Job, { out }: Places, signal: AbortSignal): Promise<void> {
   const path = lockPath(out, job.id);
@@ -111,7 +125,7 @@ async function released(job: Job, { out }: Places, signal: AbortSignal): Promise
 export async function runLocally(
   jobs: readonly Job[],
   places: Places,
-  { parallel, observer, signal: stop, run = runInProcess }: {
+  { parallel, observer, signal: stop, run = host.hasProcesses ? runInProcess : runHere }: {
     parallel: number;
     observer: Observer;
     signal?: AbortSignal;
@@ -138,7 +152,7 @@ export async function runLocally(
 
   while (true) {
     for (const job of signal.aborted ? [] : jobs) {
-      if (running.size === parallel) break;
+      if (running.size === (run === runHere ? 1 : parallel)) break;
       if (outcomes.has(job.id) || running.has(job) || held.has(job)) continue;
       const needs = job.needs.filter((id) => planned.has(id));
       if (!needs.every((id) => outcomes.has(id))) continue;

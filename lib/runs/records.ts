@@ -1,12 +1,12 @@
 /** Run records: one JSON file a finished job, under `OUT/records`. */
-import { existsSync, readdirSync, rmSync } from "node:fs";
-import { cpus } from "node:os";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import { fileError, projectPath, readBytes, writeAtomically } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
+import { host } from "../base/host.ts";
 import type { Job } from "./job.ts";
 
 const FORMAT = "partial-ner/run", VERSION = 1;
@@ -34,7 +34,7 @@ export const LOCAL_FOLDER: string = projectPath("outputs", "local");
 
 /** Where a notebook finds the reader's own runs. `reproduce` passes its folder in the environment. */
 export function ownFolder(): string {
-  return Deno.env.get("PARTIAL_NER_OUT") ?? LOCAL_FOLDER;
+  return host.setting("PARTIAL_NER_OUT") ?? LOCAL_FOLDER;
 }
 
 export function recordPath(out: string, id: string): string {
@@ -69,7 +69,7 @@ export async function currentCommit(): Promise<string | null> {
 }
 
 export function describeMachine(): RecordHead["machine"] {
-  return { cpu: cpus()[0]?.model ?? "unknown", os: Deno.build.target, deno: Deno.version.deno };
+  return host.machine();
 }
 
 export async function saveRecord(out: string, job: Job, commit: string | null, results: object) {
@@ -118,7 +118,7 @@ export function recordState(out: string, job: Job): "absent" | "damaged" | "soun
   if (!existsSync(path)) return "absent";
   let record;
   try {
-    record = parseRecord(Deno.readTextFileSync(path));
+    record = parseRecord(readFileSync(path, "utf8"));
   } catch (error) {
     throw fileError("read", path, error);
   }
@@ -147,9 +147,11 @@ export async function readRecords<T extends RecordHead>(
   kind: string,
   schema: z.ZodType<T>,
 ): Promise<T[]> {
+  const packed = await host.packedRecords?.(out, kind);
+  if (packed) return packed as T[];
   const folder = join(out, "records"), records: T[] = [];
   if (!existsSync(folder)) return records;
-  for await (const { name } of Deno.readDir(folder)) {
+  for (const name of readdirSync(folder)) {
     // Dot files are what macOS leaves beside copies.
     if (!name.endsWith(".json") || name.startsWith(".")) continue;
     const path = join(folder, name), text = await readText(path);

@@ -5,7 +5,7 @@
 import { writeSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { attempt, DiskFull } from "../base/files.ts";
-import { tryLock } from "../base/lock.ts";
+import { host } from "../base/host.ts";
 import type { Experiment } from "./experiment.ts";
 import { EXPERIMENTS } from "./experiments.ts";
 import type { Job, JobEvent, Places } from "./job.ts";
@@ -33,9 +33,13 @@ function tell(report: Report): void {
   }
 }
 
-async function work({ job, places, commit }: Order): Promise<"saved" | "found" | "held"> {
+/** Does one job, unless another has it or has done it. */
+export async function work(
+  { job, places, commit }: Order,
+  tell: (event: JobEvent) => void,
+): Promise<"saved" | "found" | "held"> {
   const { out } = places, path = lockPath(out, job.id);
-  using lock = await attempt("write", path, () => tryLock(path));
+  using lock = await attempt("write", path, () => host.tryLock(path));
   if (!lock) return "held";
   const state = recordState(out, job);
   if (state === "sound") return "found";
@@ -54,7 +58,7 @@ if (import.meta.main) {
   // An order is cut short only by the death of the executor.
   const order: Order = await new Response(Deno.stdin.readable).json().catch(() => Deno.exit(1));
   try {
-    tell({ type: "ending", how: await work(order) });
+    tell({ type: "ending", how: await work(order, tell) });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const how = error instanceof DiskFull ? "disk-full" : "failed";

@@ -10,7 +10,8 @@ import {
   readBytes,
   writeAtomically,
 } from "../base/files.ts";
-import { tryLock, waitForLock } from "../base/lock.ts";
+import { host } from "../base/host.ts";
+import { waitForLock } from "../base/lock.ts";
 import type { CheckpointSlot } from "./checkpoint.ts";
 import { teacherCheckpoint } from "./self_training.ts";
 
@@ -79,7 +80,7 @@ export interface Turn extends Disposable {
 export async function takeTurn(out: string, onWarning: (message: string) => void): Promise<Turn> {
   const [current, next] = ["training", "waiting"].map((purpose) => hiddenBeside(out, purpose));
   const lock = await attempt("write", out, async () => {
-    const free = tryLock(current);
+    const free = host.tryLock(current);
     if (free) return free;
     onWarning(`Another run is training ${out}. Waiting for it to end.`);
     using _ = await waitForLock(next);
@@ -88,7 +89,7 @@ export async function takeTurn(out: string, onWarning: (message: string) => void
   if (!lock.exclusive) onWarning(`Cannot lock ${current}, so start no other run for ${out}.`);
   return {
     removeCheckpoints() {
-      using nobodyWaits = tryLock(next);
+      using nobodyWaits = host.tryLock(next);
       for (const path of nobodyWaits ? checkpointsBeside(out) : []) {
         for (const file of withDrafts(path)) rmSync(file, { force: true });
       }

@@ -3,13 +3,16 @@ import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { UserError } from "../base/errors.ts";
 import { fileError } from "../base/files.ts";
+import { host } from "../base/host.ts";
 
 /** A file's bytes, piece by piece. A failure to read or unpack them is a `UserError`. */
 export async function* readChunks(path: string, { gzip = false } = {}): AsyncGenerator<Uint8Array> {
   try {
-    const file = Readable.from((await Deno.open(path)).readable);
+    const file = (await host.openFile(path)).readable;
     // A failure anywhere in the pipeline also ends its last stream, and so is caught below.
-    yield* gzip ? pipeline(file, createGunzip({ chunkSize: 2 ** 20 }), () => {}) : file;
+    yield* gzip
+      ? pipeline(Readable.from(file), createGunzip({ chunkSize: 2 ** 20 }), () => {})
+      : file;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw code?.startsWith("Z_")
