@@ -26,12 +26,16 @@ export function speakZmtp(socket: Socket, type: SocketType): Peer {
   const ready = `\x05READY\x0bSocket-Type\0\0\0${String.fromCharCode(type.length)}${type}`;
   socket.write(Buffer.concat([greeting, ...frame(Buffer.from(ready), COMMAND)]));
   if (type === "SUB") socket.write(Buffer.concat(frame(SUBSCRIBE_TO_ALL, 0)));
+  // libzmq drops, silently and for good, a peer whose message arrives during the handshake. Other
+  // sockets only answer, but a publisher speaks unasked, so it waits to be sent a subscription.
+  let muted = type === "PUB";
   return {
     send(frames) {
+      if (muted) return;
       const last = frames.length - 1;
       socket.write(Buffer.concat(frames.flatMap((body, i) => frame(body, i < last ? MORE : 0))));
     },
-    messages: readMessages(socket),
+    messages: readMessages(socket, () => muted = false),
   };
 }
 
@@ -42,7 +46,7 @@ function frame(body: Uint8Array, flags: number): Uint8Array[] {
   return [head, body];
 }
 
-async function* readMessages(socket: Socket): AsyncGenerator<Buffer[]> {
+async function* readMessages(socket: Socket, onMessage: () => void): AsyncGenerator<Buffer[]> {
   const chunks: AsyncIterator<Buffer> = socket[Symbol.asyncIterator]();
   let unread: Buffer = Buffer.alloc(0);
   const take = async (bytes: number): Promise<Buffer> => {
@@ -65,7 +69,9 @@ async function* readMessages(socket: Socket): AsyncGenerator<Buffer[]> {
       const body = await take(size);
       if (flags & COMMAND) continue;
       frames.push(body);
-      if (!(flags & MORE)) yield frames.splice(0);
+      if (flags & MORE) continue;
+      onMessage();
+      yield frames.splice(0);
     }
   } catch {
     // Closed, reset and cut off all mean that the other side has gone.
