@@ -3,7 +3,9 @@
  * INIT_CWD first, since a task keeps an inherited one, and ours must be the notebook's folder.
  */
 import process from "node:process";
+import { UserError } from "../base/errors.ts";
 import { readBytes } from "../base/files.ts";
+import { installKernel } from "../course/install.ts";
 import { relay } from "../course/relay.ts";
 import { defineCommand, runCommand } from "./command.ts";
 
@@ -22,9 +24,15 @@ function endWithJupyter(): void {
 
 await runCommand(
   defineCommand("jupyter-kernel", "Serve Deno's kernel to Jupyter, which starts this itself.")
-    .argument("<CONNECTION>", "the connection file that Jupyter wrote")
+    .argument("[CONNECTION]", "the connection file that Jupyter wrote")
+    .option("--install", "register this checkout's kernel with VS Code and your own Jupyter")
     .allowExcessArguments() // Some front ends add arguments that are meant for Python's kernel.
-    .action(async (file: string) => {
+    .action(async (file: string | undefined, { install }: { install?: boolean }) => {
+      if (install) {
+        const folder = await installKernel();
+        return console.log(`Installed "Deno (partial-ner)". To remove it, delete ${folder}`);
+      }
+      if (!file) throw new UserError("Give --install, or the connection file that Jupyter wrote");
       endWithJupyter();
       await relay(JSON.parse(new TextDecoder().decode(await readBytes(file))));
       Deno.exit(0);

@@ -3,7 +3,10 @@ import { runLab } from "../course/jupyter.ts";
 import { defineCommand, runCommand } from "./command.ts";
 
 await runCommand(
-  defineCommand("lab", "Open the notebooks in JupyterLab, changing nothing outside the checkout.")
+  defineCommand(
+    "lab",
+    "Open the notebooks in JupyterLab, which is installed in the checkout if you have none.",
+  )
     .argument("[ARGUMENT...]", "passed on to jupyter lab, such as --no-browser or --port 9000")
     .allowUnknownOption()
     .action(async (args: string[]) => Deno.exit(await runLab(args))),

@@ -49,11 +49,13 @@ export async function executeNotebook(
       where = `${nameOf(path)}, cell ${place}`;
       cell.outputs = [];
       cell.execution_count = i + 1;
-      const { content } = await within(
+      await within(
         cellSeconds,
         kernel.execute(executeRequest(cell.source), (message) => recorder.record(cell, message)),
       );
-      if (content.status !== "ok") throw new Error(`${content.ename}: ${content.evalue}`);
+      // Code that was not awaited can leave an error under a cell that itself succeeded.
+      const error = cell.outputs.find((output) => output.output_type === "error");
+      if (error) throw new Error(`${error.ename}: ${error.evalue}`);
     }
   } catch (error) {
     const cause = stripVTControlCharacters((error as Error).message).replace(/\s+/g, " ").trim();

@@ -1,12 +1,10 @@
-/** Starts the user's own JupyterLab on the course, keeping all that it writes in the checkout. */
+/** Starts JupyterLab on the course, keeping all that it writes in the checkout. */
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import process from "node:process";
-import which from "which";
 import { UserError } from "../base/errors.ts";
 import { projectPath } from "../base/files.ts";
-
-const INSTALL = "pip install jupyterlab plotly";
+import { findProgram, pythonWithLab } from "./install.ts";
 
 function environment(): Record<string, string> {
   const state = (name: string) => projectPath(".jupyter", "state", name);
@@ -26,29 +24,34 @@ function environment(): Record<string, string> {
   };
 }
 
-/** Gives JupyterLab's exit code. */
-export async function runLab(args: string[]): Promise<number> {
-  const [jupyter, lab] = ["jupyter", "jupyter-lab"].map((name) =>
-    which.sync(name, { nothrow: true })
+/** Asks the `jupyter` that was installed with `lab`, which pipx and uv keep off the PATH. */
+async function warnIfPlotlyIsMissing(lab: string, env: Record<string, string>): Promise<void> {
+  const jupyter = findProgram(join(dirname(await Deno.realPath(lab)), "jupyter"));
+  if (!jupyter) return;
+  const { success, stdout, stderr } = await new Deno.Command(jupyter, {
+    args: ["--paths", "--json"],
+    env,
+  }).output();
+  const text = new TextDecoder().decode(success ? stdout : stderr).trim();
+  if (!success) throw new UserError(`${jupyter} does not run: ${text.split("\n").at(-1)}`);
+  const folders: string[] = JSON.parse(text).data;
+  if (folders.some((folder) => existsSync(join(folder, "labextensions", "jupyterlab-plotly")))) {
+    return;
+  }
+  console.error(
+    "warning: Sliders need the Python package plotly. Install it as you installed JupyterLab: " +
+      "with pipx, that is pipx inject jupyterlab plotly",
   );
-  if (!jupyter || !lab) {
-    throw new UserError(`JupyterLab is not on the PATH. Install it with: ${INSTALL}`);
-  }
-  const options = { cwd: projectPath(), env: environment() };
-  const ask = async (...args: string[]) => {
-    const { success, stdout, stderr } = await new Deno.Command(jupyter, { ...options, args })
-      .output();
-    const text = new TextDecoder().decode(success ? stdout : stderr).trim();
-    if (success) return text;
-    throw new UserError(`jupyter ${args[0]} failed: ${text.split("\n").at(-1)}`);
-  };
+}
 
-  const folders: string[] = JSON.parse(await ask("--paths", "--json")).data;
-  if (!folders.some((folder) => existsSync(join(folder, "labextensions", "jupyterlab-plotly")))) {
-    console.error(`warning: Sliders need Plotly's renderer. Install it with: ${INSTALL}`);
-  }
-
-  const server = new Deno.Command(lab, { ...options, args }).spawn();
+/** Runs the user's own JupyterLab, or else one in the checkout. Gives its exit code. */
+export async function runLab(args: string[]): Promise<number> {
+  const env = environment(), lab = findProgram("jupyter-lab");
+  if (lab) await warnIfPlotlyIsMissing(lab, env);
+  // Unlike an environment's scripts, its Python still runs after the checkout is moved.
+  const [program, ...first] = lab ? [lab] : [await pythonWithLab(), "-m", "jupyterlab"];
+  const server = new Deno.Command(program, { args: [...first, ...args], cwd: projectPath(), env })
+    .spawn();
   // Ctrl-C reaches JupyterLab by itself, and we wait while it ends its kernels.
   process.on("SIGINT", () => {});
   process.on("SIGTERM", () => server.kill());

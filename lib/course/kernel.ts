@@ -1,176 +1,156 @@
 /**
- * Deno's Jupyter kernel, with each cell's output kept to that cell.
+ * The project's kernel: compiles each cell, has `cell_runtime.ts` run it inside Deno's kernel, and
+ * keeps its output to that cell.
  *
- * The kernel sends text and displays through queues that may still be draining when it reports a
- * cell done, and labels them with whichever cell is running by then. So every cell is followed by
- * a fence: a hidden cell that sends a mark down both queues. What precedes the marks is the cell's.
+ * Deno's kernel sends text and displays through queues that may still be draining when a cell ends,
+ * and labels them with whichever request is the latest by then. So every cell is followed by a
+ * fence: a hidden request that sends a mark down both queues. What precedes the marks is the cell's.
  */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Connection, dial, newConnection } from "./connection.ts";
-import { runDeno } from "./deno.ts";
+import { CellSyntaxError, compileCell } from "./cell_compiler.ts";
+import { type Compiled, Interrupted, type Report, REPORT_TYPE } from "./cell_protocol.ts";
+import { type KernelOptions, startDenoKernel } from "./deno_kernel.ts";
 import {
   errorContent,
+  type ExecuteContent,
   executeRequest,
   type Message,
   newMessage,
-  openChannel,
+  replyTo,
   type Send,
 } from "./messages.ts";
-import type { SocketType } from "./zmtp.ts";
+import { explain, quoteLine } from "./traceback.ts";
 
 export interface Kernel extends AsyncDisposable {
-  /** Gives the reply once `onOutput` has seen all that the cell published. One cell at a time. */
+  /** The number of the latest cell. */
+  readonly executionCount: number;
+  /**
+   * Gives the reply once `onOutput` has seen all that the cell published. One cell at a time.
+   * Rejects if the kernel is of no more use.
+   */
   execute(request: Message, onOutput: Send): Promise<Message>;
-  /** Any other request, such as one for completions. */
+  /** Any other request that Deno's kernel answers, such as one for completions. */
   ask(request: Message): Promise<Message>;
-  /** Stops a cell that is computing. One that is awaiting never replies after this. */
+  /** Stops the cell, and any loop or training that earlier cells left running. */
   interrupt(): void;
 }
 
-interface KernelOptions {
-  cwd?: string;
-  env?: Record<string, string>;
-  /** The parts of the connection that are already settled. */
-  connection?: Partial<Connection>;
-}
+/** How long an interrupted cell has to reach a loop, an `await` or a training step. */
+const GRACE_MS = 2000;
+/** How long a kernel whose cell was cut off has to show that it still works. */
+const RECOVERY_MS = 5000;
 
-const START_SECONDS = 120;
+const RUNTIME = JSON.stringify(import.meta.resolve("./cell_runtime.ts"));
+const INSTALL = `(await import(${RUNTIME})).install((name, options) => import(name, options))`;
 
-// Our end of its standard input closes however we end. A worker sees that even during a busy cell.
-const WATCHDOG = `await Deno.stdin.read(new Uint8Array(1)); Deno.kill(Deno.pid, "SIGKILL");`;
-const PRELUDE = `{
-  const { log } = console, { display } = Deno.jupyter;
-  const value = (mark) => (log(mark), display({ [mark]: "" }, { raw: true }).then(() => {}));
-  Object.defineProperty(globalThis, "__fence", { value });
-  new Worker("data:text/javascript,${encodeURIComponent(WATCHDOG)}", { type: "module" });
-}`;
+type End = Omit<Extract<Report, { kind: "end" }>, "kind" | "id">;
 
-/** The kernel shows nothing for a cell that is interrupted or will not parse, so we say which. */
-function explainSilence(code: string, interrupted: boolean): Message["content"] {
-  if (interrupted) {
-    return errorContent("Interrupted", "the cell was stopped, and variables are kept");
-  }
-  const { stderr } = runDeno(["fmt", "--ext=ts", "-"], code);
-  const [, cause, line] =
-    stderr.match(/^error: (?:SyntaxError: )?(.*?)\s+(?:\|.*)?at file:\S+:(\d+):\d+$/ms) ?? [];
-  return errorContent(
-    "SyntaxError",
-    cause ? `line ${line}: ${cause}` : "the cell could not be run",
-  );
-}
+const INTERRUPTED: End = { error: { ...new Interrupted(), stack: "" } };
 
-/** Starts the process, which `stack` ends. `died` rejects with the reason when it has gone. */
-function launch(
-  stack: AsyncDisposableStack,
-  file: string,
-  { cwd, env }: KernelOptions,
-): { died: Promise<never> } {
-  const args = ["jupyter", "--quiet", "--kernel", "--conn", file];
-  const child = spawn(Deno.execPath(), args, { cwd, env, stdio: ["pipe", "ignore", "pipe"] });
-  let complaint = "";
-  child.stderr.on("data", (chunk) => complaint = (complaint + chunk).slice(-4000));
-  const died = once(child, "exit").then(([code, signal]) => {
-    const cause = complaint.match(/(?:fatal|error).*/i)?.[0] ?? signal ?? `exit code ${code}`;
-    throw new Error(`the kernel died (${cause})`);
-  });
-  const ended = died.catch(() => {});
-  stack.defer(async () => {
-    child.kill("SIGKILL");
-    await ended;
-    child.stdin.destroy();
-    child.stderr.destroy();
-  });
-  return { died };
-}
-
-/** A port that was free can be taken before the kernel binds it, so that is tried again. */
 export async function startKernel(options: KernelOptions = {}): Promise<Kernel> {
-  for (let attempt = 1;; attempt++) {
+  const sources = new Map<string, string>();
+  let executionCount = 0, interrupted = false;
+  // These serve the latest cell. Output keeps going to it after its end, as when a timer prints.
+  let onOutput: Send = () => {}, onInterrupt = () => {};
+  let latest = { id: crypto.randomUUID(), onEnd(_: End) {}, onMark() {} };
+
+  await using stack = new AsyncDisposableStack();
+  const deno = stack.use(
+    await startDenoKernel(options, (message) => {
+      const { text, data } = message.content as { text?: string; data?: Record<string, unknown> };
+      const report = data?.[REPORT_TYPE] as Report | undefined;
+      if (report?.kind === "stray") {
+        const error = explain(report.error, sources);
+        error.traceback.push("This error comes from code that no cell was awaiting.");
+        onOutput(newMessage("error", error));
+      } else if (report) {
+        if (report.id === latest.id) latest.onEnd(report);
+      } else if (text?.includes(latest.id) || (data && latest.id in data)) latest.onMark();
+      else onOutput(message);
+    }),
+  );
+
+  /** Sent as part of a cell's `request`, so that `prompt()` asks under that cell. */
+  async function evaluate(code: string, request = executeRequest("")): Promise<void> {
+    const { content } = await deno.ask({ ...request, content: { ...request.content, code } });
+    if (content.status !== "ok") throw new Error(`the kernel is broken (${content.evalue})`);
+  }
+
+  /** Runs compiled code, and then its fence. Goes no further once `deadline` rejects. */
+  async function run(cell: Compiled, request: Message, deadline: Promise<never>): Promise<End> {
+    const until = <T>(step: Promise<T>) => Promise.race([step, deadline, deno.died]);
+    const ended = Promise.withResolvers<End>(), fenced = Promise.withResolvers<void>();
+    const id = crypto.randomUUID();
+    let marks = 0;
+    latest = { id, onEnd: ended.resolve, onMark: () => void (++marks === 2 && fenced.resolve()) };
+    interrupted = false;
+    await until(evaluate(`$kernel.prepare(${JSON.stringify({ ...cell, id })})`, request));
+    if (interrupted) ended.resolve(INTERRUPTED);
+    else deno.signal("start");
+    const end = await until(ended.promise);
+    await until(evaluate(`await $kernel.fence("${id}")`));
+    await until(fenced.promise);
+    return end;
+  }
+
+  /** Runs a cell to its end, which comes by force if it ignores an interrupt. */
+  async function supervise(cell: Compiled, request: Message): Promise<End> {
+    using timers = new DisposableStack();
+    const failIn = (ms: number, error: Error) =>
+      new Promise<never>((_, reject) => timers.adopt(setTimeout(reject, ms, error), clearTimeout));
+    const overdue = Promise.withResolvers<never>();
+    onInterrupt = () => void failIn(GRACE_MS, new Interrupted()).catch(overdue.reject);
+    timers.defer(() => onInterrupt = () => {});
     try {
-      return await startOnFreshPorts(options);
+      return await run(cell, request, overdue.promise);
     } catch (error) {
-      if (attempt === 5 || !String(error).includes("AddrInUse")) throw error;
+      if (!(error instanceof Interrupted)) throw error;
+      await deno.terminate();
+      const deadline = failIn(RECOVERY_MS, new Error("the cell could not be stopped"));
+      await run({ code: "$kernel.recover", filename: "" }, executeRequest(""), deadline);
+      return INTERRUPTED;
     }
   }
-}
 
-async function startOnFreshPorts(options: KernelOptions): Promise<Kernel> {
-  await using startup = new AsyncDisposableStack();
-  await using stack = new AsyncDisposableStack();
-  const connection = { ...await newConnection(), ...options.connection };
-  const file = await Deno.makeTempFile({ suffix: ".json" });
-  startup.defer(() => Deno.remove(file));
-  await Deno.writeTextFile(file, JSON.stringify(connection));
-  const { died } = launch(stack, file, options);
-  const late = Promise.withResolvers<never>();
-  const timer = setTimeout(
-    late.reject,
-    START_SECONDS * 1000,
-    new Error("the kernel did not start"),
-  );
-  startup.defer(() => clearTimeout(timer));
-  const failed = Promise.race([died, late.promise]);
-  const open = async (port: number, type: SocketType, onMessage: Send) => {
-    const socket = stack.adopt(await dial(connection.ip, port, failed), (s) => void s.destroy());
-    return openChannel(socket, type, connection.key, onMessage);
-  };
-
-  const awaited = new Map<string | undefined, Send>();
-  let heard = false, running = false, interrupted = false;
-  let onPublished: Send = () => heard = true;
-  const shell = await open(connection.shell_port, "DEALER", (reply) => {
-    awaited.get(reply.parent.msg_id)?.(reply);
-    awaited.delete(reply.parent.msg_id);
-  });
-  const control = await open(connection.control_port, "DEALER", () => {});
-  await open(connection.iopub_port, "SUB", (message) => onPublished(message));
-  const ask = (request: Message) => {
-    shell(request);
-    const reply = new Promise<Message>((resolve) => awaited.set(request.header.msg_id, resolve));
-    return Promise.race([reply, failed]);
-  };
-
-  const execute = async (request: Message, onOutput: Send) => {
-    const mark = crypto.randomUUID(), fenced = Promise.withResolvers<void>();
-    const fence = executeRequest(`await __fence("${mark}")`, { store_history: false });
-    const verdicts: Message[] = [];
-    let marks = 0;
-    onPublished = (message) => {
-      const type = message.header.msg_type;
-      const { text, data } = message.content as { text?: string; data?: object };
-      if (type === "status") return;
-      if (type === "execute_input" && message.parent.msg_id === fence.header.msg_id) return;
-      // A cell's value or error bypasses the queues, but belongs after what is in them.
-      if (/^(execute_result|error)$/.test(type) && marks < 2) return void verdicts.push(message);
-      if (!text?.includes(mark) && !(data && mark in data)) return onOutput(message);
-      if (++marks === 2) fenced.resolve();
+  async function execute(request: Message, send: Send): Promise<Message> {
+    const { code: source, silent, store_history } = request.content as ExecuteContent;
+    const counts = !silent && store_history !== false;
+    const execution_count = counts ? ++executionCount : executionCount;
+    const filename = `cell[${counts ? execution_count : "*"}]`;
+    const publish = (type: string, content: Message["content"]) => {
+      if (!silent) send(newMessage(type, content, request.header));
     };
-    [running, interrupted] = [true, false];
-    const reply = await ask(request).finally(() => running = false);
-    const { content } = await ask(fence);
-    if (content.status !== "ok") throw new Error(`the kernel is broken (${content.evalue})`);
-    await Promise.race([fenced.promise, failed]);
-    if (reply.content.status === "error" && !verdicts.length) {
-      const error = explainSilence(request.content.code as string, interrupted);
-      Object.assign(reply.content, error);
-      verdicts.push(newMessage("error", error, request.header));
+    const fail = (error: Message["content"]) => {
+      publish("error", error);
+      return replyTo(request, { status: "error", execution_count, ...error });
+    };
+    sources.set(filename, source);
+    if (!silent) onOutput = (message) => send({ ...message, parent: request.header });
+    publish("execute_input", { code: source, execution_count });
+    try {
+      const { data, error } = await supervise({ code: compileCell(source), filename }, request);
+      if (error) return fail(explain(error, sources));
+      if (data) publish("execute_result", { execution_count, data, metadata: {} });
+      return replyTo(request, { status: "ok", execution_count, payload: [], user_expressions: {} });
+    } catch (error) {
+      if (!(error instanceof CellSyntaxError)) throw error;
+      const content = errorContent("SyntaxError", error.message);
+      content.traceback.push(quoteLine(sources, filename, error.line));
+      return fail(content);
     }
-    verdicts.forEach((message) => onOutput(message));
-    return reply;
-  };
+  }
 
-  // What is published before our subscription takes effect is lost, so ask until something comes.
-  for (; !heard; await sleep(10)) await ask(newMessage("kernel_info_request"));
-  await execute(executeRequest(PRELUDE, { store_history: false }), () => {});
+  await evaluate(INSTALL);
   const owned = stack.move();
   return {
+    get executionCount() {
+      return executionCount;
+    },
     execute,
-    ask,
+    ask: deno.ask,
     interrupt() {
-      interrupted = running;
-      if (running) control(newMessage("interrupt_request"));
+      interrupted = true;
+      deno.signal("interrupt");
+      onInterrupt();
     },
     [Symbol.asyncDispose]: () => owned.disposeAsync(),
   };

@@ -79,17 +79,25 @@ export function openChannel(
   return send;
 }
 
-export function executeRequest(code: string, { store_history = true } = {}): Message {
+export function executeRequest(code: string): Message {
   return newMessage("execute_request", {
     code,
     silent: false,
-    store_history,
+    store_history: true,
     user_expressions: {},
     allow_stdin: false,
     stop_on_error: true,
   });
 }
 
-export function errorContent(ename: string, evalue: string): Message["content"] {
+export type ExecuteContent = { code: string; silent?: boolean; store_history?: boolean };
+
+export function replyTo({ header }: Message, content: Message["content"]): Message {
+  return newMessage(header.msg_type.replace(/request$/, "reply"), content, header);
+}
+
+export type ErrorContent = { ename: string; evalue: string; traceback: string[] };
+
+export function errorContent(ename: string, evalue: string): ErrorContent {
   return { ename, evalue, traceback: [`${ename}: ${evalue}`] };
 }

@@ -1,15 +1,24 @@
 /**
- * What Jupyter starts as the project's kernel. It passes requests to Deno's kernel, and publishes
- * each cell's output under that cell before it reports the cell done.
+ * What Jupyter starts as the project's kernel. It speaks Jupyter's protocol
+ * (jupyter-client.readthedocs.io/en/stable/messaging.html), and has `kernel.ts` run the cells.
  */
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import type { Connection } from "./connection.ts";
 import { type Kernel, startKernel } from "./kernel.ts";
-import { errorContent, type Message, newMessage, openChannel, type Send } from "./messages.ts";
+import {
+  errorContent,
+  type Message,
+  newMessage,
+  openChannel,
+  replyTo,
+  type Send,
+} from "./messages.ts";
+import { Signatures } from "./signatures.ts";
 
 const GATHER_MS = 50;
-const INTERRUPT_MS = 2000;
+/** Requests that go to Deno's kernel as they are. */
+const PASSED_ON = /^(complete|is_complete|history|comm_info)_request$/;
 
 /** Joins a burst of printed lines into one message: Jupyter drops what exceeds 1,000 a second. */
 function gatheringText(publish: Send): Send {
@@ -39,76 +48,92 @@ export async function relay(connection: Connection): Promise<void> {
   const publish = gatheringText((message) => subscribers.forEach((send) => send(message)));
   const report = (execution_state: string, { header }: Message) =>
     publish(newMessage("status", { execution_state }, header));
-  const replyTo = ({ header }: Message, content: Message["content"]) =>
-    newMessage(header.msg_type.replace(/request$/, "reply"), content, header);
 
   const finished = Promise.withResolvers<void>();
   const listening = Promise.withResolvers<void>();
   // Prompts and heartbeats need no mending, so the kernel serves those two ports itself.
   const start = () => startKernel({ connection: { ip, key, stdin_port, hb_port } });
   let kernel: Promise<Kernel> = listening.promise.then(start);
-  kernel.catch(finished.reject);
-  let interrupt = () => {}, queue = Promise.resolve(), failures = 0;
+  const info = kernel.then((first) => first.ask(newMessage("kernel_info_request")));
+  info.catch(finished.reject);
+  await using signatures = new Signatures();
+  let queue = Promise.resolve(), failures = 0;
+  /** The request whose turn it is. */
+  let current: Message | undefined;
 
-  const run = async (request: Message): Promise<Message> => {
-    const current = await kernel, stuck = Promise.withResolvers<never>();
-    const onOutput: Send = (output) => publish({ ...output, parent: request.header });
-    interrupt = () => {
-      current.interrupt();
-      setTimeout(
-        stuck.reject,
-        INTERRUPT_MS,
-        new Error("the cell was interrupted while it awaited"),
-      );
-    };
-    try {
-      return await Promise.race([current.execute(request, onOutput), stuck.promise]);
-    } catch (cause) {
-      kernel = Promise.resolve(current[Symbol.asyncDispose]()).then(start);
+  async function execute(request: Message, behindFailure: boolean): Promise<Message> {
+    const running = await kernel;
+    const unfinished = (content: Message["content"]) =>
+      replyTo(request, { execution_count: running.executionCount, ...content });
+    // Run All sends every cell at once, and expects those behind a failure to be dropped.
+    if (behindFailure) return unfinished({ status: "aborted" });
+    const reply = await running.execute(request, publish).catch((cause: Error) => {
+      kernel = Promise.resolve(running[Symbol.asyncDispose]()).then(start);
       kernel.catch(finished.reject);
       const advice = "All variables are lost: run the cells above again.";
-      const error = errorContent("Restarted", `${(cause as Error).message}. ${advice}`);
-      onOutput(newMessage("error", error));
-      return replyTo(request, { status: "error", execution_count: null, ...error });
-    } finally {
-      interrupt = () => {};
-    }
-  };
+      const error = errorContent("Restarted", `${cause.message}. ${advice}`);
+      publish(newMessage("error", error, request.header));
+      return unfinished({ status: "error", ...error });
+    });
+    const { code, silent, stop_on_error } = request.content;
+    if (reply.content.status === "ok") signatures.remember(code as string);
+    else if (!silent && stop_on_error !== false) failures++;
+    return reply;
+  }
 
-  const onRequest = (request: Message, send: Send) => {
-    const type = request.header.msg_type, failuresBefore = failures;
-    if (type === "execute_request") {
-      queue = queue.then(async () => {
-        report("busy", request);
-        // Run All sends every cell at once, and expects those behind a failure to be dropped.
-        const reply = failures > failuresBefore
-          ? replyTo(request, { status: "aborted" })
-          : await run(request);
-        if (reply.content.status === "error" && request.content.stop_on_error !== false) failures++;
-        send(reply);
-        report("idle", request);
-      }).catch(finished.reject);
-    } else if (type === "interrupt_request") {
-      interrupt();
-      send(replyTo(request, { status: "ok" }));
-    } else if (type === "shutdown_request") {
-      send(replyTo(request, { status: "ok", ...request.content }));
-      finished.resolve();
-    } else {
-      queue.then(async () => {
-        const reply = await (await kernel).ask(request);
-        report("busy", request);
-        send(reply);
-        report("idle", request);
-      }).catch(() => {}); // If the kernel has died, the next cell says so.
+  /** Gives nothing for a message that expects no reply. */
+  async function answer(request: Message, behindFailure: boolean): Promise<Message | undefined> {
+    const { header, content } = request, type = header.msg_type;
+    if (PASSED_ON.test(type)) return (await kernel).ask(request);
+    switch (type) {
+      case "execute_request":
+        return execute(request, behindFailure);
+      case "kernel_info_request":
+        return replyTo(request, (await info).content);
+      case "inspect_request": {
+        const data = await signatures.at(content.code as string, content.cursor_pos as number);
+        return replyTo(request, { status: "ok", found: !!data, data: data ?? {}, metadata: {} });
+      }
+      case "interrupt_request":
+        kernel.then((running) => running.interrupt(), () => {});
+        return replyTo(request, { status: "ok" });
+      case "shutdown_request":
+        return replyTo(request, { status: "ok", restart: !!content.restart });
+      case "comm_open": // We have no comm targets, and the protocol wants that said at once.
+        return void publish(
+          newMessage("comm_close", { comm_id: content.comm_id, data: {} }, header),
+        );
     }
-  };
+    if (type.endsWith("_request")) throw new Error(`This kernel does not answer a ${type}`);
+  }
+
+  async function serve(request: Message, send: Send, behindFailure = false): Promise<void> {
+    report("busy", request);
+    const reply = await answer(request, behindFailure).catch(({ name, message }: Error) =>
+      replyTo(request, { status: "error", ...errorContent(name, message) })
+    );
+    if (reply) send(reply);
+    report("idle", request);
+    // Front ends show the latest status, whichever request it is about.
+    if (current && current !== request) report("busy", current);
+    if (request.header.msg_type === "shutdown_request") finished.resolve();
+  }
+
+  /** Requests take turns, except that help neither waits for a cell nor holds one up. */
+  function onShell(request: Message, send: Send): void {
+    if (request.header.msg_type === "inspect_request") return void serve(request, send);
+    const failuresBefore = failures;
+    queue = queue.then(async () => {
+      await serve(current = request, send, failures > failuresBefore);
+      current = undefined;
+    });
+  }
 
   const listen = (port: number, onClient: (socket: Socket) => void) =>
     once(createServer(onClient).listen(port, ip), "listening");
   await Promise.all([
-    listen(connection.shell_port, (socket) => openChannel(socket, "ROUTER", key, onRequest)),
-    listen(connection.control_port, (socket) => openChannel(socket, "ROUTER", key, onRequest)),
+    listen(connection.shell_port, (socket) => openChannel(socket, "ROUTER", key, onShell)),
+    listen(connection.control_port, (socket) => openChannel(socket, "ROUTER", key, serve)),
     listen(connection.iopub_port, (socket) => {
       const send = openChannel(socket, "PUB", key, () => {});
       subscribers.add(send);

@@ -3,6 +3,7 @@
  * possible: only constraints that some answer has broken, and only the variables in them.
  */
 import type { Highs } from "highs";
+import { checkInterrupt } from "../base/interrupt.ts";
 import { type Constraint, excess, type Term } from "./constraints.ts";
 import { bestLabel, type Scores } from "./scores.ts";
 
@@ -107,6 +108,7 @@ function formulate(components: readonly Component[]) {
 
 /** Writes each component's best labels, and returns those whose solution was fractional. */
 function solve(highs: Highs, components: readonly Component[], integer: boolean): Component[] {
+  checkInterrupt();
   const { columns, program } = formulate(components);
   const { variableType, modelStatus } = highs.constants;
   const integrality = integer ? program.colCost.map(() => variableType.integer) : undefined;

@@ -1,4 +1,5 @@
 /** The averaged perceptron (Collins 2002), as the LEARN and INFERENCE of every task. */
+import { checkInterrupt } from "../base/interrupt.ts";
 import { type Random, seededRandom } from "../base/random.ts";
 import { type Labels, OUTSIDE } from "../lattice/labels.ts";
 import type { Labelling } from "./annotation.ts";
@@ -70,6 +71,7 @@ export function trainPerceptron(
   }
   function visit<T>(items: readonly T[], learnFrom: (item: T) => void): void {
     for (let epoch = 0; epoch < epochs; epoch++) {
+      checkInterrupt();
       for (const item of random.shuffled(items)) learnFrom(item), seen++;
     }
   }

@@ -1,4 +1,5 @@
 /** I_k = log |C| − E[log f_k], in bits: how much of a structure k of its labels disqualify. */
+import { checkInterrupt } from "../base/interrupt.ts";
 import type { Random } from "../base/random.ts";
 import type { Structure } from "./structures.ts";
 
@@ -28,6 +29,7 @@ function visitFeasible(
 ): void {
   const known = blank(structure);
   function extend(j: number, f: number): void {
+    checkInterrupt();
     if (j === known.length) return visit(known, f);
     for (const choice of choices) {
       known[j] = choice;
@@ -76,6 +78,7 @@ export function sampleAnnotation(
   structure: Structure,
   random: Random,
 ): { labels: number[]; order: number[]; feasible: number[] } {
+  checkInterrupt();
   const known = blank(structure), feasible = [structure.count(known)];
   const order = random.shuffled([...known.keys()]);
   for (const j of order) {

@@ -21,6 +21,7 @@ import {
   eventually,
   NO_CORPUS,
   notebookOf,
+  runTask,
   textsOf,
 } from "../course/support.ts";
 import { assertSliderWorks, lessonWithSlider, openBrowser, testWithPrograms } from "./support.ts";
@@ -142,19 +143,25 @@ testWithPrograms(
   async (folder) => {
     const { root, env, lesson, expected } = await prepare(folder);
     const PATH = dirname(Deno.execPath()) + delimiter + Deno.env.get("PATH");
-    const convert = async (path: string) => {
+    const convert = async (path: string, variables: Record<string, string>, ...flags: string[]) => {
       const { success, stdout, stderr } = await new Deno.Command("jupyter", {
-        args: ["nbconvert", "--to=notebook", "--execute", "--stdout", path],
+        args: ["nbconvert", "--to=notebook", "--execute", "--stdout", ...flags, path],
         cwd: root,
-        env: { ...env, PATH, JUPYTER_PATH: ".jupyter" },
+        env: { ...env, ...variables },
       }).output();
       const log = new TextDecoder().decode(stderr);
       assert.ok(success && !/warning|invalid/i.test(log), log);
       return parseNotebook(new TextDecoder().decode(stdout), path);
     };
-    assert.deepEqual(outline(await convert(lesson.path)), expected);
     assert.deepEqual(
-      textsOf(await convert("notebooks/bursts.ipynb")),
+      outline(await convert(lesson.path, { PATH, JUPYTER_PATH: ".jupyter" })),
+      expected,
+    );
+    // This time Jupyter finds the kernel where VS Code does, in the user's own folder.
+    assert.equal((await runTask(["jupyter-kernel", "--install"], { cwd: root, env })).code, 0);
+    const installed = "--ExecutePreprocessor.kernel_name=partial-ner";
+    assert.deepEqual(
+      textsOf(await convert("notebooks/bursts.ipynb", {}, installed)),
       BURSTS.map(({ expected }) => expected),
     );
   },

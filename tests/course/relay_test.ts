@@ -1,5 +1,6 @@
 /** The kernelspec as Jupyter uses it, by a client that trusts `idle` and parent ids as Jupyter does. */
 import assert from "node:assert/strict";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { projectPath } from "../../lib/base/files.ts";
 import { dial, newConnection } from "../../lib/course/connection.ts";
@@ -56,15 +57,17 @@ async function connectAsJupyter(folder: string, stack: AsyncDisposableStack) {
     control(newMessage("interrupt_request"));
   };
   await finish(send(newMessage("kernel_info_request")));
-  return { connection, relay, open, control, send, start, finish, run, interrupt };
+  return { connection, relay, open, control, send, start, finish, run, interrupt, about };
 }
 
 testWithPermissions("the project's kernel", async (folder, context) => {
   await using stack = new AsyncDisposableStack();
-  const { connection, relay, open, control, send, start, finish, run, interrupt } =
+  const { connection, relay, open, control, send, start, finish, run, interrupt, about } =
     await connectAsJupyter(folder, stack);
   const step = (name: string, fn: () => Promise<void>) =>
     context.step({ name, fn, sanitizeOps: false, sanitizeResources: false });
+  const statuses = (request: Message) =>
+    about(request).flatMap((m) => m.content.execution_state ?? []);
 
   await step("keeps each burst under its cell when all are sent at once", async () => {
     const results = await Promise.all(BURSTS.map(({ source }) => start(source)).map(finish));
@@ -89,9 +92,10 @@ testWithPermissions("the project's kernel", async (folder, context) => {
     const results = await Promise.all([failing, "1", "2"].map(start).map(finish));
     assert.deepEqual(results.map(({ reply }) => reply.status), ["error", "aborted", "aborted"]);
     assert.deepEqual(results.map(({ text }) => text), ["[TypeError]", "", ""]);
+    assert.equal(new Set(results.map(({ reply }) => reply.execution_count)).size, 1);
   });
 
-  await step("shows a syntax error, which Deno's kernel keeps to itself", async () => {
+  await step("shows a syntax error", async () => {
     assert.equal((await run("const = 1")).text, "[SyntaxError]");
   });
 
@@ -110,13 +114,74 @@ testWithPermissions("the project's kernel", async (folder, context) => {
     assert.equal((await run("console.log(`${precious}`)")).text, "7\n");
   });
 
-  await step("restarts, and says so, when interrupted in an await or when it dies", async () => {
-    const request = start(
-      `console.log("started"); for (;;) await new Promise((r) => setTimeout(r, 500));`,
+  await step("publishes nothing to a peer that has not finished shaking hands", async () => {
+    const socket = stack.adopt(
+      connect(connection.iopub_port, connection.ip),
+      (s) => void s.destroy(),
     );
-    await interrupt(request);
-    assert.equal((await finish(request)).text, "started\n[Restarted]");
-    assert.match(`${(await run("Deno.exit(3)")).reply.evalue}`, /exit code 3.*run the cells above/);
+    let heard = "";
+    socket.on("data", (chunk) => heard += chunk);
+    await eventually("a greeting", () => heard.includes("READY"));
+    await run("1");
+    assert.ok(!heard.includes("status"));
+  });
+
+  await step("answers on the control channel while a cell runs, and stays busy", async () => {
+    const cell = start(`console.log("started"); await new Promise(() => {})`);
+    await eventually("the cell to start", () => about(cell).some((m) => m.content.text));
+    const request = newMessage("kernel_info_request");
+    control(request);
+    assert.equal((await finish(request)).reply.protocol_version, "5.3");
+    await eventually("busy again", () => statuses(cell).join() === "busy,busy");
+    await interrupt(cell);
+    assert.equal((await finish(cell)).text, "started\n[Interrupted]");
+  });
+
+  await step("wraps every message in busy and idle, and answers every request", async () => {
+    const expected = {
+      is_complete_request: "complete",
+      history_request: "ok",
+      comm_info_request: "ok",
+      interrupt_request: "ok",
+      debug_request: "error",
+      comm_open: undefined,
+      comm_msg: undefined,
+    };
+    for (const [type, status] of Object.entries(expected)) {
+      const request = newMessage(type, { code: "1", comm_id: "a" });
+      (/^(interrupt|debug)/.test(type) ? control : send)(request);
+      await eventually(type, () => statuses(request).join() === "busy,idle");
+      if (status) assert.equal((await finish(request)).reply.status, status);
+      const closed = about(request).some(({ header }) => header.msg_type === "comm_close");
+      assert.equal(closed, type === "comm_open");
+    }
+  });
+
+  await step("neither counts nor shows a silent request", async () => {
+    const { reply } = await run("1");
+    const silent = await finish(send(newMessage("execute_request", { code: "2", silent: true })));
+    assert.deepEqual([silent.reply.execution_count, silent.text], [reply.execution_count, ""]);
+  });
+
+  await step("gives the signature and doc comment of the name or call at the cursor", async () => {
+    const help = async (marked: string) => {
+      const [code, cursor_pos] = [marked.replace("‸", ""), [...marked].indexOf("‸")];
+      const { reply } = await finish(send(newMessage("inspect_request", { code, cursor_pos })));
+      return reply.found ? (reply.data as Record<string, string>)["text/plain"] : "";
+    };
+    await run('import { writeAtomically } from "./base/files.ts"; const twice = 2;');
+    await run("/** Doubles. */ function twice(x: number) { return 2 * x }");
+    const ours = /writeAtomically\(path: string, .*\): Promise<void>\nWrites a whole file/;
+    assert.match(await help('"😀😀😀"; writeAtomically‸'), ours);
+    assert.match(await help('if (1) { writeAtomically("a", ‸'), ours);
+    assert.match(await help("tw‸ice(1)"), /twice\(x: number\): number.*\nDoubles\./);
+    assert.equal(await help("1 + ‸ 1"), "");
+  });
+
+  await step("restarts, and says so, when it dies", async () => {
+    const { reply } = await run("Deno.exit(3)");
+    assert.match(`${reply.evalue}`, /exit code 3.*run the cells above/);
+    assert.equal(typeof reply.execution_count, "number");
     assert.equal((await run("console.log(typeof precious)")).text, "undefined\n");
   });
 

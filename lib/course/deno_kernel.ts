@@ -1,0 +1,119 @@
+/** The process of Deno's own Jupyter kernel, and a client's connection to it. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SIGNALS } from "./cell_protocol.ts";
+import { type Connection, dial, newConnection } from "./connection.ts";
+import { type Message, newMessage, openChannel, type Send } from "./messages.ts";
+import type { SocketType } from "./zmtp.ts";
+
+export interface DenoKernel extends AsyncDisposable {
+  /** Gives the reply to a request on the shell channel, once the kernel is idle again. */
+  ask(request: Message): Promise<Message>;
+  /** Cuts off whatever JavaScript is running, without its `catch` and `finally` blocks. */
+  terminate(): Promise<unknown>;
+  /** Reaches `cell_runtime.ts` even while a cell is busy. */
+  signal(name: keyof typeof SIGNALS): void;
+  /** Rejects, with the reason, when the process has gone. */
+  died: Promise<never>;
+}
+
+export interface KernelOptions {
+  cwd?: string;
+  env?: Record<string, string>;
+  /** The parts of the connection that are already settled. */
+  connection?: Partial<Connection>;
+}
+
+const START_SECONDS = 120;
+
+/** Starts the process, which `stack` ends. `died` rejects with the reason when it has gone. */
+function launch(
+  stack: AsyncDisposableStack,
+  file: string,
+  { cwd, env }: KernelOptions,
+): { died: Promise<never>; signal(name: keyof typeof SIGNALS): void } {
+  const args = ["jupyter", "--quiet", "--kernel", "--conn", file];
+  const child = spawn(Deno.execPath(), args, { cwd, env, stdio: ["pipe", "ignore", "pipe"] });
+  let complaint = "";
+  child.stderr.on("data", (chunk) => complaint = (complaint + chunk).slice(-4000));
+  const died = once(child, "exit").then(([code, signal]) => {
+    const cause = complaint.match(/(?:fatal|error).*/i)?.[0] ?? signal ?? `exit code ${code}`;
+    throw new Error(`the kernel died (${cause})`);
+  });
+  const ended = died.catch(() => {});
+  stack.defer(async () => {
+    child.kill("SIGKILL");
+    await ended;
+    child.stdin.destroy();
+    child.stderr.destroy();
+  });
+  child.stdin.on("error", () => {}); // `died` tells of that.
+  return { died, signal: (name) => void child.stdin.write(Uint8Array.of(SIGNALS[name])) };
+}
+
+/** A port that was free can be taken before the kernel binds it, so that is tried again. */
+export async function startDenoKernel(options: KernelOptions, onOutput: Send): Promise<DenoKernel> {
+  for (let attempt = 1;; attempt++) {
+    try {
+      return await startOnFreshPorts(options, onOutput);
+    } catch (error) {
+      if (attempt === 5 || !String(error).includes("AddrInUse")) throw error;
+    }
+  }
+}
+
+async function startOnFreshPorts(options: KernelOptions, onOutput: Send): Promise<DenoKernel> {
+  await using startup = new AsyncDisposableStack();
+  await using stack = new AsyncDisposableStack();
+  const connection = { ...await newConnection(), ...options.connection };
+  const file = await Deno.makeTempFile({ suffix: ".json" });
+  startup.defer(() => Deno.remove(file));
+  await Deno.writeTextFile(file, JSON.stringify(connection));
+  const { died, signal } = launch(stack, file, options);
+  const late = Promise.withResolvers<never>();
+  const timer = setTimeout(
+    late.reject,
+    START_SECONDS * 1000,
+    new Error("the kernel did not start"),
+  );
+  startup.defer(() => clearTimeout(timer));
+  const failed = Promise.race([died, late.promise]);
+  const open = async (port: number, type: SocketType, onMessage: Send) => {
+    const socket = stack.adopt(await dial(connection.ip, port, failed), (s) => void s.destroy());
+    return openChannel(socket, type, connection.key, onMessage);
+  };
+
+  // What is awaited, by the id of the request and "reply" or "idle".
+  const awaited = new Map<string, Send>();
+  const expect = (request: Message, what: string) =>
+    Promise.race([
+      new Promise<Message>((resolve) => awaited.set(request.header.msg_id + what, resolve)),
+      failed,
+    ]);
+  const settle = (what: string) => (message: Message) => {
+    awaited.get(message.parent.msg_id + what)?.(message);
+    awaited.delete(message.parent.msg_id + what);
+  };
+  const shell = await open(connection.shell_port, "DEALER", settle("reply"));
+  const control = await open(connection.control_port, "DEALER", settle("reply"));
+  let heard = false;
+  await open(connection.iopub_port, "SUB", (message) => {
+    heard = true;
+    if (message.content.execution_state === "idle") settle("idle")(message);
+    if (!/^(status|execute_input)$/.test(message.header.msg_type)) onOutput(message);
+  });
+  const exchange = (send: Send, request: Message) => (send(request), expect(request, "reply"));
+
+  // What is published before our subscription takes effect is lost, so ask until something comes.
+  for (; !heard; await sleep(10)) await exchange(shell, newMessage("kernel_info_request"));
+  const owned = stack.move();
+  return {
+    ask: async (request) =>
+      (await Promise.all([exchange(shell, request), expect(request, "idle")]))[0],
+    terminate: () => exchange(control, newMessage("interrupt_request")),
+    signal,
+    died,
+    [Symbol.asyncDispose]: () => owned.disposeAsync(),
+  };
+}

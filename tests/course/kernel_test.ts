@@ -1,0 +1,172 @@
+/** What a student does to a kernel: changing their mind, making mistakes, and losing patience. */
+import assert from "node:assert/strict";
+import { stripVTControlCharacters } from "node:util";
+import { projectPath } from "../../lib/base/files.ts";
+import { startKernel } from "../../lib/course/kernel.ts";
+import { executeRequest, type Message } from "../../lib/course/messages.ts";
+import { testWithPermissions } from "../support.ts";
+import { eventually } from "./support.ts";
+
+const sleep = (ms: number) => `await new Promise((done) => setTimeout(done, ${ms}))`;
+
+function textOf({ content }: Message): string {
+  const { text, data, traceback } = content as {
+    text?: string;
+    data?: Record<string, string>;
+    traceback?: string[];
+  };
+  return stripVTControlCharacters(text ?? data?.["text/plain"] ?? traceback?.join("\n") ?? "");
+}
+
+testWithPermissions("a kernel that forgives", async (_, context) => {
+  await using kernel = await startKernel({ cwd: projectPath("notebooks") });
+  let outputs: string[] = [];
+  /** Gives all that the cell shows. It is interrupted if it prints "stop me". */
+  async function run(source: string): Promise<string> {
+    outputs = [];
+    const stuck = setTimeout(kernel.interrupt, 60_000); // So that a fault fails, and does not hang.
+    await kernel.execute(executeRequest(source), (message) => {
+      if (textOf(message) === "stop me\n") kernel.interrupt();
+      else outputs.push(textOf(message));
+    });
+    clearTimeout(stuck);
+    assert.ok(source.includes("stop me") || !outputs.join().includes("Interrupted"), source);
+    return outputs.join("");
+  }
+  const at = (line: number, cellsAgo = 0) =>
+    `  at cell [${kernel.executionCount - cellsAgo}], line ${line}`;
+  const step = (name: string, fn: () => Promise<void>) =>
+    context.step({ name, fn, sanitizeOps: false, sanitizeResources: false });
+
+  await step("any declaration replaces any other, and earlier functions see it", async () => {
+    const declarations = {
+      "const x = () => 1": "x",
+      "let { x = Math.abs } = {}": "abs",
+      "var [x] = [Math.max]": "max",
+      "function x() {}": "x",
+      "export class x { static name = 'class' }": "class",
+      'import { join as x } from "node:path"': "join",
+    };
+    for (const first of Object.keys(declarations)) {
+      for (const [second, name] of Object.entries(declarations)) {
+        assert.equal(await run(`${first}\nconst seen = () => x.name;`), "");
+        assert.equal(await run(second), "");
+        assert.equal(await run("seen()"), `"${name}"`, `${first}, then ${second}`);
+      }
+    }
+  });
+
+  await step("a cell means what it would as a script", async () => {
+    const scripts = [
+      "const r = [early()]\nfunction early() { return early.name }\nr",
+      "let a = 1, up = () => ++a, none\nup()\n;[a, none]",
+      "let a\n[a] = [3]\na",
+      "const { a = 1, b: [c, , ...d], ...e } = { b: [2, 3, 4], f: 5 };\n[a, c, d, e]",
+      "const r = [v]; { var v = 2 } for (var i = 0, j; i < 2; i++); for (var k in [7]); [r, v, i, k]",
+      "const r = []; for (let i = 0; i < 2; i++) r.push(() => i); r.map((f) => f())",
+      "let n = 0; a: for (;;) while (true) do if (++n > 3) break a; else continue a; while (0)\nn",
+      "const a = 1; { const a = 2; function inner() {} } [a, typeof inner]",
+      "class A { static b = new A(); c = (1, 2) }\n[A.b, A.name]",
+      "const a = (1, 2)\nif (a > 2) 'big'; else { (a, 'small') }",
+      "try { null.x } catch ({ name }) { name }",
+      "[-0, NaN, 2n ** 64n, null]",
+    ];
+    for (const script of scripts) {
+      assert.equal(await run(script), Deno.inspect((0, eval)(`"use strict"; ${script}`)), script);
+    }
+    assert.equal(await run("{ a: 1 }"), "{ a: 1 }");
+    assert.equal(await run("enum E { A, B }\n(await (await [<E>E.B]))[0] ** 2"), "1");
+    assert.equal(
+      await run('(await import("../lib/base/errors.ts")).UserError.name'),
+      '"UserError"',
+    );
+    assert.equal(
+      await run('import c from "../deno.json" with { type: "json" }; c.compilerOptions.strict'),
+      "true",
+    );
+  });
+
+  await step("a constant is constant, and a failed declaration keeps the old value", async () => {
+    assert.match(await run("const c = 1; c = 2"), /^TypeError: c is a constant/);
+    assert.match(await run("const c = null.x, fresh = 1"), /^TypeError/);
+    assert.equal(await run("c"), "1");
+    assert.match(await run("fresh"), /^ReferenceError: fresh has no value/);
+    assert.equal(await run('import { type A, ParsedPath, jion } from "node:path"'), "");
+    assert.match(await run("jion()"), /^ReferenceError: "node:path" does not export jion/);
+  });
+
+  await step("an error names the lines as the editor counts them", async () => {
+    await run(`import {
+      UserError,
+    } from "../lib/base/errors.ts";
+    interface Point {
+      x: number;
+    }
+
+    async function far(point?: Point) { await 0;
+      return point!.x;
+    }`);
+    assert.deepEqual((await run("type A =\n  1;\n\nconst a = 1; await far();")).split("\n"), [
+      "TypeError: Cannot read properties of undefined (reading 'x')",
+      `${at(9, 1)}, in far`,
+      "      return point!.x;",
+      at(4),
+      "      const a = 1; await far();",
+    ]);
+    const inLibrary = await run(`import { readBytes } from "../lib/base/files.ts";
+
+      readBytes("absent")`);
+    assert.match(inLibrary, /^UserError: .*absent.*\n {2}at lib\/base\/\w+\.ts, line \d+/);
+    assert.ok(inLibrary.includes(at(3)), inLibrary);
+    assert.match(await run("1\nlet a: = 2"), /^SyntaxError: line 2: Unexpected token `=`/);
+    assert.match(await run("let a;\n\nlet a;"), /^SyntaxError: line 3: .*already been declared/);
+  });
+
+  await step("a promise shows its result, and no error goes unseen", async () => {
+    assert.equal(await run(`(async () => { ${sleep(20)}; return 42 })()`), "42");
+    assert.match(await run("Promise.reject(new RangeError('a')); 1"), /^RangeError: a\n/);
+    assert.match(await run("await new Promise(() => setTimeout(() => null.x))"), /^TypeError/);
+    await run(`const { promise: later, resolve: release } = Promise.withResolvers();
+      void later.then(() => null.y);`);
+    const shown = await run(`release(); ${sleep(20)}; 7`);
+    assert.ok(shown.includes(at(2, 1)) && /no cell was awaiting\.7$/.test(shown), shown);
+    await run("void setTimeout(() => { throw new Error('late') }, 200)");
+    await eventually("the late error", () => outputs.join("").startsWith("Error: late"));
+  });
+
+  await step("an interrupt stops a loop or an await at its line, for good", async () => {
+    for (
+      const busy of ["for (;;) try { n++ } catch {}", `${sleep(1e6)}`, `for (;;n++) ${sleep(1)}`]
+    ) {
+      const shown = await run(`let n = 0, tidied = false; console.log("stop me");
+        try { ${busy} } finally { tidied = true }`);
+      assert.ok(shown.startsWith("Interrupted") && shown.includes(at(2)), shown);
+      assert.equal(await run(`const m = n; ${sleep(20)}; [tidied, n - m]`), "[ true, 0 ]");
+    }
+  });
+
+  await step("an interrupt stops training at its next step, and keeps the variables", async () => {
+    await run(`import { toyDataset, trainOnCorpora } from "partial-ner";
+      const model = "the old one";`);
+    const shown = await run(`const model = await trainOnCorpora({
+      corpora: [{ sentences: toyDataset().train }],
+      vectors: null,
+      epochs: 1000,
+      onStep: () => console.log("stop me"),
+    });`);
+    assert.match(shown, /^Interrupted.*\n {2}at lib\/training\/step\.ts/);
+    assert.equal(await run("model"), '"the old one"');
+  });
+
+  await step("code that never checks is cut off, and tfjs still finds gradients", async () => {
+    const shown = await run(`import { tf } from "../lib/ops/tf.ts";
+      ${sleep(1)};
+      const endless = tf.customGrad(() => (console.log("stop me"), /(a+)+b/.test("a".repeat(99))));
+      tf.grad(endless)(tf.scalar(1))`);
+    assert.match(shown, /^Interrupted/);
+    assert.equal(
+      await run(`${sleep(1)}; tf.grad((x) => x.square())(tf.scalar(3)).arraySync()`),
+      "6",
+    );
+  });
+});
