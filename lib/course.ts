@@ -16,6 +16,22 @@ export { damagedCopy, jnlpbaOrToy } from "./course/corpus.ts";
 export { PAPER_TABLE1, paperF1 } from "./runs/table2/published.ts";
 export { storedFindings, storedRecords, storedRuns } from "./course/stored.ts";
 export type { Table2Record } from "./runs/table2/record.ts";
+export { type RunFilter, storedGap, storedRun } from "./course/stored.ts";
+export { integrationGaps, storedIntegration } from "./course/stored.ts";
+export { storedOutcomes, storedTasks } from "./course/stored.ts";
+export { integrationRows } from "./runs/integration/rows.ts";
+export { claimRows } from "./runs/claims.ts";
+export { headlineFigure } from "./display/headline.ts";
+export { asTable2, cellByCell, yourTables } from "./display/table2.ts";
+export { findingsList, forensicsReport, verdictChart } from "./display/findings.ts";
+export { formatGap, intervalChart } from "./display/intervals.ts";
+
+// A reader's own corpora
+export { readCorpus } from "./training/sources.ts";
+export { countMatches, scoreCounts, sumCounts } from "./scoring/f1.ts";
+export { unpackSpans } from "./runs/table2/record.ts";
+export { modelPath } from "./course/models.ts";
+export { epochBar, supervisionTable, whereFound } from "./display/corpora.ts";
 
 // Text and tables
 export { highlight, maskGrid } from "./display/sentences.ts";

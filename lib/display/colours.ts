@@ -33,6 +33,7 @@ const METHODS = new Map([
   ["standard-small", "#88ccee"],
   ["standard-all", "#44aa99"],
   ["one-type", "#aa4499"],
+  ["separate", "#aaaaaa"],
 ]);
 
 /** Grey for `O` or no type. Any other type's colour follows from its name, and may be shared. */

@@ -9,12 +9,10 @@ import { testWithPermissions } from "../support.ts";
 
 /** Lessons that these rules do not yet cover. */
 const NOT_YET_REWRITTEN: string[] = [
-  "00-results",
   "05-the-tagger",
   "06-every-method",
   "07-the-theorem-on-real-models",
   "08-verdicts",
-  "09-your-own-corpora",
   "11-partial-or-complete",
   "12-the-bridge",
 ];

@@ -1,0 +1,88 @@
+/** The papers' claims as our runs answer them: in words, in a picture, and under the forensics. */
+import type { Finding } from "../runs/claims.ts";
+import { forensicsGrid, trialGap, trials } from "../runs/forensics.ts";
+import { paperF1 } from "../runs/table2/published.ts";
+import type { Table2Record } from "../runs/table2/record.ts";
+import { METHOD_TITLES } from "../runs/table2/rows.ts";
+import { widen } from "../scoring/verdict.ts";
+import type { Figure } from "./figure.ts";
+import { formatGap, intervalChart } from "./intervals.ts";
+import { markdown, note } from "./notes.ts";
+import { formatNumber, mean } from "./numbers.ts";
+import type { Displayable } from "./output.ts";
+
+const VERDICTS = /holds( but \w+)?|does not hold|inconclusive/g;
+
+/** Each claim's sentence, with its verdicts in bold. */
+export function findingsList(findings: readonly Finding[]): Displayable {
+  if (findings.length === 0) return note("There are no runs on real corpora to judge.");
+  const lines = findings.map(({ sentence }) => `- ${sentence.replace(VERDICTS, "**$&**")}`);
+  return markdown(lines.join("\n"));
+}
+
+/** Every comparison of these claims: our interval, the published gap, and the verdict. */
+export function verdictChart(findings: readonly Finding[], title: string): Figure {
+  const rows = findings.flatMap(({ statement, region, noise, comparisons }) =>
+    comparisons.map((ours) => ({
+      ...{ ...ours, group: statement, name: ours.where, region, remark: ours.verdict },
+      ...{ published: ours.paperGap, oneRun: widen(ours, noise) },
+    }))
+  );
+  return intervalChart(rows, { title, x: "Gap in test F1" });
+}
+
+/** Each changed or unchanged rival of Partial, with Partial's lead over it. */
+function suspects(records: readonly Table2Record[]) {
+  const all = trials(records), { rows } = forensicsGrid(records);
+  const partials = all.filter(({ method }) => method === "partial");
+  return all.flatMap((trial, i) => {
+    const { method, variant, runs } = trial;
+    // Like with like: Partial under the same change, where it has been tried.
+    const partial = partials.find((other) => other.variant === variant) ?? partials[0];
+    const lead = method !== "partial" && partial && trialGap(partial, trial);
+    if (!lead) return [];
+    return {
+      ...{ method, name: rows[i][1], group: METHOD_TITLES[method], seeds: runs.length },
+      ...{ gap: lead.difference, low: lead.low, high: lead.high },
+      f1: mean(runs.map(({ test }) => test.micro.f1)),
+      published: paperF1(5, "partial")! - paperF1(5, method)!,
+    };
+  });
+}
+
+/**
+ * Partial's lead on the 5-split under each change of the forensics, beside the published lead, and
+ * then what that shows, in words. Give both to `show`.
+ */
+export function forensicsReport(records: readonly Table2Record[]): Displayable[] {
+  const all = suspects(records);
+  if (all.length === 0) {
+    const text = "deno task reproduce --experiment forensics makes them.";
+    return [note(text, { title: "No runs of the forensics are stored", tone: "warning" })];
+  }
+  const lines = [...Map.groupBy(all, ({ method }) => method)].map(([method, rows]) => {
+    const [plain, ...changes] = rows, { published, group } = plain;
+    const start = `- **${group}** has ${formatNumber(paperF1(5, method)!, 2)} in the paper, ` +
+      `${formatNumber(published, 2)} behind Partial, and ${formatNumber(plain.f1, 2)} here.`;
+    if (changes.length === 0) return `${start} No run with a change is stored.`;
+    const [nearest] = changes.toSorted((a, b) =>
+      Math.abs(a.gap - published) - Math.abs(b.gap - published)
+    );
+    const reaches = nearest.low <= published && published <= nearest.high;
+    const seeds = nearest.seeds === 1 ? "one seed" : `${nearest.seeds} seeds`;
+    return `${start} ${changes.length > 1 ? "The change that comes nearest is" : "We tried"} ` +
+      `_${nearest.name}_ (${seeds}). It then scores ${
+        formatNumber(nearest.f1, 2)
+      }, and Partial's ` +
+      `lead is ${formatGap(nearest)}, which **${reaches ? "takes in" : "leaves out"}** the ` +
+      "published lead.";
+  });
+  // Concat is some sixty points behind, and would flatten the rest.
+  const drawn = all.filter(({ method }) => method !== "concat")
+    .map((row) => ({ ...row, group: `Against ${row.group}` }));
+  const title = "Partial's lead on the 5-split, under one change at a time";
+  return [
+    intervalChart(drawn, { title, x: "Partial's lead in test F1" }),
+    markdown(lines.join("\n")),
+  ];
+}
