@@ -60,6 +60,7 @@
  * @module
  */
 export * from "./core.ts";
+export type { ReadOptions } from "./corpus/options.ts";
 export { readSentences } from "./corpus/read.ts";
 export { loadModel, readModel, saveModel } from "./tagger/model_file.ts";
 export { checkpointFile } from "./training/destination.ts";

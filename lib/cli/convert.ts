@@ -1,46 +1,51 @@
-/** `deno task convert`: an annotated file in another tag scheme, or as JSON Lines. */
+/** `deno task convert`: an annotated file in another format or tag scheme. */
 import { Option } from "commander";
-import { requireSentences } from "../corpus/conll.ts";
-import { findFaults, refuseFaults } from "../corpus/faults.ts";
+import { UserError } from "../base/errors.ts";
+import { goldSentences } from "../corpus/conll.ts";
 import { readAnnotated } from "../corpus/read.ts";
-import { detectScheme, type Scheme, SCHEMES, tagsToSpans } from "../corpus/schemes.ts";
-import { formatConll, formatJsonLine } from "../corpus/write.ts";
+import { type Scheme, SCHEMES, tagsToSpans } from "../corpus/schemes.ts";
 import { defineCommand, runCommand } from "./command.ts";
-import { outOption, writeOutput } from "./output.ts";
+import { outOption } from "./output.ts";
+import {
+  checkDestination,
+  formatOfOutput,
+  OUTPUT_FORMATS,
+  type OutputFormat,
+  writePassages,
+} from "./output_formats.ts";
+import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
 
-interface Options {
-  to: Scheme | "jsonl";
-  repair?: true;
+interface Options extends ReadingFlags {
+  to?: Scheme | OutputFormat;
   out?: string;
 }
 
-async function convert(path: string, { to, repair, out }: Options): Promise<void> {
-  const { name, passages, rows } = await readAnnotated(path);
-  requireSentences(name, rows.length);
-  const scheme = detectScheme(rows.map(({ tags }) => tags)), faults = findFaults(rows, scheme);
-  // Where a cut entity belongs is not for us to guess.
-  refuseFaults(name, repair ? faults.filter(({ kind }) => kind === "cut") : faults, scheme);
-  // All is converted before any is written, so a fault leaves no output.
-  const converted = passages.map((passage) => {
-    const spans = passage.sentences.map(({ tags }) => tagsToSpans(tags));
-    return to === "jsonl" ? formatJsonLine(passage, spans) : formatConll(passage, spans, to, name);
-  });
-  if (faults.length > 0) {
-    console.error(
-      `warning: faults repaired: ${faults.length}, the first on line ${faults[0].line}`,
-    );
-  }
-  await writeOutput([converted.join("")], out);
+async function convert(path: string, options: Options): Promise<void> {
+  const { out, offsets, to = formatOfOutput(out, "--to") } = options;
+  if (!to) throw new UserError("Cannot tell what to write: give --to, or --out with an extension");
+  const scheme = SCHEMES.find((scheme) => scheme === to);
+  const destination = { format: scheme ? "conll" : to as OutputFormat, scheme, out, offsets };
+  const { name, source, passages, rows } = await readAnnotated(path, readOptionsOf(options));
+  const input = { name, ...source };
+  goldSentences(rows, name);
+  checkDestination(destination, input);
+  const marked = passages.map((passage) => (
+    { passage, spans: passage.sentences.map(({ tags }) => tagsToSpans(tags)) }
+  ));
+  // As one batch, so that a fault leaves no output.
+  await writePassages([marked], input, destination, true);
 }
 
-await runCommand(
-  defineCommand("convert", "Rewrite an annotated file in another tag scheme, or as JSON Lines.")
-    .argument("<file>", "a CoNLL or JSON Lines file, or - for standard input")
+await runCommand(withReadingFlags(
+  defineCommand("convert", "Rewrite an annotated file in another format or tag scheme.")
+    .argument("<file>", "an annotated file or folder, or - for standard input")
     .addOption(
-      new Option("--to <form>", "what to write").choices([...SCHEMES, "jsonl"])
-        .makeOptionMandatory(),
+      new Option(
+        "--to <form>",
+        "a tag scheme for CoNLL, or a format (default: by --out's extension)",
+      )
+        .choices([...SCHEMES, ...OUTPUT_FORMATS]),
     )
-    .option("--repair", "read tags that break their scheme as conlleval does")
     .addOption(outOption())
     .action(convert),
-);
+));

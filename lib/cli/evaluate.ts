@@ -2,9 +2,8 @@
 import { Option } from "commander";
 import { UserError } from "../base/errors.ts";
 import { textTable } from "../base/markdown.ts";
-import { goldSentences } from "../corpus/conll.ts";
 import { isStandardInput } from "../corpus/input.ts";
-import { readAnnotated } from "../corpus/read.ts";
+import { readAnnotated, readPredictions, sentencesIn } from "../corpus/read.ts";
 import { SCHEMES } from "../corpus/schemes.ts";
 import { errorsPage } from "../display/errors_page.ts";
 import { evaluate, type EvaluationOptions, MODES } from "../scoring/evaluate.ts";
@@ -19,9 +18,10 @@ import {
 } from "../scoring/report.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { writeOutput } from "./output.ts";
+import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
 import { typeList } from "./type_list.ts";
 
-interface Options extends EvaluationOptions {
+interface Options extends EvaluationOptions, ReadingFlags {
   against?: string;
   errors?: string;
   train?: string[];
@@ -54,19 +54,18 @@ async function run(goldPath: string, predictedPath: string, options: Options): P
   const { against, errors, train } = options;
   checkOptions(options, [goldPath, predictedPath, against ?? [], train ?? []].flat());
   if (!errors) Deno.permissions.revokeSync({ name: "write" });
-  const read = (path: string) => readAnnotated(path);
+  const reading = readOptionsOf(options);
+  const read = (path: string) => readAnnotated(path, { ...reading, from: undefined, shared: true });
 
-  const gold = await read(goldPath);
+  const gold = await readAnnotated(goldPath, reading);
   async function score(path: string) {
-    const predicted = await read(path);
+    const predicted = await readPredictions(path, gold, reading);
     return { name: predicted.name, ...evaluate(gold, predicted, options) };
   }
   const system = await score(predictedPath),
     other = against === undefined ? undefined : await score(against);
   const training = train &&
-    (await Array.fromAsync(train, read)).flatMap(({ rows, name }) =>
-      goldSentences(rows, name).sentences
-    );
+    (await Array.fromAsync(train, read)).flatMap(sentencesIn);
   for (const warning of new Set([...system.warnings, ...other?.warnings ?? []])) {
     console.error(`warning: ${warning}`);
   }
@@ -81,9 +80,9 @@ async function run(goldPath: string, predictedPath: string, options: Options): P
   ]);
 }
 
-await runCommand(
+await runCommand(withReadingFlags(
   defineCommand("evaluate", "Score predicted entities against gold ones.")
-    .argument("<gold>", "a CoNLL or JSON Lines file")
+    .argument("<gold>", "an annotated file or folder")
     .argument("<predicted>", "the same text with predicted tags, or - for standard input")
     .option("--against <other>", "other predictions, to compare with on the same resamples")
     .option("--errors <file.html>", "write one page that shows the errors by kind, in context")
@@ -96,4 +95,4 @@ await runCommand(
     .addOption(new Option("--scheme <name>", "the predictions' scheme, if strict").choices(SCHEMES))
     .option("--json", "print one JSON object")
     .action(run),
-);
+));

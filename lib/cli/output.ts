@@ -1,8 +1,9 @@
 /** Where a command's result goes: standard output, or a file that appears whole or not at all. */
 import { Option } from "commander";
-import { dirname, join } from "node:path";
+import { statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
-import { fileError } from "../base/files.ts";
+import { draftOf, fileError } from "../base/files.ts";
+import { waitForLock } from "../base/lock.ts";
 
 type Pieces = AsyncIterable<string> | Iterable<string>;
 
@@ -10,13 +11,31 @@ type Pieces = AsyncIterable<string> | Iterable<string>;
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 } as const;
 
 export const outOption = () =>
-  new Option("--out <file>", "write this file, whole or not at all, instead of standard output");
+  new Option("--out <file>", "write this file, whole or not at all, or for brat this folder");
+
+/** Whether two names, or links, lead to one file. */
+export function isSameFile(a: string, b: string): boolean {
+  try {
+    return Deno.realPathSync(a) === Deno.realPathSync(b) && statSync(a).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** As UTF-8, and compressed if `name` ends in `.gz`. */
+async function* bytesOf(pieces: Pieces, name: string): AsyncGenerator<Uint8Array> {
+  const encoder = new TextEncoder();
+  if (/\.gz$/i.test(name)) {
+    return yield* ReadableStream.from(pieces).pipeThrough(new TextEncoderStream())
+      .pipeThrough(new CompressionStream("gzip"));
+  }
+  for await (const piece of pieces) yield encoder.encode(piece);
+}
 
 async function writeAll(target: Pick<Deno.FsFile, "write">, name: string, pieces: Pieces) {
-  const encoder = new TextEncoder();
-  for await (const piece of pieces) {
+  for await (const bytes of bytesOf(pieces, name)) {
     try {
-      for (let rest = encoder.encode(piece); rest.length > 0;) {
+      for (let rest = bytes; rest.length > 0;) {
         rest = rest.subarray(await target.write(rest));
       }
     } catch (error) {
@@ -42,21 +61,25 @@ async function writeFile(path: string, pieces: Pieces): Promise<void> {
     return await writeAll(device, path, pieces);
   }
   const target = present ? await Deno.realPath(path) : path;
-  await Deno.mkdir(dirname(target), { recursive: true }).catch(refuse);
-  const draft = join(dirname(target), `.${crypto.randomUUID()}.unfinished`);
-  const mode = present?.mode ?? undefined;
-  const file = await Deno.open(draft, { write: true, createNew: true, mode }).catch(refuse);
-  const discard = () => Deno.removeSync(draft);
+  // A file has one draft, so what a kill leaves goes with the next write.
+  const draft = draftOf(target);
+  using lock = await waitForLock(draft).catch(refuse);
+  const discard = () => lock[Symbol.dispose]();
   addEventListener("unload", discard);
   for (const signal of Object.keys(SIGNALS) as (keyof typeof SIGNALS)[]) {
     Deno.addSignalListener(signal, () => Deno.exit(SIGNALS[signal]));
   }
+  // Not every file system has modes.
+  const inherit = (extra: number) =>
+    present?.mode && Deno.chmod(draft, present.mode | extra).catch(() => {});
   try {
-    await writeAll(file, path, pieces);
-    await file.sync().then(() => Deno.rename(draft, target)).catch(refuse);
-    removeEventListener("unload", discard);
+    await inherit(0o200);
+    await lock.file.truncate().catch(refuse);
+    await writeAll(lock.file, path, pieces);
+    await inherit(0);
+    await lock.file.sync().then(() => Deno.rename(draft, target)).catch(refuse);
   } finally {
-    file.close();
+    removeEventListener("unload", discard);
   }
 }
 

@@ -1,41 +1,33 @@
-/** `deno task tag`: finds the entities of a file or a stream. */
+/** `deno task tag`: finds the entities of a file, a folder or a stream. */
 import { Option } from "commander";
 import { UserError } from "../base/errors.ts";
-import { type Format, formatOfName, formatOfOpening, FORMATS } from "../corpus/formats.ts";
-import { isStandardInput, openInput, STANDARD_INPUT } from "../corpus/input.ts";
-import { type ReadOptions, streamPassages } from "../corpus/read.ts";
-import type { Sentence, TypeSet } from "../corpus/sentence.ts";
+import { projectPath } from "../base/files.ts";
+import { isStandardInput, STANDARD_INPUT } from "../corpus/input.ts";
+import { Notes, renamer } from "../corpus/options.ts";
+import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
+import { openSource } from "../corpus/source.ts";
 import { conllCells } from "../corpus/write.ts";
 import { readThrough, surveyGold, tagPassages } from "../tagger/stream.ts";
 import { defineCommand, runCommand } from "./command.ts";
-import { outOption, writeOutput } from "./output.ts";
-import { OUTPUT_FORMATS } from "./tag_formats.ts";
+import { outOption } from "./output.ts";
+import {
+  checkDestination,
+  formatOfOutput,
+  OUTPUT_FORMATS,
+  type OutputFormat,
+  STANDOFF_FORMATS,
+  writePassages,
+} from "./output_formats.ts";
+import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
 import { typeList } from "./type_list.ts";
 
-interface Options {
+interface Options extends ReadingFlags {
   model?: string;
-  from?: Format;
-  format: keyof typeof OUTPUT_FORMATS;
+  format?: OutputFormat;
   lines?: true;
   keepGold?: true;
   annotated?: TypeSet;
   out?: string;
-}
-
-/** `--from`, or else the extension, or else the look of the first lines. */
-function inputFormat(path: string, name: string, opening: string, options: Options): Format {
-  const named = formatOfName(path), apparent = formatOfOpening(opening);
-  const refusal = (cause: string) => new UserError(`Cannot read ${name}: ${cause}`);
-  if (!options.from && named === "text" && apparent !== "text") {
-    throw refusal(`it is named as text but looks otherwise; add --from ${apparent} or --from text`);
-  }
-  const format = options.from ?? named ?? (options.lines ? "text" : apparent);
-  if (options.lines && format !== "text") throw refusal("--lines is only for plain text");
-  if (options.keepGold && format === "text") {
-    if (!options.from && !named) return "conll";
-    throw refusal("plain text has no entities for --keep-gold to keep; is --from conll meant?");
-  }
-  return format;
 }
 
 /** Says what `--keep-gold` will do, since a type's spelling decides it. */
@@ -53,44 +45,70 @@ function describeCompletion(marked: TypeSet, annotated: TypeSet, known: TypeSet)
 }
 
 async function tag(path: string, options: Options): Promise<void> {
-  const { keepGold = false, lines, out } = options, output = OUTPUT_FORMATS[options.format];
+  const { keepGold = false, repair = false, lines, out, offsets } = options;
+  const format = options.format ?? formatOfOutput(out, "--format") ?? "conll";
   if (options.annotated && !keepGold) {
     throw new UserError("Cannot use --annotated without --keep-gold");
   }
+  const reading = readOptionsOf(options),
+    rename = renamer(reading.rename),
+    notes = new Notes(reading);
   if (isStandardInput(path) && Deno.stdin.isTerminal()) {
     console.error("Reading standard input. Ctrl-D ends it.");
   }
-  using input = await openInput(path, { rereadable: keepGold });
-  const format = (opening: string) => inputFormat(path, input.name, opening, options);
-  const reading: ReadOptions = { format, tags: keepGold, lines };
+  const wholeTexts = STANDOFF_FORMATS.some((standoff) => standoff === format);
+  using source = await openSource(path, {
+    ...reading,
+    tags: keepGold,
+    lines,
+    wholeTexts,
+    rereadable: keepGold,
+  });
 
   // Reading takes a small part of tagging's time, so a file's faults are found before any output.
-  const marked = keepGold ? await surveyGold(input, reading) : [];
-  if (input.rereadable) {
-    const asConll = options.format === "conll";
-    await readThrough(input, reading, (rows) => asConll && conllCells(rows, input.name));
+  const marked = keepGold ? await surveyGold(source, repair, notes) : [];
+  if (source.rereadable) {
+    await readThrough(source, (rows, file) => format === "conll" && conllCells(rows, file), notes);
   }
+  const destination = { format, out, offsets };
+  checkDestination(destination, source, [
+    options.model ?? projectPath("data", "jnlpba.safetensors"),
+  ]);
+  if (source.rereadable) notes.tellAll();
 
   // tfjs takes a second to load, which help and refusals are spared.
   const tagger = await (await import("../tagger/model_file.ts")).loadModel(options.model);
   const { predict, predictWithConfidence } = await import("../tagger/predict.ts");
-  const annotated = options.annotated ?? marked;
-  if (keepGold) console.error(describeCompletion(marked, annotated, tagger.types).join("\n"));
-  const find = (sentences: Sentence[]) =>
-    options.format !== "jsonl"
-      ? predict(tagger, sentences, annotated)
-      : predictWithConfidence(tagger, sentences, annotated).map((spans) =>
+  const renamed = (types: TypeSet) => [...new Set(types.map(rename))];
+  const annotated = renamed(options.annotated ?? marked);
+  if (keepGold) {
+    console.error(describeCompletion(renamed(marked), annotated, renamed(tagger.types)).join("\n"));
+  }
+  // The model knows its types by their old names.
+  const trusted = [
+    ...new Set([...annotated, ...tagger.types.filter((type) => annotated.includes(rename(type)))]),
+  ];
+  const withTypes = (spans: readonly Span[]) =>
+    spans.map((span) => ({ ...span, type: rename(span.type) }));
+  function find(read: Sentence[]): Span[][] {
+    const sentences = read.map(({ tokens, spans }) => ({ tokens, spans: withTypes(spans) }));
+    const found = format !== "jsonl" && format !== "label-studio"
+      ? predict(tagger, sentences, trusted)
+      : predictWithConfidence(tagger, sentences, trusted).map((spans) =>
         spans.map((span) => ({ ...span, confidence: +span.confidence.toPrecision(4) }))
       );
+    return found.map(withTypes);
+  }
 
-  async function* pieces(): AsyncGenerator<string> {
-    let head = output.head?.(input.name) ?? "", started = false;
+  async function* batches() {
+    let started = false;
     try {
-      for await (const tagged of tagPassages(streamPassages(input, reading), find)) {
-        if (tagged.length === 0) continue;
-        const body = tagged.map(({ passage, spans }) => output.passage(passage, spans, input.name));
-        yield head + body.join("");
-        head = "", started = true;
+      for await (
+        const batch of tagPassages(source.passages(source.rereadable ? undefined : notes), find)
+      ) {
+        notes.tellChoices();
+        yield batch;
+        started = true;
       }
     } catch (error) {
       if (started && !out && error instanceof UserError) {
@@ -98,23 +116,19 @@ async function tag(path: string, options: Options): Promise<void> {
       }
       throw error;
     }
-    if (!started) console.error(`warning: ${input.name} holds no text`);
-    yield head + (output.foot ?? "");
+    if (!source.rereadable) notes.tellAll();
+    if (!started) console.error(`warning: ${source.name} holds no text`);
   }
-  await writeOutput(pieces(), out);
+  await writePassages(batches(), source, destination, keepGold);
 }
 
-await runCommand(
-  defineCommand("tag", "Find the entities in plain text, CoNLL or JSON Lines.")
-    .argument("[file]", "what to tag; - is standard input", STANDARD_INPUT)
+await runCommand(withReadingFlags(
+  defineCommand("tag", "Find the entities in plain text, or in the text of an annotated file.")
+    .argument("[file]", "a file or folder to tag; - is standard input", STANDARD_INPUT)
     .option("--model <file>", "a model from deno task train (default: the shipped JNLPBA model)")
     .addOption(
-      new Option("--from <format>", "the input's format, if its extension does not say")
-        .choices(FORMATS),
-    )
-    .addOption(
-      new Option("--format <format>", "what to write").choices(Object.keys(OUTPUT_FORMATS))
-        .default("conll"),
+      new Option("--format <format>", "what to write (default: by --out's extension, or conll)")
+        .choices(OUTPUT_FORMATS),
     )
     .option("--lines", "take each line of plain text as one sentence")
     .option("--keep-gold", "keep the file's entities, and add those of other types")
@@ -125,4 +139,4 @@ await runCommand(
     )
     .addOption(outOption())
     .action(tag),
-);
+));

@@ -2,23 +2,26 @@
 import { Option } from "commander";
 import { existsSync } from "node:fs";
 import { resourceUsage } from "node:process";
+import { isFolder } from "../corpus/folder.ts";
 import { type MethodName, METHODS } from "../methods/mod.ts";
 import { engineArguments } from "../runs/engine/engine.ts";
 import { childPermissions } from "../runs/engine/permissions.ts";
 import { SPARE_WORDS } from "../training/pretrained.ts";
 import { type RecipeName, RECIPES } from "../training/recipes.ts";
-import { parseCorpusSpec, parseRenaming } from "../training/sources.ts";
+import { parseCorpusSpec } from "../training/sources.ts";
 import { trainOnCorpora, type TrainOptions } from "../training/train_on_corpora.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
+import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
 import { showProgress } from "./train_progress.ts";
 import { formatScores, formatSupervision } from "./train_tables.ts";
 
 interface Options
-  extends Pick<TrainOptions, "epochs" | "subwords" | "seed" | "spareWords" | "quantise"> {
+  extends
+    ReadingFlags,
+    Pick<TrainOptions, "epochs" | "subwords" | "seed" | "spareWords" | "quantise"> {
   corpus: string[];
   dev?: string[];
   method: MethodName;
-  rename?: string[];
   recipe: RecipeName;
   vectors?: string;
   json?: boolean;
@@ -36,7 +39,8 @@ async function relaunch(specs: readonly string[]): Promise<void> {
   // Neither the installed package nor the process started here may start another.
   if (Deno.permissions.querySync({ name: "run" }).state !== "granted") return;
   const paths = specs.map((spec) => parseCorpusSpec(spec).path).filter((p) => existsSync(p));
-  const bytes = paths.reduce((sum, path) => sum + Deno.statSync(path).size, 0);
+  const sizeOf = (path: string) => isFolder(path) ? RELAUNCH_BYTES : Deno.statSync(path).size;
+  const bytes = paths.reduce((sum, path) => sum + sizeOf(path), 0);
   const engine = bytes < RELAUNCH_BYTES || Deno.env.has(LAUNCHER) ? [] : await engineArguments();
   if (engine.length === 0) return;
   const child = new Deno.Command(Deno.execPath(), {
@@ -49,13 +53,15 @@ async function relaunch(specs: readonly string[]): Promise<void> {
 async function train(options: Options): Promise<void> {
   await relaunch(options.corpus);
   const launcher = Deno.env.get(LAUNCHER), say = options.json ? console.error : console.log;
+  const { rename, ...reading } = readOptionsOf(options);
   using progress = showProgress();
   const { provenance, history } = await trainOnCorpora({
     ...options,
     ...progress,
     corpora: options.corpus,
     devel: options.dev,
-    rename: parseRenaming(options.rename ?? []),
+    rename,
+    reading,
     vectors: options.vectors === "none" ? null : options.vectors,
     onStart: (corpora, devel) => say(formatSupervision(corpora, devel)),
     onStep(epochs, loss) {
@@ -72,18 +78,17 @@ async function train(options: Options): Promise<void> {
   }
 }
 
-await runCommand(
+await runCommand(withReadingFlags(
   defineCommand("train", "Train one tagger from corpora that each annotate only some types.")
     .requiredOption(
       "--corpus <file...>",
-      "CoNLL or JSON Lines. FILE annotates the types that it marks; FILE=TYPE,TYPE just those",
+      "a file or folder. FILE annotates the types that it marks; FILE=TYPE,TYPE just those",
     )
     .option("--dev <file...>", "likewise; chooses the epoch (default: a tenth is held out)")
     .addOption(
       new Option("--method <name>", "what an O may hide").choices(Object.keys(METHODS))
         .default("partial"),
     )
-    .option("--rename <old=new...>", "renames a type in every file; several may share a name")
     .addOption(
       new Option("--recipe <name>", "how to train").choices(Object.keys(RECIPES)).default("fast"),
     )
@@ -101,4 +106,4 @@ await runCommand(
     .option("--json", "print the provenance, every epoch's report and the peak memory as JSON")
     .requiredOption("--out <model>", "the model to write; the same command resumes a stopped run")
     .action(train),
-);
+));

@@ -16,12 +16,25 @@ export function cellsOf(line: string): string[] {
   return content.includes('"') ? unquoted(cells, tabbed) : cells;
 }
 
-/** Spreadsheets and data frames quote every cell, or else those that hold a quote or a comma. */
+/** As a spreadsheet sees a line: each tab starts a cell, which may be empty. */
+export function cellsAtTabs(line: string): string[] {
+  const cells = line.replace(/ {2,}/g, " ").split("\t").map((cell) => cell.replace(/^ | $/g, ""));
+  return withoutEmptyEnd(line.includes('"') ? unquoted(cells, true) : cells);
+}
+
+export function withoutEmptyEnd(cells: string[]): string[] {
+  return cells.slice(0, cells.findLastIndex(Boolean) + 1);
+}
+
+/** Spreadsheets and data frames quote all text, or else the cells that hold a quote or a comma. */
 function unquoted(cells: string[], tabbed: boolean): string[] {
-  const inner = cells.map((cell) => /^"(.+)"$/.exec(cell)?.[1])
+  const inner = cells.map((cell) => /^"(.*)"$/.exec(cell)?.[1])
     .map((text) => text?.replaceAll('""', "").includes('"') ? undefined : text);
-  const allQuoted = cells.length > 1 && !inner.includes(undefined);
+  const allQuoted = inner.filter((text) => text !== undefined).length > 1 &&
+    inner.every((text, i) => text !== undefined || /^[\d.]*$/.test(cells[i]));
   return inner.map((text, i) =>
-    text && (allQuoted || tabbed && /[",]/.test(text)) ? text.replaceAll('""', '"') : cells[i]
+    text !== undefined && (allQuoted || tabbed && /[",]/.test(text))
+      ? text.replaceAll('""', '"')
+      : cells[i]
   );
 }

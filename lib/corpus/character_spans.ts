@@ -1,43 +1,36 @@
-/** From spans of characters to spans of tokens. */
-import type { JsonRecord, Refuse } from "./jsonl_record.ts";
-import { countCodePoints, unitsAt } from "./offsets.ts";
-import { type Extent, joinTokens, type Passage } from "./passage.ts";
+/** From spans of characters to spans of tokens, and from a text with mentions to sentences. */
+import { MAX_LINE_LENGTH } from "./limits.ts";
+import type { Mention } from "./mentions.ts";
+import { type Extent, joinTokens, type Passage, requireLimits } from "./passage.ts";
+import { spansToTags } from "./schemes.ts";
+import { segment, tokenise } from "./segment.ts";
 import type { Span } from "./sentence.ts";
-import { quoted } from "./text.ts";
+import { lineError } from "./text.ts";
 
-export interface Mention extends Extent {
-  readonly type: string;
-}
+/** What tokenisers in the Penn Treebank's manner write, and what the text may have had. */
+const ESCAPES = new Map(Object.entries({
+  "-LRB-": "(",
+  "-RRB-": ")",
+  "-LSB-": "[",
+  "-RSB-": "]",
+  "-LCB-": "{",
+  "-RCB-": "}",
+  "``": '"“„«',
+  "''": '"”“»',
+  "`": "'‘",
+  "--": "–—",
+}));
 
-const UNITS = "offsets count code points from 0, and the end is one past the last";
-
-/** In reading order, without repeats. In bare text, white space selected by accident is dropped. */
-export function findMentions(
-  { text = "", tokens, spans = [] }: JsonRecord,
-  refuse: Refuse,
-): Mention[] {
-  const units = unitsAt(text);
-  const show = ({ start, end, type }: Mention) => `${quoted(text.slice(start, end))} (${type})`;
-  const mentions = spans.map((span) => {
-    const start = units(span.start), end = units(span.end);
-    const name = `the span from ${span.start} to ${span.end}`;
-    if (start === undefined || end === undefined) {
-      refuse(`${name} runs past the text's ${countCodePoints(text)} characters; ${UNITS}`);
-    }
-    const covered = text.slice(start, end), trimmed = tokens ? covered : covered.trim();
-    if (trimmed === "") refuse(`${name} covers no text; ${UNITS}`);
-    if (span.text !== undefined && span.text.trim() !== covered.trim()) {
-      refuse(`${name} covers ${quoted(covered)}, but says ${quoted(span.text)}; ${UNITS}`);
-    }
-    const first = start + covered.indexOf(trimmed);
-    return { start: first, end: first + trimmed.length, type: span.type };
-  }).sort((a, b) => a.start - b.start);
-  return mentions.filter((mention, i) => {
-    const before = mentions[i - 1];
-    if (!before || before.end <= mention.start) return true;
-    if (JSON.stringify(before) === JSON.stringify(mention)) return false;
-    return refuse(`${show(before)} overlaps ${show(mention)}; keep one, as a token has one tag`);
-  });
+/** How much of `text`, from `start`, spells `token` but for escapes, case and forms of a character. */
+function lengthOf(token: string, text: string, start: number): number | undefined {
+  if (text.startsWith(token, start)) return token.length;
+  if (ESCAPES.get(token.toUpperCase())?.includes(text[start] ?? " ")) return 1;
+  const folded = (word: string) =>
+    word.normalize("NFKC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+  const wanted = folded(token.replace(/\\([/*])/g, "$1"));
+  for (let length = 1; length <= 2 * token.length && /\S/.test(text[start] ?? ""); length++) {
+    if (folded(text.slice(start, start + length)) === wanted) return length;
+  }
 }
 
 /** Where each token lies, if the tokens spell the text but for white space. */
@@ -47,12 +40,12 @@ export function locateTokens(
 ): readonly Extent[] | undefined {
   if (text === tokens.join(" ")) return joinTokens(tokens).extents;
   const extents: Extent[] = [];
-  let start = 0;
+  let start = 0, length;
   for (const token of tokens) {
-    while (!text.startsWith(token, start)) {
+    while ((length = lengthOf(token, text, start)) === undefined) {
       if (!/[\s\p{Cc}\u200B]/u.test(text[start++] ?? "")) return;
     }
-    extents.push({ start, end: start += token.length });
+    extents.push({ start, end: start += length });
   }
   return extents;
 }
@@ -81,14 +74,92 @@ export function tokenSpans(tokens: readonly Extent[], mentions: readonly Mention
   });
 }
 
-/** The words that a passage's mentions cut between two letters: often a sign of wrong offsets. */
-export function splitWords({ original, segmented }: Passage): string[] {
-  if (!original || !segmented) return [];
-  const pieces = original.extents.map(({ start, end }) => original.text.slice(start, end));
-  return original.extents.flatMap(({ start }, t) =>
-    original.extents[t - 1]?.end === start &&
-      /^[\p{LC}\d]{2}$/u.test(original.text.slice(start - 1, start + 1))
-      ? `${pieces[t - 1]}|${pieces[t]}`
-      : []
+/** A stretch of a text that no sentence crosses. */
+export interface Part extends Extent {
+  /** Whether the file says that it is exactly one sentence. */
+  readonly isSentence?: boolean;
+}
+
+/** The stretches between the matches of `gap`. */
+export function partsBetween(text: string, gap: RegExp): Extent[] {
+  const parts = [];
+  let start = 0;
+  for (const { index, 0: { length } } of text.matchAll(gap)) {
+    parts.push({ start, end: index });
+    start = index + length;
+  }
+  return [...parts, { start, end: text.length }];
+}
+
+export const linesAsSentences = (text: string): Part[] =>
+  partsBetween(text, /[\n\r]\s*/g).map((line) => ({ ...line, isSentence: true }));
+
+/** The tokens of each sentence. Every reader of running text cuts it here. */
+export function sentencesOf(text: string, parts?: readonly Part[]): Extent[][] {
+  if (!parts) return segment(text);
+  return parts.flatMap(({ start, end, isSentence }) =>
+    isSentence
+      ? [tokenise(text, start, end)]
+      : segment(text.slice(start, end)).map((tokens) =>
+        tokens.map((token) => ({ start: start + token.start, end: start + token.end }))
+      )
+  ).filter((tokens) => tokens.length > 0);
+}
+
+/** Where a record or document stands in its file. */
+export interface Place {
+  readonly source: string;
+  readonly line: number;
+}
+
+/** Cuts tokens and their tags into sentences. `starts` has the first token of each. */
+export function cutIntoSentences(
+  tokens: readonly string[],
+  tags: readonly string[] | undefined,
+  starts: readonly number[],
+  { source, line }: Place,
+): Passage["sentences"] {
+  return (starts.length > 0 ? starts : [0]).map((start, s) => {
+    const sentence = tokens.slice(start, starts[s + 1]);
+    const rows = {
+      tokens: sentence,
+      tags: tags?.slice(start, starts[s + 1]) ?? [],
+      lines: sentence.map(() => line),
+    };
+    requireLimits(source, rows, "give each sentence its own record");
+    return rows;
+  }).filter(({ tokens }) => tokens.length > 0);
+}
+
+/**
+ * A text as sentences, which have no tags if there are no `mentions`. No token crosses a mention's
+ * edge, and no sentence ends inside one.
+ */
+export function textPassage(
+  text: string,
+  mentions: readonly Mention[] | undefined,
+  place: Place,
+  parts?: readonly Part[],
+): Passage {
+  const refusal = (cause: string) => lineError(place.source, place.line, cause);
+  if (text.length > MAX_LINE_LENGTH) {
+    throw refusal(`the text has over ${MAX_LINE_LENGTH} characters`);
+  }
+  const sentences = sentencesOf(text, parts);
+  const extents = cutAtMentions(sentences.flat(), mentions ?? []);
+  const spans = mentions && tokenSpans(extents, mentions);
+  if (spans?.some(({ start, end }) => start === end)) {
+    throw refusal("a span covers no visible text");
+  }
+  const tags = spans && spansToTags(spans, extents.length, "iob2");
+  const firsts = new Set(sentences.map(([{ start }]) => start));
+  const starts = [...extents.keys()].filter((t) =>
+    firsts.has(extents[t].start) && tags?.[t][0] !== "I"
   );
+  const tokens = extents.map(({ start, end }) => text.slice(start, end));
+  return {
+    sentences: cutIntoSentences(tokens, tags, starts, place),
+    original: { text, extents },
+    segmented: true,
+  };
 }

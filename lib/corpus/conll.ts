@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { readBytes } from "../base/files.ts";
 import { findFaults, refuseFaults } from "./faults.ts";
 import { parseRows, type SentenceRows } from "./rows.ts";
-import { detectScheme, type Scheme, tagsToSpans } from "./schemes.ts";
+import { type Scheme, SchemeDetector, tagsToSpans } from "./schemes.ts";
 import type { Sentence } from "./sentence.ts";
 import { decodeText } from "./text.ts";
 
@@ -19,7 +19,9 @@ export function requireSentences(source: string, count: number): void {
 /** Takes rows as gold annotation, so refuses tags that break their scheme. */
 export function goldSentences(rows: readonly SentenceRows[], source: string): ConllFile {
   requireSentences(source, rows.length);
-  const scheme = detectScheme(rows.map(({ tags }) => tags));
+  const detector = new SchemeDetector();
+  for (const { tags } of rows) detector.add(tags);
+  const scheme = detector.rules;
   refuseFaults(source, findFaults(rows, scheme), scheme);
   return {
     sentences: rows.map(({ tokens, tags }) => ({ tokens, spans: tagsToSpans(tags) })),

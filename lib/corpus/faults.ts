@@ -1,5 +1,5 @@
 /** Tag sequences that break their scheme, which leave an entity's extent in doubt. */
-import type { SentenceRows } from "./rows.ts";
+import type { SentenceRows } from "./passage.ts";
 import { closes, continues, opens, type Scheme, tagsToSpans } from "./schemes.ts";
 import { lineError, quoted } from "./text.ts";
 
@@ -58,13 +58,14 @@ function explainFaults(faults: readonly TagFault[], scheme: Scheme): string {
   const count = alike === 1 ? "1 entity is" : `${alike} entities are`;
   if (kind === "cut") {
     return `the sentence break after ${quoted(tag)} cuts an entity (${count} cut); ` +
-      "the blank lines are probably misplaced, a token or more late or early, so move them";
+      "the blank lines are probably misplaced, a token or more late or early, so move them, " +
+      "or read each part as an entity with --repair";
   }
   const [what, end] = kind === "unopened"
     ? ["continues no entity", "first"]
     : ["leaves its entity open", "last"];
   return `${quoted(tag)} ${what}, which ${scheme.toUpperCase()} forbids (${count} like this); ` +
-    `correct the entity's ${end} tag`;
+    `correct the entity's ${end} tag, or read it as conlleval does with --repair`;
 }
 
 /** Gold annotation must have no faults. */

@@ -1,5 +1,7 @@
-/** A file or standard input, as UTF-8 text that comes in pieces. */
-import { fileError } from "../base/files.ts";
+/** A file or standard input, as UTF-8 text that comes in pieces. gzip is unpacked. */
+import { UserError } from "../base/errors.ts";
+import { attempt, fileError } from "../base/files.ts";
+import { STANDARD_INPUT_NAME } from "./options.ts";
 import { countLineBreaks, encodingError } from "./text.ts";
 
 /** The path that stands for standard input. */
@@ -16,8 +18,8 @@ export interface Input extends Disposable {
   readonly name: string;
   /** Whether `pieces` may be called again. A pipe can be read only once. */
   readonly rereadable: boolean;
-  /** Every line break is one `\n`, and a byte-order mark at the start is dropped. */
-  pieces(): AsyncGenerator<string>;
+  /** Unless `verbatim`, every line break is one `\n`, and a byte-order mark at the start is dropped. */
+  pieces(options?: { verbatim?: boolean }): AsyncGenerator<string>;
 }
 
 type Reader = Pick<Deno.FsFile, "read">;
@@ -33,8 +35,36 @@ async function* chunksOf(reader: Reader, name: string): AsyncGenerator<Uint8Arra
   }
 }
 
-async function* piecesOf(reader: Reader, name: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
+/** The bytes as they are, or unpacked if they start as gzip does. */
+async function* unpacked(reader: Reader, name: string): AsyncGenerator<Uint8Array> {
+  const chunks = chunksOf(reader, name), first: Uint8Array[] = [];
+  // A pipe may bring the two bytes apart.
+  while (
+    first.length === 0 || first.length === 1 && first[0].length === 1 && first[0][0] === 0x1f
+  ) {
+    const { value } = await chunks.next();
+    if (!value) break;
+    first.push(value);
+  }
+  async function* all() {
+    yield* first;
+    yield* chunks;
+  }
+  if (first[0]?.[0] !== 0x1f || (first[0][1] ?? first[1]?.[0]) !== 0x8b) return yield* all();
+  // Unlike DecompressionStream, this goes on past the first member of files that were joined.
+  const [{ createGunzip }, { pipeline }] = [await import("node:zlib"), await import("node:stream")];
+  try {
+    yield* pipeline(all, createGunzip({ chunkSize: PIECE_BYTES }), () => {});
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(
+      `Cannot read ${name}: its gzip data is damaged (${(error as Error).message})`,
+    );
+  }
+}
+
+async function* piecesOf(reader: Reader, name: string, verbatim: boolean): AsyncGenerator<string> {
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: verbatim });
   let line = 1, afterReturn = false;
   function decode(bytes: Uint8Array, stream: boolean): string {
     try {
@@ -42,32 +72,42 @@ async function* piecesOf(reader: Reader, name: string): AsyncGenerator<string> {
       // UTF-16 and binary files can pass for UTF-8, but for their zero bytes.
       if (!text.includes("\0")) return text;
     } catch { /* Refused below. */ }
-    throw encodingError(bytes, name, line);
+    throw encodingError(bytes, name, afterReturn && bytes[0] === LINE_FEED ? line - 1 : line);
   }
-  for await (const bytes of chunksOf(reader, name)) {
-    const text = decode(bytes.subarray(afterReturn && bytes[0] === LINE_FEED ? 1 : 0), true);
-    const piece = text.replace(/\r\n?/g, "\n");
+  for await (const bytes of unpacked(reader, name)) {
+    const text = decode(bytes, true);
+    const piece = text.slice(afterReturn && text[0] === "\n" ? 1 : 0).replace(/\r\n?/g, "\n");
     afterReturn = text.endsWith("\r");
     line += countLineBreaks(piece);
-    yield piece;
+    yield verbatim ? text : piece;
   }
   decode(new Uint8Array(), false);
 }
 
 /** A copy in a file with no name, which the system frees however the process ends. */
 async function spool(reader: Reader, name: string): Promise<Deno.FsFile> {
-  const path = await Deno.makeTempFile().catch((error) => {
-    throw fileError("make a temporary copy of", name, error);
-  });
-  const writer = await Deno.open(path, { write: true }), copy = await Deno.open(path);
-  await Deno.remove(path);
-  await ReadableStream.from(chunksOf(reader, name)).pipeTo(writer.writable);
+  const step = <T>(work: () => T) =>
+    attempt("keep a copy, in the temporary folder, of", name, work);
+  const path = await step(() => Deno.makeTempFile());
+  const copy = await step(() =>
+    Deno.open(path, { read: true, write: true }).finally(() => Deno.remove(path))
+  );
+  try {
+    for await (const chunk of chunksOf(reader, name)) {
+      for (let done = 0; done < chunk.length;) {
+        done += await step(() => copy.write(chunk.subarray(done)));
+      }
+    }
+  } catch (error) {
+    copy.close();
+    throw error;
+  }
   return copy;
 }
 
 /** With `rereadable`, a pipe is first copied to a temporary file. */
 export async function openInput(path: string, { rereadable = false } = {}): Promise<Input> {
-  const name = isStandardInput(path) ? "standard input" : path;
+  const name = isStandardInput(path) ? STANDARD_INPUT_NAME : path;
   const opened = isStandardInput(path) ? undefined : await Deno.open(path).catch((error) => {
     throw fileError("read", path, error);
   });
@@ -77,9 +117,9 @@ export async function openInput(path: string, { rereadable = false } = {}): Prom
   return {
     name,
     rereadable: file !== undefined,
-    async *pieces() {
+    async *pieces({ verbatim = false } = {}) {
       await file?.seek(0, Deno.SeekMode.Start);
-      yield* piecesOf(file ?? reader, name);
+      yield* piecesOf(file ?? reader, name, verbatim);
     },
     [Symbol.dispose]() {
       opened?.close();

@@ -6,16 +6,45 @@ export function countCodePoints(text: string): number {
   return text.length - (text.match(SURROGATE_PAIR)?.length ?? 0);
 }
 
-/** From an offset in code points to one in UTF-16 units; undefined past the end of `text`. */
-export function unitsAt(text: string): (offset: number) => number | undefined {
-  if (countCodePoints(text) === text.length) return (at) => at <= text.length ? at : undefined;
-  const units = [0];
-  for (const character of text) units.push(units.at(-1)! + character.length);
-  return (offset) => units[offset];
+export const OFFSET_UNITS = ["codepoints", "utf16", "bytes"] as const;
+export type OffsetUnit = typeof OFFSET_UNITS[number];
+
+const WIDTHS: Record<OffsetUnit, (character: string) => number> = {
+  codepoints: () => 1,
+  utf16: ({ length }) => length,
+  bytes: (character) =>
+    character.length > 1 ? 4 : character < "\x80" ? 1 : character < "\u0800" ? 2 : 3,
+};
+
+export const isAscii = (text: string): boolean => !/[^\0-\x7F]/.test(text);
+
+/** From a file's offset to an index of the string. Undefined past its end, or inside a character. */
+export type Indexer = (offset: number) => number | undefined;
+
+/** The characters that `uncounted` matches take up no room. */
+export function indexer(text: string, unit: OffsetUnit, uncounted?: RegExp): Indexer {
+  const oneToOne = unit === "bytes" ? isAscii(text) : countCodePoints(text) === text.length;
+  if (oneToOne && !uncounted) return (offset) => offset <= text.length ? offset : undefined;
+  const skipped = new Set(uncounted && text.matchAll(uncounted).map(({ index }) => index));
+  const indices = [0];
+  let index = 0, offset = 0;
+  for (const character of text) {
+    if (!skipped.has(index)) offset += WIDTHS[unit](character);
+    indices[offset] = index += character.length;
+  }
+  return (offset) => indices[offset];
 }
 
-/** From UTF-16 units to code points. Offsets must be asked for in rising order. */
-export function codePointCursor(text: string): (units: number) => number {
-  let passed = 0, codePoints = 0;
-  return (units) => codePoints += countCodePoints(text.slice(passed, passed = units));
+/** From an index of the string to a file's offset. Indices must be asked for in rising order. */
+export function offsetCursor(
+  text: string,
+  unit: OffsetUnit = "codepoints",
+): (index: number) => number {
+  let passed = 0, offset = 0;
+  return (index) => {
+    const stretch = text.slice(passed, passed = index);
+    if (isAscii(stretch)) return offset += stretch.length;
+    for (const character of stretch) offset += WIDTHS[unit](character);
+    return offset;
+  };
 }

@@ -1,7 +1,18 @@
 /** What the readers of every format return, and the writers take. */
+import { UserError } from "../base/errors.ts";
 import { MAX_LINE_LENGTH, MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "./limits.ts";
-import type { SentenceRows } from "./rows.ts";
 import { lineError, quoted } from "./text.ts";
+
+/** A sentence as its file spells it. Each tag is sound, but their sequence may not be. */
+export interface SentenceRows {
+  readonly tokens: readonly string[];
+  /** Empty if the reader was told to ignore tags. */
+  readonly tags: readonly string[];
+  /** The line of each token, counted from 1. */
+  readonly lines: readonly number[];
+  /** The file that the lines count in, if a folder was read. */
+  readonly source?: string;
+}
 
 /** A stretch of a string, as `slice` takes it: in UTF-16 units. Files count code points instead. */
 export interface Extent {
@@ -15,7 +26,21 @@ export interface TokenisedText {
   readonly extents: readonly Extent[];
 }
 
-/** A sentence of CoNLL or plain text, or a line of JSON Lines, which may hold any number. */
+/** What a format says beyond its text and entities, which its writer gives back. */
+export interface Carried {
+  readonly format: "pubtator" | "brat" | "label-studio";
+  /** By `extentKey`: a mention's concept in PubTator, or its id in brat. */
+  readonly mentionIds?: ReadonlyMap<string, string>;
+  /** Relations, events and notes, as they were written. */
+  readonly lines?: readonly string[];
+  /** Label Studio's task without its annotations, and the names in its labelling interface. */
+  readonly task?: Readonly<Record<string, unknown>>;
+  readonly control?: { readonly from_name: string; readonly to_name: string };
+}
+
+export const extentKey = ({ start, end }: Extent): string => `${start} ${end}`;
+
+/** A sentence of a table or of plain text, or a record or document, which may hold any number. */
 export interface Passage {
   readonly sentences: readonly SentenceRows[];
   /** Absent if the file gives only tokens. */
@@ -24,6 +49,13 @@ export interface Passage {
   readonly segmented?: boolean;
   /** What JSON Lines output passes on: a record's own keys, or a sentence's place in its file. */
   readonly fields?: Readonly<Record<string, unknown>>;
+  /** What the file calls this record or document. */
+  readonly id?: string;
+  /** Shared by the passages of one document, where a document has several. */
+  readonly document?: string;
+  /** Where the title ends in the original text, if it has one. */
+  readonly titleEnd?: number;
+  readonly carried?: Carried;
 }
 
 /** Takes a file's text in pieces, cut anywhere, and returns the passages that each completes. */
@@ -32,10 +64,16 @@ export interface PassageReader {
   end(): Passage[];
 }
 
+/** Takes lines without their breaks, and adds the passages that each completes to `passages`. */
+export interface LineReader {
+  push(text: string, line: number, passages: Passage[]): void;
+  end(passages: Passage[]): void;
+}
+
 /** A reader of pieces, from one that takes whole lines. */
 export function byLine(
   source: string,
-  reader: { push(line: string): Passage | undefined; end(): Passage | undefined },
+  reader: LineReader,
 ): PassageReader {
   let unfinished = "", finished = 0;
   function push(piece: string): Passage[] {
@@ -46,10 +84,28 @@ export function byLine(
       throw lineError(source, finished + long + 1, `it has over ${MAX_LINE_LENGTH} characters`);
     }
     unfinished = lines.pop()!;
-    finished += lines.length;
-    return lines.map((line) => reader.push(line)).filter((passage) => passage !== undefined);
+    const passages: Passage[] = [];
+    for (const text of lines) reader.push(text, ++finished, passages);
+    return passages;
   }
-  return { push, end: () => [...push("\n"), reader.end() ?? []].flat() };
+  function end(): Passage[] {
+    const passages = push("\n");
+    reader.end(passages);
+    return passages;
+  }
+  return { push, end };
+}
+
+/** A reader of pieces, from one that needs the whole text. */
+export function whole(source: string, most: number, read: (text: string) => Passage[]) {
+  let text = "";
+  return {
+    push(piece: string): Passage[] {
+      if ((text += piece).length <= most) return [];
+      throw new UserError(`Cannot read ${source}: it has over ${most} characters; split it up`);
+    },
+    end: () => read(text),
+  };
 }
 
 /** Refuses a sentence past the limits. `remedy` says how to shorten one. */

@@ -1,149 +1,142 @@
-/** From the lines of a CoNLL file to its sentences' tokens and tags, one line at a time. */
-import { cellsOf } from "./cells.ts";
-import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "./limits.ts";
-import { isTag, NEARLY_TAG, suggestsTag, tagChecker } from "./tags.ts";
+/** CoNLL: a token a line, with tabs or spaces between its columns. */
+import { cellsAtTabs, cellsOf } from "./cells.ts";
+import { findLayout, isPlain, type Row, SAMPLE_ROWS } from "./columns.ts";
+import type { ReaderOptions } from "./options.ts";
+import type { LineReader, Passage, SentenceRows } from "./passage.ts";
+import { startsDocument, TableReader } from "./table.ts";
+import { suggestsTag } from "./tags.ts";
 import { lineError, linesOf, quoted } from "./text.ts";
 
-/** A sentence as its file spells it. Each tag is sound, but their sequence may not be. */
-export interface SentenceRows {
-  readonly tokens: readonly string[];
-  /** Empty if the reader was told to ignore tags. */
-  readonly tags: readonly string[];
-  /** The line of each token, counted from 1. */
-  readonly lines: readonly number[];
+export type { SentenceRows };
+
+type Splitter = (text: string) => string[];
+
+/** A line with no tab is one cell, unless it ends in a tag: its token may be `New York`. */
+function atTabsOnly(text: string): string[] {
+  const cells = cellsOf(text);
+  if (cells.length < 2 || text[cells[0].length] === "\t" || text.trim().includes("\t")) {
+    return cells;
+  }
+  return suggestsTag(cells.at(-1)!) ? cells : [cells.join(" ")];
 }
 
-/** Where a file keeps its tokens and tags, as its first sentence shows. */
-interface Layout {
-  line: number;
-  width: number;
-  tokenColumn: number;
-  tagColumn: number;
+/** How a file parts its cells, as its first lines show. */
+function findSplitter(texts: readonly string[], source: string, options: ReaderOptions): Splitter {
+  const data = texts.filter((text) => !/^\s*$|^#|^-DOCSTART-/.test(text));
+  const rows = data.map(cellsOf), tabbed = data.filter((text) => text.trim().includes("\t"));
+  if (2 * tabbed.length <= data.length) {
+    const tagged = rows.some((cells) => cells.length > 1 && cells.some(suggestsTag));
+    const even = rows.every(({ length }) => length > 1 && length === rows[0].length) &&
+      !/\.tsv\b/i.test(source);
+    return tagged || even || options.tags !== false || options.columns ? cellsOf : atTabsOnly;
+  }
+  // Tabs that only pad or align come in any number, but a spreadsheet's are the same on each row.
+  const tabs = (text: string) => text.split("\t").length, usual = tabs(tabbed.at(-1)!);
+  const regular = tabbed.filter((text) => tabs(text) === usual).length >= 0.9 * tabbed.length;
+  const gaps = tabbed.some((text) => cellsAtTabs(text).includes(""));
+  if (!regular || !gaps) return atTabsOnly;
+  const places = tabbed.map((text) => cellsAtTabs(text).map(Boolean).join());
+  if (!options.columns && places.every((filled) => filled === places[0])) return atTabsOnly;
+  return (text) => text.includes("\t") ? cellsAtTabs(text) : atTabsOnly(text);
 }
 
-const NUMBER = /^\d+$/;
+/** Takes the rows of a sample, less those that are not tokens wherever they stand. */
+export function sampleOf(rows: readonly Row[]): Row[] {
+  return rows.map((row) => startsDocument(row.cells) ? { ...row, cells: [] } : row);
+}
 
-/** Holds one sentence at a time, so it serves a stream as well as a string. */
+/** Refuses a table whose "tokens" are mostly whole sentences. */
+export function refuseProse(rows: readonly Row[], token: number, source: string): void {
+  const filled = rows.filter(({ cells }) => cells[token] && cells[0][0] !== "#");
+  const prose = filled.filter(({ cells }) => cells[token].split(" ", 4).length > 3);
+  if (2 * prose.length <= filled.length) return;
+  const cause = `${quoted(prose[0].cells[token])} is running text, where a token should be; ` +
+    'read it with --from text, or give the table a header with a column called "text"';
+  throw lineError(source, prose[0].line, cause);
+}
+
+/**
+ * Holds lines back until they settle the layout: the first sentence if it is plain, and otherwise
+ * `SAMPLE_ROWS` rows. So a pipe is read just as a file is, however its lines arrive.
+ */
+export function conllReader(source: string, options: ReaderOptions = {}): LineReader {
+  let held: { text: string; line: number }[] = [], filled = 0, sentences = 0;
+  let table: TableReader | undefined, split: Splitter = cellsOf;
+
+  const rowsHeld = () => held.map(({ text, line }) => ({ cells: split(text), line }));
+
+  function settle(passages: Passage[]): void {
+    split = findSplitter(held.map(({ text }) => text), source, options);
+    const rows = rowsHeld(), sample = sampleOf(rows), layout = findLayout(sample, source, options);
+    if (!layout) return;
+    if (layout.tag === undefined && options.tags === false) {
+      refuseProse(sample, layout.token, source);
+    }
+    table = new TableReader(source, layout, options);
+    held = [];
+    for (const row of rows) table.push(row, passages);
+  }
+
+  function push(text: string, line: number, passages: Passage[]): void {
+    // Joining files leaves byte-order marks in the middle too.
+    if (text[0] === "\uFEFF" && !/^.[ \t]+\S+$/.test(text)) text = text.slice(1);
+    // CoNLL-U's rows for contractions (`3-4`) and elided words (`8.1`) are not tokens.
+    if (text.length > 20 && /^\d+[-.]\d+\s/.test(text) && cellsOf(text).length >= 10) return;
+    if (table) return table.push({ cells: split(text), line }, passages);
+    const blank = /^[ \t]*$/.test(text);
+    if (blank && !held.at(-1)?.text) return;
+    held.push({ text: blank ? "" : text, line });
+    if (!blank && ++filled > SAMPLE_ROWS) return settle(passages);
+    if (!blank || sentences > 0) return;
+    const rows = sampleOf(rowsHeld()).filter(({ cells }) => cells.length > 0);
+    if (rows.length > 0) sentences++;
+    const bare = options.tags === false && rows.length > 1 &&
+      rows.every(({ cells }) => cells.length === 1);
+    if (bare || isPlain(rows)) settle(passages);
+  }
+
+  function end(passages: Passage[]): void {
+    if (!table) settle(passages);
+    table?.end(passages);
+  }
+
+  return { push, end };
+}
+
+/** Every sentence of a whole text, whether or not its tags keep to their scheme. */
+export function parseRows(text: string, source: string): SentenceRows[] {
+  const reader = conllReader(source), passages: Passage[] = [];
+  let line = 0;
+  for (const content of linesOf(text)) reader.push(content, ++line, passages);
+  reader.end(passages);
+  return passages.map(({ sentences }) => sentences[0]);
+}
+
+/** @deprecated Use `conllReader`, which looks past the first sentence to settle the layout. */
 export class RowReader {
-  readonly #source: string;
-  readonly #readTags: boolean;
-  readonly #checkTag: ReturnType<typeof tagChecker>;
-  #layout?: Layout;
+  readonly #reader: LineReader;
+  #passages: Passage[] = [];
   #line = 0;
-  #rows: string[][] = [];
-  #lines: number[] = [];
 
-  /** `source` names the file in messages. With `tags: false`, tokens alone will do. */
   constructor(source: string, { tags = true } = {}) {
-    this.#source = source;
-    this.#readTags = tags;
-    this.#checkTag = tagChecker(source);
+    this.#reader = conllReader(source, { tags });
   }
 
   /** Takes the next line, without its line break. Returns the sentence that it ends, if any. */
   push(line: string): SentenceRows | undefined {
-    this.#line++;
-    // Joining files leaves byte-order marks in the middle too.
-    if (line[0] === "\uFEFF" && !/^.[ \t]+\S+$/.test(line)) line = line.slice(1);
-    const cells = cellsOf(line);
-    if (cells.length === 0 || cells[0].startsWith("-DOCSTART-")) return this.end();
-    if (this.#rows.length === 0 && this.#isRemark(line, cells)) return;
-    // CoNLL-U's rows for contractions (`3-4`) and elided words (`8.1`) are not tokens.
-    if (cells.length >= 10 && /^\d+[-.]\d+$/.test(cells[0])) return;
-    if (this.#rows.length === MAX_SENTENCE_TOKENS) {
-      this.#refuseForeign();
-      const cause = `the sentence that starts here has over ${MAX_SENTENCE_TOKENS} tokens`;
-      this.#refuse(this.#lines[0], `${cause}; put a blank line after each sentence`);
-    }
-    this.#rows.push(cells);
-    this.#lines.push(this.#line);
+    this.#reader.push(line, ++this.#line, this.#passages);
+    if (/^[ \t]*$|^-DOCSTART-/.test(line)) return this.end();
   }
 
   /** Ends the sentence in hand, if any. Call it after the last line. */
   end(): SentenceRows | undefined {
-    const rows = this.#rows, lines = this.#lines;
+    this.#reader.end(this.#passages);
+    const rows = this.#passages.splice(0).flatMap(({ sentences }) => sentences);
     if (rows.length === 0) return;
-    this.#refuseForeign();
-    this.#rows = [], this.#lines = [];
-    const layout = this.#layout ??= findLayout(rows, lines[0]);
-    const tokens: string[] = [], tags: string[] = [];
-    rows.forEach((cells, i) => {
-      tokens.push(this.#token(cells, lines[i], layout));
-      if (this.#readTags) tags.push(this.#tag(cells, lines[i], layout));
-    });
-    return { tokens, tags, lines };
+    return {
+      tokens: rows.flatMap(({ tokens }) => tokens),
+      tags: rows.flatMap(({ tags }) => tags),
+      lines: rows.flatMap(({ lines }) => lines),
+    };
   }
-
-  /** A first sentence with columns but nothing like a tag belongs to some other kind of file. */
-  #refuseForeign(): void {
-    if (this.#layout || !this.#readTags || this.#rows[0].length === 1) return;
-    const rowsWith = (test: (cell: string) => boolean) =>
-      this.#rows.filter((cells) => cells.slice(1).some(test)).length;
-    if (rowsWith(isTag) > 0 || 2 * rowsWith(suggestsTag) >= this.#rows.length) return;
-    const cause = this.#rows.every(([first]) => isTag(first))
-      ? "the tags come before the tokens; swap the columns"
-      : 'this is neither CoNLL with tags such as "O" and "B-gene", nor JSON Lines: ' +
-        `it starts with ${quoted(this.#rows[0].join(" "))}`;
-    this.#refuse(this.#lines[0], cause);
-  }
-
-  /** A comment before a sentence, or the file's column names. `#` alone is an ordinary token. */
-  #isRemark(line: string, cells: string[]): boolean {
-    if (line[0] !== "#" && this.#layout) return false;
-    if (/^# ?[\w.]+( id)? = /.test(line)) return true;
-    const comment = line.startsWith("# ") && line.split(" ").length > 2 &&
-      cells.length !== this.#layout?.width;
-    const header = !this.#layout && cells.some((cell) => /^(token|word|text)s?$/i.test(cell)) &&
-      cells.some((cell) => /^(ner_?)?(tag|label|ner)s?$/i.test(cell));
-    return (comment || header) && !cells.some((cell) => NEARLY_TAG.test(cell));
-  }
-
-  #token(cells: string[], line: number, { tokenColumn, line: firstLine }: Layout): string {
-    if (tokenColumn === 1 && !(NUMBER.test(cells[0]) && cells.length > 1)) {
-      this.#refuse(line, `expected a number and then a token, as on line ${firstLine}`);
-    }
-    const token = cells[tokenColumn];
-    if (token.length > MAX_TOKEN_LENGTH) {
-      this.#refuse(line, `the token ${quoted(token)} has over ${MAX_TOKEN_LENGTH} characters`);
-    }
-    return token;
-  }
-
-  #tag(cells: string[], line: number, { width, tagColumn, line: firstLine }: Layout): string {
-    if (cells.length === 1) {
-      const cause = `expected a token and a tag with a tab or space between them`;
-      this.#refuse(line, `${cause}, but found only ${quoted(cells[0])}`);
-    }
-    // Notes after the tag may come and go, but a second tag there means that columns have moved.
-    if (cells.length !== width && cells.findLastIndex(isTag) !== tagColumn) {
-      this.#refuse(line, `found ${cells.length} columns, but line ${firstLine} has ${width}`);
-    }
-    return this.#checkTag(cells[tagColumn], line);
-  }
-
-  #refuse(line: number, cause: string): never {
-    throw lineError(this.#source, line, cause);
-  }
-}
-
-/** Tokens come first, unless that column counts the rows. Tags are the last column to hold any. */
-function findLayout(rows: string[][], line: number): Layout {
-  const width = rows[0].length, firstNumber = +rows[0][0];
-  const numbered = width > 2 && firstNumber <= 1 &&
-    rows.every(([cell], i) => cell === String(firstNumber + i));
-  const tokenColumn = numbered ? 1 : 0;
-  const last = rows[0].findLastIndex((_, c) => rows.some((row) => NEARLY_TAG.test(row[c] ?? "")));
-  return { line, width, tokenColumn, tagColumn: last > tokenColumn ? last : width - 1 };
-}
-
-/** Every sentence of a whole text. */
-export function parseRows(text: string, source: string): SentenceRows[] {
-  const reader = new RowReader(source);
-  const sentences: SentenceRows[] = [];
-  for (const line of linesOf(text)) {
-    const sentence = reader.push(line);
-    if (sentence) sentences.push(sentence);
-  }
-  const last = reader.end();
-  return last ? [...sentences, last] : sentences;
 }

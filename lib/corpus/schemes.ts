@@ -82,19 +82,43 @@ export function strictSpans(tags: readonly string[], scheme: Scheme): Span[] {
 export class SchemeDetector {
   #certain?: Scheme;
   #leadOfIob1 = 0;
+  readonly #prefixes = new Set<string>();
+  /** The prefixes at which an entity has stopped. */
+  readonly #lasts = new Set<string>();
+  #before = "O";
 
   add(tags: readonly string[]): void {
-    for (let t = 0; t < tags.length && !this.#certain; t++) {
-      const prefix = tags[t][0];
+    for (let t = 0; t < tags.length; t++) {
+      const before = this.#before, prefix = (this.#before = tags[t])[0];
+      if (before !== "O" && !continues(before, tags[t])) this.#lasts.add(before[0]);
       if (prefix === "O") continue;
-      if ("ES".includes(prefix)) this.#certain = "iobes";
-      if ("LU".includes(prefix)) this.#certain = "bilou";
+      this.#prefixes.add(prefix);
+      if ("ES".includes(prefix)) this.#certain ??= "iobes";
+      if ("LU".includes(prefix)) this.#certain ??= "bilou";
       if (typeOf(tags[t - 1]) !== typeOf(tags[t])) this.#leadOfIob1 += prefix === "I" ? 1 : -9;
     }
   }
 
   get scheme(): Scheme {
     return this.#certain ?? (this.#leadOfIob1 > 0 ? "iob1" : "iob2");
+  }
+
+  /**
+   * Two schemes that we only read, and that would be IOBES with faults: IOE marks no beginnings, and
+   * BIOE has `B` in place of `S`.
+   */
+  get dialect(): "ioe" | "bioe" | undefined {
+    const has = (prefix: string) => this.#prefixes.has(prefix);
+    if (!has("E") || [..."SLU"].some(has)) return undefined;
+    if (!has("B")) return "ioe";
+    const lasts = this.#lasts.union(new Set([this.#before[0]]));
+    return lasts.has("B") && !lasts.has("I") ? "bioe" : undefined;
+  }
+
+  /** The scheme whose rules the file must keep. */
+  get rules(): Scheme {
+    const { dialect } = this;
+    return dialect ? ({ ioe: "iob1", bioe: "iob2" } as const)[dialect] : this.scheme;
   }
 }
 

@@ -9,6 +9,8 @@ export interface Span {
 export interface Sentence {
   readonly tokens: readonly string[];
   readonly spans: readonly Span[];
+  /** Shared by the sentences of one document, where a corpus has documents. */
+  readonly document?: string;
 }
 
 /** The paper's 𝒯: the entity types that an annotator was asked to mark. */
@@ -22,7 +24,7 @@ export interface Corpus {
 
 /** The paper's 𝒯(y): the sentence as an annotator of `types` alone would leave it. */
 export function keepTypes(sentence: Sentence, types: TypeSet): Sentence {
-  return { tokens: sentence.tokens, spans: sentence.spans.filter((s) => types.includes(s.type)) };
+  return { ...sentence, spans: sentence.spans.filter((s) => types.includes(s.type)) };
 }
 
 /** The corpus that marks only `types` in these sentences. */

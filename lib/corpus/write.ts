@@ -1,7 +1,9 @@
 /** Passages as CoNLL or JSON Lines, such that the readers give them back. */
-import { codePointCursor } from "./offsets.ts";
-import { joinTokens, type Passage } from "./passage.ts";
-import { RowReader, type SentenceRows } from "./rows.ts";
+import { cellsOf } from "./cells.ts";
+import { METADATA } from "./columns.ts";
+import { locate } from "./documents.ts";
+import { offsetCursor } from "./offsets.ts";
+import type { Passage, SentenceRows } from "./passage.ts";
 import { type Scheme, spansToTags } from "./schemes.ts";
 import type { Sentence, Span } from "./sentence.ts";
 import { lineError, quoted } from "./text.ts";
@@ -10,26 +12,27 @@ import { lineError, quoted } from "./text.ts";
 export type PassageSpans = readonly (readonly Span[])[];
 
 function readsBack(cell: string, token: string): boolean {
-  const reader = new RowReader("", { tags: false });
-  reader.push(`${cell}\tO`);
-  return reader.end()?.tokens[0] === token;
+  const cells = cellsOf(`${cell}\tO`);
+  return cells.length === 2 && cells[0] === token && !/^\uFEFF./.test(cell) &&
+    !METADATA.test(cells.join(" "));
 }
 
 /** The cell that reads back as `token`. Only JSON Lines can hold a token that has none. */
 function cellOf(token: string): string | undefined {
   if (/[\t\n\r\0]|^-DOCSTART-/.test(token)) return;
-  if (!/[ "\uFEFF]/.test(token)) return token;
+  if (!/[ "#\uFEFF]/.test(token)) return token;
   return [token, `"${token.replaceAll('"', '""')}"`]
     .find((cell) => readsBack(cell, token));
 }
 
 /** Each token as a CoNLL cell. `source` names the file that the sentence came from. */
-export function conllCells({ tokens, lines }: SentenceRows, source: string): string[] {
+export function conllCells(rows: SentenceRows, source: string): string[] {
+  const { tokens, lines } = rows;
   return tokens.map((token, t) => {
     const cell = cellOf(token);
     if (cell !== undefined) return cell;
     const cause = `CoNLL cannot hold the token ${quoted(token)}`;
-    throw lineError(source, lines[t], `${cause}; change it, or write JSON Lines`);
+    throw lineError(rows.source ?? source, lines[t], `${cause}; change it, or write JSON Lines`);
   });
 }
 
@@ -47,25 +50,22 @@ export function sentencesAsConll(sentences: readonly Sentence[]): string {
   return formatConll({ sentences: rows }, sentences.map(({ spans }) => spans), "iob2", "sentences");
 }
 
-/** One line with both shapes: tokens with IOB2 tags, and text with spans of code points. */
-export function formatJsonLine({ sentences, original, fields }: Passage, spans: PassageSpans) {
-  const tokens = sentences.flatMap((rows) => rows.tokens);
-  const { text, extents } = original ?? joinTokens(tokens), codePoints = codePointCursor(text);
-  let passed = 0;
-  const starts = sentences.map((rows) => (passed += rows.tokens.length) - rows.tokens.length);
-  const characterSpans = spans.flatMap((own, s) =>
-    own.map(({ start, end, type, ...more }) => {
-      const from = extents[starts[s] + start].start, to = extents[starts[s] + end - 1].end;
-      const offsets = { start: codePoints(from), end: codePoints(to) };
-      return { ...offsets, type, text: text.slice(from, to), ...more };
-    })
-  );
+/**
+ * One line with both shapes: tokens with IOB2 tags, and text with spans of code points. A record
+ * whose tokens do not spell its text keeps that text, and so has no spans.
+ */
+export function formatJsonLine(passage: Passage, spans: PassageSpans): string {
+  const { sentences, original, fields, document } = passage;
+  const { text, starts, entities } = locate(passage, spans), offsetAt = offsetCursor(text);
+  const placed = original !== undefined || fields?.text === undefined;
   return JSON.stringify({
-    ...fields,
-    text,
-    tokens,
+    ...fields ?? { document },
+    text: placed ? text : fields.text,
+    tokens: sentences.flatMap((rows) => rows.tokens),
     tags: sentences.flatMap((rows, s) => spansToTags(spans[s], rows.tokens.length, "iob2")),
     sentence_starts: starts.length > 1 ? starts : undefined,
-    spans: characterSpans,
+    spans: !placed ? undefined : entities.map(({ start, end, type, ...more }) => (
+      { start: offsetAt(start), end: offsetAt(end), type, text: text.slice(start, end), ...more }
+    )),
   }) + "\n";
 }

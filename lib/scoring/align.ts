@@ -9,26 +9,27 @@ import { quoted } from "../corpus/text.ts";
 interface Step {
   key: string;
   line: number;
+  source?: string;
   shown: () => string;
 }
 
 const visible = (token: string) => token.replace(/\s/g, "");
 
 function* tokenSteps({ rows }: AnnotatedFile): Generator<Step> {
-  for (const { tokens, lines } of rows) {
+  for (const { tokens, lines, source } of rows) {
     for (const [t, key] of tokens.entries()) {
-      yield { key, line: lines[t], shown: () => `has ${quoted(key)}` };
+      yield { key, line: lines[t], source, shown: () => `has ${quoted(key)}` };
     }
     const shown = () => `ends the sentence after ${quoted(tokens.at(-1)!)}`;
-    yield { key: "", line: lines.at(-1)!, shown };
+    yield { key: "", line: lines.at(-1)!, source, shown };
   }
 }
 
 function* characterSteps({ rows }: AnnotatedFile): Generator<Step> {
-  for (const { tokens, lines } of rows) {
+  for (const { tokens, lines, source } of rows) {
     for (const [t, token] of tokens.entries()) {
       for (const key of visible(token)) {
-        yield { key, line: lines[t], shown: () => `has ${quoted(token)}` };
+        yield { key, line: lines[t], source, shown: () => `has ${quoted(token)}` };
       }
     }
   }
@@ -47,7 +48,7 @@ export function requireAligned(gold: AnnotatedFile, predicted: AnnotatedFile): v
     if (steps[0]?.key === steps[1]?.key) continue;
     const [first, second] = files.map(({ name, rows }, f) =>
       steps[f]
-        ? `${name}, line ${steps[f].line} ${steps[f].shown()}`
+        ? `${steps[f].source ?? name}, line ${steps[f].line} ${steps[f].shown()}`
         : `${name} ends after line ${rows.at(-1)!.lines.at(-1)}`
     );
     throw new UserError(`Cannot line up the files: ${first}, but ${second}`);

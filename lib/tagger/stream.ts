@@ -1,38 +1,44 @@
 /** Tagging a file of any size, a piece at a time. */
 import { requireSentences } from "../corpus/conll.ts";
+import type { MarkedPassage } from "../corpus/documents.ts";
 import { FaultFinder, refuseFaults } from "../corpus/faults.ts";
-import type { Input } from "../corpus/input.ts";
-import type { Passage } from "../corpus/passage.ts";
-import { type ReadOptions, streamPassages } from "../corpus/read.ts";
-import type { SentenceRows } from "../corpus/rows.ts";
+import type { Notes } from "../corpus/options.ts";
+import type { Passage, SentenceRows } from "../corpus/passage.ts";
 import { SchemeDetector, tagsToSpans } from "../corpus/schemes.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
-import type { PassageSpans } from "../corpus/write.ts";
+import type { Source } from "../corpus/source.ts";
 
-/** Reads a whole file for its faults alone, and shows each sentence to `visit`. */
+/** Reads a whole source for its faults alone, and shows each sentence to `visit`. */
 export async function readThrough(
-  input: Input,
-  options: ReadOptions,
-  visit: (rows: SentenceRows) => void,
+  source: Source,
+  visit: (rows: SentenceRows, file: string) => void,
+  notes?: Notes,
 ): Promise<void> {
-  for await (const passages of streamPassages(input, options)) {
-    for (const { sentences } of passages) sentences.forEach((rows) => visit(rows));
+  for await (const passages of source.passages(notes)) {
+    for (const { sentences } of passages) {
+      for (const rows of sentences) visit(rows, rows.source ?? source.name);
+    }
   }
 }
 
-/** The types that a gold file marks. Its scheme is known only at its end, so it is read twice. */
-export async function surveyGold(input: Input, options: ReadOptions): Promise<TypeSet> {
-  const detector = new SchemeDetector(), types = new Set<string>();
-  let count = 0;
-  await readThrough(input, options, ({ tags }) => {
-    count++;
-    detector.add(tags);
+/** The types that gold files mark. A file's scheme is known only at its end, so it is read twice. */
+export async function surveyGold(source: Source, repair: boolean, notes: Notes): Promise<TypeSet> {
+  const detectors = new Map<string, SchemeDetector>(), types = new Set<string>();
+  await readThrough(source, ({ tags }, file) => {
+    if (!detectors.has(file)) detectors.set(file, new SchemeDetector());
+    detectors.get(file)!.add(tags);
     for (const tag of tags) if (tag !== "O") types.add(tag.slice(2));
   });
-  requireSentences(input.name, count);
-  const finder = new FaultFinder(detector.scheme);
-  await readThrough(input, options, (rows) => finder.add(rows));
-  refuseFaults(input.name, finder.end(), finder.scheme);
+  requireSentences(source.name, detectors.size);
+  const finders = new Map(
+    [...detectors].map(([file, { rules }]) => [file, new FaultFinder(rules)]),
+  );
+  await readThrough(source, (rows, file) => finders.get(file)!.add(rows));
+  for (const [file, finder] of finders) {
+    const faults = finder.end(), times = faults.length;
+    if (!repair) refuseFaults(file, faults, finder.scheme);
+    if (times > 0) notes.count("faults repaired", file, faults[0].line, { times });
+  }
   return [...types].sort();
 }
 
@@ -40,8 +46,9 @@ export async function surveyGold(input: Input, options: ReadOptions): Promise<Ty
 export async function* tagPassages(
   pieces: AsyncIterable<Passage[]>,
   find: (sentences: Sentence[]) => Span[][],
-): AsyncGenerator<{ passage: Passage; spans: PassageSpans }[]> {
+): AsyncGenerator<MarkedPassage[]> {
   for await (const passages of pieces) {
+    if (passages.length === 0) continue;
     const found = find(
       passages.flatMap(({ sentences }) => sentences)
         .map(({ tokens, tags }) => ({ tokens, spans: tagsToSpans(tags) })),

@@ -13,9 +13,74 @@ function indispensable({ types, sentences }: Corpus): Sentence[] {
   return [sentences[0], ...firsts.filter((sentence) => sentence !== undefined)];
 }
 
+/** The texts whose side is settled. */
+interface Sides {
+  readonly trained: Set<string>;
+  readonly held: Set<string>;
+}
+
+function holdSentences(
+  { sentences }: Corpus,
+  share: number,
+  seed: number,
+  { trained, held }: Sides,
+) {
+  for (const stratum of Map.groupBy(sentences, ({ spans }) => spans.length > 0).values()) {
+    const copies = Map.groupBy(seededRandom(seed, "hold out").shuffled(stratum), textOf);
+    let wanted = share * stratum.length;
+    for (const [text, { length }] of copies) if (held.has(text)) wanted -= length;
+    for (const [text, { length }] of copies) {
+      if (wanted < 0.5) break;
+      if (trained.has(text) || held.has(text)) continue;
+      held.add(text);
+      wanted -= length;
+    }
+  }
+}
+
 /**
- * Parts each corpus in two. Sentences with and without entities are held out in proportion, so a
- * sparse corpus still has something to score. A text is on the same side wherever it occurs, since
+ * The sentences of some whole documents. Undefined if the corpus has none, or if no document with an
+ * entity can be spared. A document goes where most of its text has gone in an earlier corpus.
+ */
+function holdDocuments(
+  corpus: Corpus,
+  share: number,
+  seed: number,
+  sides: Sides,
+): Set<Sentence> | undefined {
+  const { sentences } = corpus, needed = new Set(indispensable(corpus));
+  if (sentences.every(({ document }) => document === undefined)) return;
+  const documents = seededRandom(seed, "hold out")
+    .shuffled([...Map.groupBy(sentences, (sentence) => sentence.document ?? sentence).values()]);
+  const mostlyIn = (texts: Set<string>, document: Sentence[]) =>
+    2 * document.filter((sentence) => texts.has(textOf(sentence))).length > document.length;
+  const hasEntity = (document: Sentence[]) => document.some(({ spans }) => spans.length > 0);
+
+  const chosen: Sentence[][] = [];
+  for (const stratum of Map.groupBy(documents, hasEntity).values()) {
+    // Copies of one document stay together.
+    const copies = [
+      ...Map.groupBy(stratum, (document) => document.map(textOf).join("\n\n")).values(),
+    ]
+      .map((alike) => alike.flat()).filter((document) => !document.some((s) => needed.has(s)));
+    const forced = copies.filter((document) => mostlyIn(sides.held, document));
+    const free = copies.filter((document) =>
+      !mostlyIn(sides.held, document) && !mostlyIn(sides.trained, document)
+    );
+    let wanted = share * stratum.flat().length - forced.flat().length;
+    const fitting = free.filter(({ length }) => wanted >= length / 2 && (wanted -= length, true));
+    // Of a few long documents, one is still a fairer judge than sentences from all of them.
+    const spare = forced.length + fitting.length === 0 && hasEntity(stratum[0]) &&
+      free.find(({ length }) => length <= Math.min(MOST_HELD, sentences.length / 3));
+    for (const document of [...forced, ...fitting, ...spare ? [spare] : []]) chosen.push(document);
+  }
+  return chosen.some(hasEntity) ? new Set(chosen.flat()) : undefined;
+}
+
+/**
+ * Parts each corpus in two: by whole documents where it has them, since a document repeats its own
+ * names, and otherwise by sentences. Those with and without entities are held out in proportion, so
+ * a sparse corpus still has something to score. A text is on the same side in every corpus, since
  * corpora may annotate the same sentences for different types.
  */
 export function holdOut<C extends Corpus>(
@@ -23,27 +88,21 @@ export function holdOut<C extends Corpus>(
   seed: number,
 ): { corpora: C[]; devel: C[] } {
   const trained = new Set(corpora.flatMap(indispensable).map(textOf)), held = new Set<string>();
-  for (const { sentences } of corpora) {
-    const share = Math.min(HELD_SHARE, MOST_HELD / sentences.length);
-    for (const stratum of Map.groupBy(sentences, ({ spans }) => spans.length > 0).values()) {
-      const copies = Map.groupBy(seededRandom(seed, "hold out").shuffled(stratum), textOf);
-      let wanted = share * stratum.length;
-      for (const [text, { length }] of copies) if (held.has(text)) wanted -= length;
-      for (const [text, { length }] of copies) {
-        if (wanted < 0.5) break;
-        if (trained.has(text) || held.has(text)) continue;
-        held.add(text);
-        wanted -= length;
-      }
-    }
+  const tests = corpora.map((corpus) => {
+    const { sentences } = corpus, share = Math.min(HELD_SHARE, MOST_HELD / sentences.length);
+    const chosen = holdDocuments(corpus, share, seed, { trained, held });
+    if (!chosen) holdSentences(corpus, share, seed, { trained, held });
+    const isHeld = (sentence: Sentence) => chosen?.has(sentence) ?? held.has(textOf(sentence));
     // Later corpora may not draw on this one's text, or shared sentences would be held out twice.
-    for (const sentence of sentences) {
-      if (!held.has(textOf(sentence))) trained.add(textOf(sentence));
+    for (const sentence of sentences) if (!isHeld(sentence)) trained.add(textOf(sentence));
+    for (const sentence of chosen ?? []) {
+      if (!trained.has(textOf(sentence))) held.add(textOf(sentence));
     }
-  }
-  const side = (isHeld: boolean) =>
-    corpora.map((corpus) => (
-      { ...corpus, sentences: corpus.sentences.filter((s) => held.has(textOf(s)) === isHeld) }
+    return isHeld;
+  });
+  const side = (wanted: boolean) =>
+    corpora.map((corpus, c) => (
+      { ...corpus, sentences: corpus.sentences.filter((s) => tests[c](s) === wanted) }
     ));
   return { corpora: side(false), devel: side(true) };
 }

@@ -1,9 +1,16 @@
 /** From what a user names (`FILE[=TYPE,…]`, `OLD=NEW`) to corpora with their type sets. */
 import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
-import { readSentences } from "../corpus/read.ts";
+import {
+  parseRenaming,
+  type ReaderOptions,
+  type ReadOptions,
+  renamer,
+  type Renaming,
+  UNTYPED,
+} from "../corpus/options.ts";
+import { readAnnotated, sentencesIn } from "../corpus/read.ts";
 import { type Corpus, type Sentence, typedCorpus, type TypeSet } from "../corpus/sentence.ts";
-import { quoted } from "../corpus/text.ts";
 
 /**
  * A corpus to learn from or to judge by: `"FILE"`, `"FILE=TYPE,TYPE"`, or an object with a path or
@@ -14,13 +21,17 @@ export type CorpusSource =
   | { readonly path: string; readonly types?: TypeSet }
   | { readonly sentences: readonly Sentence[]; readonly types?: TypeSet; readonly name?: string };
 
-/** Old type names and their new ones. Several may share a new name. */
-export type Renaming = Readonly<Record<string, string>>;
+export { parseRenaming, type Renaming };
+
+/** How to read the files. Renaming is apart, as it applies to stated types too. */
+export type Reading = Omit<ReadOptions, "rename"> & Pick<ReaderOptions, "shared">;
 
 export interface NamedCorpus extends Corpus {
   /** For messages: a file's path as it was given. */
   readonly name: string;
   readonly path?: string;
+  /** Every file that was read for it. */
+  readonly files?: readonly string[];
   /** The types that it marks but is not to supervise. Their entities are gone from `sentences`. */
   readonly hidden: TypeSet;
   /** The old names that it used. */
@@ -40,34 +51,6 @@ export function parseCorpusSpec(
   const cut = cuts.findLast((index) => exists(spec.slice(0, index))) ?? cuts.at(-1)!;
   const types = spec.slice(cut + 1).split(",").map((type) => type.trim()).filter(Boolean);
   return { path: spec.slice(0, cut), types };
-}
-
-/** From `OLD=NEW` strings. */
-export function parseRenaming(specs: readonly string[]): Renaming {
-  const names = new Map<string, string>();
-  for (const spec of specs) {
-    const [old, name] = spec.match(/^(.+?)=(.+)$/s)?.slice(1).map((part) => part.trim()) ?? [];
-    if (!old || !name) throw new UserError(`Cannot rename ${quoted(spec)}: expected OLD=NEW`);
-    if ((names.get(old) ?? name) !== name) {
-      throw new UserError(
-        `Cannot rename ${quoted(old)} to both ${quoted(names.get(old)!)} and ${quoted(name)}`,
-      );
-    }
-    names.set(old, name);
-  }
-  return Object.fromEntries(names);
-}
-
-/** With no chains, a stated type means the same under its old name and its new one. */
-function checkedRenaming(renaming: Renaming): ReadonlyMap<string, string> {
-  const names = new Map(Object.entries(renaming).filter(([old, name]) => old !== name));
-  for (const [old, name] of names) {
-    const refusal = (cause: string) =>
-      new UserError(`Cannot rename ${quoted(old)} to ${quoted(name)}: ${cause}`);
-    if (names.has(name)) throw refusal("that name is renamed too; give each type its final name");
-    if (!/^\P{C}+$/u.test(name)) throw refusal("a type's name must be visible text on one line");
-  }
-  return names;
 }
 
 function typesMarked(sentences: readonly Sentence[]): TypeSet {
@@ -93,21 +76,44 @@ function checkedSentences(sentences: readonly Sentence[], name: string): readonl
   return sentences;
 }
 
+/** Entities with no type take the one that is stated, or else the corpora would share `UNTYPED`. */
+async function readFile(
+  path: string,
+  types: TypeSet | undefined,
+  rename: (type: string) => string,
+  reading: Reading,
+) {
+  const wanted = types &&
+    ((type: string) => types.some((stated) => rename(stated) === rename(type)));
+  const file = await readAnnotated(path, { ...reading, wanted }), sentences = sentencesIn(file);
+  const { files } = file.source;
+  if (!file.untyped || rename(UNTYPED) !== UNTYPED) return { sentences, files };
+  if (types?.length === 1) return { sentences: retyped(sentences, () => types[0]), files };
+  throw new UserError(`Cannot use ${path}: its tags have no type. State one, as in ${path}=TYPE`);
+}
+
+function retyped(sentences: readonly Sentence[], rename: (type: string) => string): Sentence[] {
+  return sentences.map((sentence) => (
+    { ...sentence, spans: sentence.spans.map((span) => ({ ...span, type: rename(span.type) })) }
+  ));
+}
+
 /** Renames first, then hides the types that were not stated. `fallbackName` is for bare sentences. */
 export async function readCorpus(
   source: CorpusSource,
   renaming: Renaming = {},
   fallbackName = "the corpus",
+  reading: Reading = {},
 ): Promise<NamedCorpus> {
-  const names = checkedRenaming(renaming), rename = (type: string) => names.get(type) ?? type;
+  const rename = renamer(renaming);
   const given = typeof source === "string" ? parseCorpusSpec(source) : source;
   const path = "path" in given ? given.path : undefined;
   const name = "path" in given ? given.path : given.name ?? fallbackName;
-  const read = "path" in given
-    ? await readSentences(given.path)
-    : checkedSentences(given.sentences, name);
+  const { sentences: read, files } = "path" in given
+    ? await readFile(given.path, given.types, rename, reading)
+    : { sentences: checkedSentences(given.sentences, name), files: undefined };
 
-  const found = typesMarked(read), renamed = found.filter((type) => names.has(type));
+  const found = typesMarked(read), renamed = found.filter((type) => rename(type) !== type);
   const distinct = (types: TypeSet) => [...new Set(types.map(rename))];
   const types = distinct(given.types ?? found);
   if (types.length === 0) {
@@ -117,9 +123,7 @@ export async function readCorpus(
     );
   }
   const hidden = distinct(found).filter((type) => !types.includes(type));
-  const sentences = renamed.length === 0 ? read : read.map(({ tokens, spans }) => (
-    { tokens, spans: spans.map((span) => ({ ...span, type: rename(span.type) })) }
-  ));
+  const sentences = renamed.length === 0 ? read : retyped(read, rename);
   const corpus = hidden.length === 0 ? { types, sentences } : typedCorpus(sentences, types);
-  return { ...corpus, name, path, hidden, renamed };
+  return { ...corpus, name, path, files, hidden, renamed };
 }

@@ -21,7 +21,13 @@ import { type Fit, type FitOptions, fitTagger } from "./fit.ts";
 import { coverage, loadPretrained, withWords } from "./pretrained.ts";
 import { type Provenance, provenanceOf } from "./provenance.ts";
 import type { EpochReport } from "./reports.ts";
-import { type CorpusSource, type NamedCorpus, readCorpus, type Renaming } from "./sources.ts";
+import {
+  type CorpusSource,
+  type NamedCorpus,
+  readCorpus,
+  type Reading,
+  type Renaming,
+} from "./sources.ts";
 import { fingerprintStage, planStage, planTeachers, type Schedule, type Stage } from "./stages.ts";
 import { checkSupervision } from "./supervision.ts";
 
@@ -34,6 +40,8 @@ export interface TrainOptions
   method?: MethodName | Method;
   /** Applies to every corpus and devel set, and to stated types. */
   rename?: Renaming;
+  /** How to read the files, as for `readSentences`. */
+  reading?: Reading;
   /** Default: 1. */
   seed?: number;
   /** A file of word vectors, or null for none. Default: the shipped biomedical ones. */
@@ -62,10 +70,15 @@ export interface Trained {
 /** Vectors of another language fall below this; those of another domain stay above. */
 const LEAST_COVERAGE = 0.5;
 
-async function readAll(sources: readonly CorpusSource[], renaming: Renaming, role: string) {
-  const corpora = [];
+async function readAll(sources: readonly CorpusSource[], options: TrainOptions, role: string) {
+  const { rename, onWarning, devel = [] } = options, corpora = [];
+  const reading = {
+    onWarning,
+    shared: options.corpora.length + devel.length > 1,
+    ...options.reading,
+  };
   for (const [i, source] of sources.entries()) {
-    corpora.push(await readCorpus(source, renaming, `${role} ${i + 1}`));
+    corpora.push(await readCorpus(source, rename, `${role} ${i + 1}`, reading));
   }
   return corpora;
 }
@@ -118,11 +131,11 @@ async function prepare(options: TrainOptions) {
   if (options.subwords && vectorFile === null) {
     throw new UserError("Cannot set subword vectors beside no word vectors");
   }
-  const corpora = await readAll(options.corpora, rename, "corpus");
-  const devel = await readAll(options.devel ?? [], rename, "devel set");
+  const corpora = await readAll(options.corpora, options, "corpus");
+  const devel = await readAll(options.devel ?? [], options, "devel set");
   const warnings = checkSupervision(corpora, devel, rename), all = [...corpora, ...devel];
   if (out !== undefined) {
-    checkDestination(out, [...all.map(({ path }) => path), vectorFile].flatMap((p) => p ?? []));
+    checkDestination(out, [...all.map(({ files }) => files), vectorFile].flatMap((p) => p ?? []));
   }
 
   const schedule = { ...options, seed };

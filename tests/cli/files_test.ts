@@ -39,7 +39,7 @@ testWithPermissions("no command reads a cut entity or a misspelt tag silently", 
   assert.equal(code, 1);
   assert.match(stdout, /Scheme: IOBES\nFaults: 1\n {2}line 1: B-DNA is cut/);
   assert.match(stderr, cut);
-  await assertRefused(task(folder, "convert cut.tsv --to iob2 --repair"), cut);
+  await assertRefused(task(folder, "convert cut.tsv --to iob2"), cut);
   await assertRefused(task(folder, "evaluate cut.tsv cut.tsv"), cut);
   await assertRefused(task(folder, "tag cut.tsv --keep-gold"), cut);
   await assertRefused(task(folder, "inspect odd.tsv"), /line 2: .*"B_X"; did you mean "B-X"/);

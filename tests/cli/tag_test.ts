@@ -94,7 +94,7 @@ testWithPermissions("a pipe is answered as it comes, and may close early", async
 
 testWithPermissions("a file is not tagged as a format that it is not", async (folder) => {
   await writeFiles(folder, { "a.txt": conll(TAGS), "b.txt": SENTENCE, "b.tsv": SENTENCE });
-  await assertRefused(task(folder, "tag a.txt"), /add --from conll or --from text/);
+  assert.equal(await printed(task(folder, "tag a.txt")), conll(TAGS));
   await assertRefused(task(folder, "tag b.txt --keep-gold"), /plain text has no entities/);
   await assertRefused(task(folder, "tag b.txt --model b.tsv"), /Cannot read b\.tsv/);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { MAX_TOKEN_LENGTH } from "../../lib/corpus/limits.ts";
-import { plainTextReader } from "../../lib/corpus/plain.ts";
+import { plainTextReader } from "../../lib/corpus/formats/text.ts";
 import { readInPieces } from "./support.ts";
 
 const read = (text: string, size?: number, lines = false) =>
@@ -61,4 +61,24 @@ Deno.test("a line that ends a sentence is returned at once", () => {
 Deno.test("text past a limit is refused before it ends", () => {
   const push = (text: string) => () => plainTextReader("a.txt").push(`Fine.\n${text}`);
   assert.throws(push("a".repeat(MAX_TOKEN_LENGTH + 1)), /line 2: the token/);
+});
+
+Deno.test("text with no stops comes in pieces that end with their lines, however it arrives", () => {
+  const text = "one two three four five six\n".repeat(2000), pieces = read(text);
+  const lengths = pieces.map(({ sentences }) => sentences[0].tokens.length);
+  assert.equal(lengths.reduce((sum, length) => sum + length), 12_000);
+  assert.ok(lengths.every((length) => length % 6 === 0));
+  assert.deepEqual(read(text, 9001), pieces);
+});
+
+Deno.test("blank lines are counted, and not held", () => {
+  // Together they are longer than the most that the reader would hold.
+  const reader = plainTextReader("a.txt"), blank = "\n \n ".repeat(2 ** 14);
+  const passages = ["One", ...new Array(80).fill(blank), "Two"].flatMap((piece) =>
+    reader.push(piece)
+  );
+  assert.deepEqual([...passages, ...reader.end()].map(({ fields }) => fields!.line), [
+    1,
+    80 * 2 ** 15 + 1,
+  ]);
 });

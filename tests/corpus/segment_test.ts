@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { fetchSentences } from "../../lib/corpus/datasets.ts";
 import { CorpusUnavailable } from "../../lib/corpus/fetch.ts";
 import { MAX_SENTENCE_TOKENS } from "../../lib/corpus/limits.ts";
-import { plainTextReader } from "../../lib/corpus/plain.ts";
+import { plainTextReader } from "../../lib/corpus/formats/text.ts";
 import { segment } from "../../lib/corpus/segment.ts";
 import { testWithPermissions } from "../support.ts";
 import { rejoin } from "./rejoin.ts";

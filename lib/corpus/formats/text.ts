@@ -1,28 +1,23 @@
 /** Plain text as a stream of sentences. Its lines may be of any length. */
-import { MAX_LINE_LENGTH } from "./limits.ts";
-import { countCodePoints } from "./offsets.ts";
-import { type Extent, type Passage, type PassageReader, requireLimits } from "./passage.ts";
-import { isClosed, segment, tokenise } from "./segment.ts";
-import { countLineBreaks, lineError } from "./text.ts";
-
-const REMEDY = "part sentences by blank lines, or give each a line and use --lines";
-
-function segmentLines(text: string): Extent[][] {
-  return [...text.matchAll(/[^\n]+/g)]
-    .map((line) => tokenise(text, line.index, line.index + line[0].length))
-    .filter((tokens) => tokens.length > 0);
-}
+import { linesAsSentences, sentencesOf } from "../character_spans.ts";
+import { MAX_LINE_LENGTH } from "../limits.ts";
+import { countCodePoints } from "../offsets.ts";
+import type { ReaderOptions } from "../options.ts";
+import { type Passage, type PassageReader, requireLimits } from "../passage.ts";
+import { isClosed } from "../segment.ts";
+import { countLineBreaks, lineError } from "../text.ts";
 
 /** With `lines`, each line is one sentence. */
-export function plainTextReader(source: string, { lines = false } = {}): PassageReader {
+export function plainTextReader(source: string, { lines }: ReaderOptions = {}): PassageReader {
   // The text not yet returned, and its place in the file.
   let held = "", line = 1, offset = 0;
 
   function take(ended: boolean): Passage[] {
-    const sentences = lines ? segmentLines(held) : segment(held);
+    const sentences = sentencesOf(held, lines ? linesAsSentences(held) : undefined);
     // More text may lengthen the last sentence, or undo the break before it.
     const last = held.slice(sentences.at(-1)?.[0].start);
-    const closed = ended || (lines ? last.includes("\n") : isClosed(last));
+    const breaks = countLineBreaks(last.slice(last.trimEnd().length));
+    const closed = ended || (lines ? breaks > 0 : breaks > 1 || isClosed(last));
     const settled = closed ? sentences.length : Math.max(0, sentences.length - 2);
     const passages: Passage[] = [];
     let reached = 0, lineReached = line, offsetReached = offset;
@@ -36,7 +31,7 @@ export function plainTextReader(source: string, { lines = false } = {}): Passage
       if (s === settled) line = lineReached, offset = offsetReached;
       const tokens = extents.map(({ start, end }) => held.slice(start, end));
       const rows = { tokens, tags: [], lines: tokens.map(() => lineReached) };
-      requireLimits(source, rows, lines ? "break the line" : REMEDY);
+      requireLimits(source, rows, "break the line");
       if (s >= settled) return;
       passages.push({
         sentences: [rows],

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { projectPath } from "../../lib/base/files.ts";
 import { goldSentences, parseConll } from "../../lib/corpus/conll.ts";
-import { jsonLinesReader } from "../../lib/corpus/jsonl.ts";
+import { jsonReader } from "../../lib/corpus/formats/json.ts";
 import { MAX_SENTENCE_TOKENS } from "../../lib/corpus/limits.ts";
 import { readSentences } from "../../lib/corpus/read.ts";
 import { formatConll, formatJsonLine } from "../../lib/corpus/write.ts";
 import { testWithPermissions } from "../support.ts";
 import { readInPieces } from "./support.ts";
 
-const passages = (text: string) => readInPieces(jsonLinesReader("a.jsonl"), text, 50);
+const passages = (text: string) => readInPieces(jsonReader("a.jsonl"), text, 50);
 const read = (text: string) =>
   goldSentences(passages(text).flatMap(({ sentences }) => sentences), "a.jsonl").sentences;
 const lines = (...records: unknown[]) =>
@@ -54,11 +54,11 @@ Deno.test("text is cut into sentences and tokens, but only between entities' edg
 
 const REFUSALS: [what: string, record: unknown, message: RegExp][] = [
   ["a broken line", '{"text": "a', /not valid JSON/],
-  ["an array", [{ text }], /one object on each line/],
-  ["unknown keys", { sentence: text }, /"tokens" or "text"/],
+  ["an array of numbers", [[1]], /expected an object/],
+  ["unknown keys", { body: text }, /"tokens" or "text"/],
   ["no tags", { tokens }, /expected "tags"/],
   ["too few tags", { tokens, tags: ["O"] }, /5 tokens but 1 tags/],
-  ["numbered tags", { tokens: ["a"], ner_tags: [3] }, /"ner_tags" .*not by number.* 3$/],
+  ["numbered tags", { tokens: ["a"], ner_tags: [3] }, /3 is a number.*--labels/],
   ["a misspelt tag", { tokens: ["a"], tags: ["B_X"] }, /did you mean "B-X"/],
   ["a stray I", { tokens: ["a", "b"], tags: ["O", "I-X"] }, /continues no entity/],
   ["an empty token", { tokens: [""], tags: ["O"] }, /none empty/],
@@ -84,7 +84,7 @@ for (const [what, record, message] of REFUSALS) {
 }
 
 Deno.test("faults that only a whole file shows are refused", () => {
-  assert.throws(() => read(lines({ text, annotations: [span] })), /no line has "spans"/);
+  assert.throws(() => read(lines({ text, found: [span] })), /no line has "spans"/);
   const inclusive = new Array(5).fill({ text, spans: [{ ...span, end: 12 }] });
   assert.throws(() => read(lines(...inclusive)), /5 of its 5 spans stop one letter short/);
 });
@@ -138,5 +138,4 @@ testWithPermissions("files are decoded across the edges of their pieces", async 
   await assert.rejects(readSentences(path), { message: /line 1: .*not UTF-8/ });
   await Deno.writeTextFile(path, `\uFEFF${lines({ tokens, tags })}\r\n`);
   assert.deepEqual(await readSentences(path), EXPECTED);
-  await assert.rejects(readSentences(folder), { name: "UserError" });
 });

@@ -1,0 +1,118 @@
+/** CSV with commas, semicolons or bars: a token in each row, or a whole text or sentence. */
+import { CsvError, parse } from "csv-parse/sync";
+import { withoutEmptyEnd } from "../cells.ts";
+import { findLayout, type Row, SAMPLE_ROWS } from "../columns.ts";
+import { findDelimiter } from "../formats.ts";
+import { MAX_WHOLE_LENGTH } from "../limits.ts";
+import type { ReaderOptions } from "../options.ts";
+import { type Passage, type PassageReader, whole } from "../passage.ts";
+import { refuseProse, sampleOf } from "../rows.ts";
+import { TableReader } from "../table.ts";
+import { countLineBreaks, lineError, quoted } from "../text.ts";
+import { recordReader } from "./json.ts";
+
+/** Cells are as written, with any spaces around them. */
+function parseCsv(text: string, source: string): Row[] {
+  const delimiter = findDelimiter(text.slice(0, 2 ** 16).split("\n")) ?? ",";
+  let records: string[][], line = 1;
+  try {
+    records = parse(text, { delimiter, relax_column_count: true, relax_quotes: true, ltrim: true });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const cause = error.code === "CSV_QUOTE_NOT_CLOSED" ? "a quote is never closed" : error.message;
+    // The parser reports where it gave up, but the fault is in the record after the last sound one.
+    throw lineError(source, Number(error.records) + 1, `this is not sound CSV: ${cause}`);
+  }
+  return records.map((cells) => {
+    const row = { cells, line };
+    line += 1 + cells.reduce((sum, cell) => sum + countLineBreaks(cell), 0);
+    return row;
+  });
+}
+
+const PYTHON_STRING = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/g;
+
+/** A list in a cell, as JSON or as Python and NumPy print one. Undefined if it is no list. */
+function parseList(cell: string): unknown {
+  if (!/^\[.*\]$/s.test(cell)) return;
+  const strings: string[] = [];
+  const skeleton = cell.replace(PYTHON_STRING, (all, single) => {
+    const inner = single?.replace(/\\.|"/g, (s: string) => ({ "\\'": "'", '"': '\\"' })[s] ?? s);
+    strings.push(single === undefined ? all : `"${inner.replace(/\\x(?=[\da-f]{2})/g, "\\u00")}"`);
+    return "$";
+  }).replaceAll("(", "[").replaceAll(")", "]").replace(/(?<=[$\d\]])\s+(?=[$\d[])/g, ",");
+  let next = 0;
+  try {
+    return JSON.parse(skeleton.replace(/\$/g, () => strings[next++]));
+  } catch { /* Text that happens to be in brackets. */ }
+}
+
+/** The header, if each row below it is a record: a text, or a list of tokens. */
+function headerOfRecords(rows: readonly Row[], { columns }: ReaderOptions): Row | undefined {
+  const isText = (name: string) =>
+    name === columns?.token || /^(text|data|content|sentence|tokens|words)$/i.test(name.trim());
+  const h = rows.slice(0, 20).findIndex(({ cells }) => cells.some(isText));
+  if (h < 0) return;
+  const { cells: names } = rows[h], sample = rows.slice(h + 1, h + 100);
+  const mostly = (c: number, test: (cell: string) => boolean) =>
+    2 * sample.filter(({ cells }) => test(cells[c] ?? "")).length > sample.length;
+  const lists = names.some((_, c) => mostly(c, (cell) => Array.isArray(parseList(cell))));
+  const ofTokens = names.some((name) => /^(token|word|form)s?$/i.test(name.trim()));
+  const texts = names.some((name, c) => isText(name) && mostly(c, (cell) => /\S\s+\S/.test(cell)));
+  if (lists || texts && !ofTokens) return rows[h];
+}
+
+function readRecords(rows: readonly Row[], header: Row, source: string, options: ReaderOptions) {
+  const reader = recordReader(source, options), names = header.cells.map((name) => name.trim());
+  options.notes?.choose(source, "has a whole text or sentence in each row");
+  const passages = rows.filter(({ line }) => line > header.line).flatMap(({ cells, line }) => {
+    if (withoutEmptyEnd([...cells]).length > names.length) {
+      const cause = `found ${cells.length} columns, but the header has ${names.length}`;
+      throw lineError(source, line, `${cause}; put quotes around ${quoted(cells.join(","))}`);
+    }
+    const entries = names.map((name, c) => {
+      const cell = cells[c] ?? "";
+      return [name, /^text$/i.test(name) ? cell : parseList(cell) ?? (cell || null)];
+    });
+    return reader.push(Object.fromEntries(entries), line);
+  });
+  reader.end();
+  return passages;
+}
+
+export function csvReader(source: string, options: ReaderOptions = {}): PassageReader {
+  return whole(source, MAX_WHOLE_LENGTH, (text) => {
+    const written = parseCsv(text, source);
+    const filled = written.filter(({ cells }) => cells.some(Boolean));
+    const header = headerOfRecords(filled, options);
+    if (header) return readRecords(filled, header, source, options);
+
+    const rows = written.map(({ cells, line }) => (
+      {
+        cells: withoutEmptyEnd(
+          cells.map((cell) => cell.replace(/^[ \uFEFF]+(?=.)|(?<! ) +$/g, "")),
+        ),
+        line,
+      }
+    ));
+    const last = filled[SAMPLE_ROWS]?.line ?? Infinity;
+    const sample = sampleOf(rows.filter(({ line }) => line < last));
+    const layout = findLayout(sample, source, options, { lone: true });
+    if (!layout) return [];
+    if (layout.tag === undefined) refuseProse(sample, layout.token, source);
+    const table = new TableReader(source, layout, options), passages: Passage[] = [];
+    for (const row of rows) {
+      const token = row.cells[layout.token];
+      if (row.line >= layout.start && token?.includes("\n")) {
+        throw lineError(
+          source,
+          row.line,
+          `the token ${quoted(token)} holds a line break; is a quote unclosed?`,
+        );
+      }
+      table.push(row, passages);
+    }
+    table.end(passages);
+    return passages;
+  });
+}

@@ -1,0 +1,268 @@
+/** JSON and JSON Lines: records of tokens with tags, of text with character spans, or of both. */
+import {
+  cutAtMentions,
+  cutIntoSentences,
+  locateTokens,
+  textPassage,
+  tokenSpans,
+} from "../character_spans.ts";
+import { type Mention, MentionFinder } from "../mentions.ts";
+import { indexer, isAscii } from "../offsets.ts";
+import type { ReaderOptions } from "../options.ts";
+import type { Extent, Passage, PassageReader } from "../passage.ts";
+import { spansToTags, tagsToSpans } from "../schemes.ts";
+import { TagReader } from "../tags.ts";
+import { lineError, quoted, type Refuse, refuser } from "../text.ts";
+import { biocDocuments, biocPassage } from "./bioc.ts";
+import {
+  type Fields,
+  isObject,
+  isOurs,
+  isRejected,
+  type JsonRecord,
+  parseRecord,
+} from "./json_record.ts";
+import { JsonValues } from "./json_values.ts";
+import { readTask } from "./label_studio.ts";
+
+const DOCUMENT_KEYS = ["document", "doc_id", "document_id", "doc_key", "pmid"];
+
+const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+function idOf(value: unknown): string | undefined {
+  if (typeof value === "string" || typeof value === "number") return `${value}` || undefined;
+  return isObject(value) && typeof value.rawJSON === "string" ? value.rawJSON : undefined;
+}
+
+/** What several keys state, which must be the same. A key that states nothing yields. */
+function agreed<T>(
+  stated: readonly (readonly [key: string, value: T, entities: readonly unknown[]])[],
+  refuse: Refuse,
+): T | undefined {
+  const [first = stated[0], ...others] = stated.filter(([, , entities]) => entities.length > 0);
+  const other = others.find(([, , entities]) => !same(entities, first[2]));
+  if (!other) return first?.[1];
+  return refuse(
+    `"${first[0]}" and "${other[0]}" mark different entities; choose with --columns ` +
+      `tag=${first[0]} or --columns tag=${other[0]}`,
+  );
+}
+
+/** A record's tokens, and where they lie if it has a text that they spell. */
+function placeTokens({ text, tokens = [] }: JsonRecord, refuse: Refuse) {
+  if (tokens.every((token) => typeof token === "string")) {
+    return { tokens, extents: text === undefined ? undefined : locateTokens(text, tokens) };
+  }
+  const at = indexer(text ?? "", "codepoints"), beyond = () => refuse("a token runs past the text");
+  // spaCy makes tokens of line breaks and of extra spaces.
+  const extents = tokens.map(({ start, end }) => ({
+    start: at(start) ?? beyond(),
+    end: at(end) ?? beyond(),
+  }))
+    .filter(({ start, end }) => text!.slice(start, end).trim());
+  return { tokens: extents.map(({ start, end }) => text!.slice(start, end)), extents };
+}
+
+/** Takes parsed records, wherever they come from. */
+export function recordReader(source: string, options: ReaderOptions) {
+  const { notes } = options, tagged = options.tags !== false;
+  const tagReader = new TagReader(source, options);
+  const finder = new MentionFinder(source, options, tagReader);
+  const ourFinder = new MentionFinder(source, { ...options, offsets: "codepoints" }, tagReader);
+  let firstLine: number | undefined, annotated = false;
+
+  function findMentions(record: JsonRecord, line: number, ours: boolean): Mention[] | undefined {
+    const exact = typeof record.tokens?.[0] === "string";
+    const stated = [...record.spans].map(([key, spans]) => {
+      const accepted = spans.filter((span) => !isRejected(span)),
+        times = spans.length - accepted.length;
+      if (times > 0) notes?.count("rejected or ignored spans left out", source, line, { times });
+      const mentions = (ours ? ourFinder : finder)
+        .find(record.text!, accepted.map((span) => ({ ...span, line, exact })));
+      return [key, mentions, mentions] as const;
+    });
+    return agreed(stated, refuser(source, line));
+  }
+
+  function findTags({ tags, tokens }: JsonRecord, line: number): string[] | undefined {
+    const refuse: Refuse = refuser(source, line);
+    // Hugging Face's exports may have the names beside the numbers.
+    const named = [...tags].filter(([, list]) =>
+      options.labels || !list.every((tag) => /^\d+$/.test(tag))
+    );
+    const stated = (named.length > 0 ? named : [...tags]).map(([key, list]) => {
+      if (list.length !== tokens!.length) {
+        refuse(`found ${tokens!.length} tokens but ${list.length} tags`);
+      }
+      const read = list.map((tag) => tagReader.tag(tag, line));
+      return [key, read, tags.size > 1 ? tagsToSpans(read) : []] as const;
+    });
+    return agreed(stated, refuse);
+  }
+
+  function fromTokens(record: JsonRecord, mentions: Mention[] | undefined, line: number): Passage {
+    const refuse: Refuse = refuser(source, line), { text = "" } = record;
+    let { tokens, extents } = placeTokens(record, refuse), tags = findTags(record, line);
+    // Tags that mark nothing yield, as the empty spans that we wrote beside them do.
+    if (record.spans.size > 1 && tags?.every((tag) => tag === "O")) tags = undefined;
+    let starts = record.sentenceStarts ?? [0];
+    if (starts.some((start, s) => s ? start <= starts[s - 1] : start !== 0)) {
+      refuse('"sentence_starts" must rise from 0');
+    }
+    if (mentions && extents) {
+      const at = indexer(text, "codepoints"), given = extents;
+      const firsts = new Set(
+        record.sents?.map(({ start }) => at(start)) ?? starts.map((t) => given[t]?.start),
+      );
+      extents = cutAtMentions(given, mentions);
+      if (extents.length > given.length) {
+        tokens = cutTokens(text, given, extents, mentions, line, !tags);
+      }
+      const spans = tokenSpans(extents, mentions);
+      if (spans.some(({ start, end }) => start === end)) refuse("a span covers no token");
+      if (tags && !same(tagsToSpans(tags), spans)) {
+        refuse(
+          "the tags and the spans mark different entities; correct one of them, or choose its key " +
+            "with --columns tag=KEY",
+        );
+      }
+      tags ??= spansToTags(spans, tokens.length, "iob2");
+      if (extents.length > given.length) starts = startsAt(extents, [...firsts]);
+    } else if (mentions && !tags) {
+      refuse("the tokens do not spell the text that the spans count in");
+    }
+    if (record.sents && extents) {
+      const at = indexer(text, "codepoints");
+      starts = startsAt(extents, record.sents.map(({ start }) => at(start)))
+        .filter((t) => t === 0 || tags?.[t][0] !== "I");
+    }
+    if (tagged) tags ??= tokens.map(() => "O");
+    const sentences = cutIntoSentences(tokens, tags, starts, { source, line });
+    return { sentences, original: extents && { text, extents } };
+  }
+
+  /** The tokens that mentions cut, which only `--repair` allows. */
+  function cutTokens(
+    text: string,
+    given: readonly Extent[],
+    cut: readonly Extent[],
+    mentions: readonly Mention[],
+    line: number,
+    mendable: boolean,
+  ): string[] {
+    const edge = cut.find(({ end }, t) => end !== given[t].end)!.end;
+    const { start, end } = mentions.find(({ start, end }) => start === edge || end === edge)!;
+    if (!options.repair || !mendable) {
+      const remedy = isAscii(text)
+        ? ""
+        : "if it does not count code points, use --offsets; otherwise ";
+      const cause = `the span ${quoted(text.slice(start, end))} does not fit whole tokens`;
+      throw lineError(
+        source,
+        line,
+        `${cause}; ${remedy}${mendable ? "--repair cuts them" : "correct it"}`,
+      );
+    }
+    notes?.count("tokens cut to fit a span", source, line, { times: cut.length - given.length });
+    return cut.map(({ start, end }) => text.slice(start, end));
+  }
+
+  function readFields(fields: Fields, line: number): Passage[] {
+    if (isRejected(fields)) {
+      notes?.count("rejected or ignored records left out", source, line);
+      return [];
+    }
+    if (tagged && fields._view_id === "ner") {
+      notes?.count(
+        "Prodigy's yes-or-no answers, which may leave other entities unmarked",
+        source,
+        line,
+      );
+    }
+    const ours = isOurs(fields);
+    const record = withoutStaleKeys(
+      parseRecord(fields, options, refuser(source, line)),
+      fields,
+      line,
+    );
+    firstLine ??= line;
+    annotated ||= record.spans.size + record.tags.size > 0;
+    const mentions = findMentions(record, line, ours);
+    const passage = record.tokens
+      ? fromTokens(record, mentions, line)
+      : textPassage(record.text!, tagged ? mentions ?? [] : undefined, { source, line });
+    const given = options.columns?.document,
+      keys = typeof given === "string" ? [given] : DOCUMENT_KEYS;
+    const document = keys.map((key) => idOf(fields[key])).find(Boolean);
+    const text = record.text === undefined ? {} : { text: record.text };
+    return [{ ...passage, fields: { ...record.fields, ...text }, id: idOf(fields.id), document }];
+  }
+
+  /** Version 0.1 of `tag` and `convert` copied the input's annotation, and wrote its own after it. */
+  function withoutStaleKeys(record: JsonRecord, fields: Fields, line: number): JsonRecord {
+    const { tags, spans } = record, keys = Object.keys(fields), ours = ["tags", "spans"];
+    const others = [...tags.keys(), ...spans.keys()].filter((key) => !ours.includes(key));
+    const copied = others.length > 0 && tags.has("tags") && spans.has("spans") && isOurs(fields) &&
+      others.every((key) => keys.indexOf(key) < keys.indexOf("tags"));
+    if (!copied) return record;
+    const what = `records read by "spans" and not "${others[0]}", which --columns tag=${
+      others[0]
+    } reads`;
+    notes?.count(what, source, line);
+    return {
+      ...record,
+      tags: new Map([["tags", tags.get("tags")!]]),
+      spans: new Map([["spans", spans.get("spans")!]]),
+    };
+  }
+
+  function push(value: unknown, line: number): Passage[] {
+    const refuse: Refuse = refuser(source, line);
+    // spaCy's training pairs: a text, then its annotations.
+    if (Array.isArray(value) && typeof value[0] === "string" && isObject(value[1])) {
+      return readFields({ text: value[0], ...value[1] }, line);
+    }
+    if (!isObject(value)) {
+      return refuse(`expected an object, but found ${quoted(JSON.stringify(value))}`);
+    }
+    const documents = biocDocuments(value, line, refuse);
+    if (documents) return documents.map((document) => biocPassage(document, finder));
+    // Some tools wrap their records in one object.
+    const inner = "text" in value || "tokens" in value
+      ? undefined
+      : value.data ?? (value.classes && value.annotations);
+    if (Array.isArray(inner)) return inner.filter(Boolean).flatMap((record) => push(record, line));
+    return readTask(value, finder, line) ?? readFields(value, line);
+  }
+
+  function end(): void {
+    if (tagged && firstLine !== undefined && !annotated) {
+      const cause = 'no line has "spans" beside its "text", or "tags" with "tokens"';
+      throw lineError(source, firstLine, `${cause}; name another key with --columns tag=KEY`);
+    }
+    finder.end();
+  }
+
+  return { push, end };
+}
+
+/** The first token at or after each of some rising places in the text. */
+function startsAt(extents: readonly Extent[], places: readonly (number | undefined)[]): number[] {
+  let t = 0;
+  const starts = places.map((place = 0) => {
+    while (extents[t]?.start < place) t++;
+    return t;
+  });
+  return [...new Set([0, ...starts])].filter((start) => start < extents.length);
+}
+
+export function jsonReader(source: string, options: ReaderOptions = {}): PassageReader {
+  const records = recordReader(source, options), passages: Passage[] = [];
+  const values = new JsonValues(source, (value, line) => {
+    for (const passage of records.push(value, line)) passages.push(passage);
+  });
+  return {
+    push: (piece) => (values.push(piece), passages.splice(0)),
+    end: () => (values.end(), records.end(), []),
+  };
+}

@@ -1,0 +1,188 @@
+/** Label Studio: its JSON and JSON-MIN exports, and the predictions that it imports. */
+import { z } from "zod";
+import { textPassage } from "../character_spans.ts";
+import type { MarkedDocument } from "../documents.ts";
+import type { MentionFinder, StatedSpan } from "../mentions.ts";
+import type { Carried, Passage } from "../passage.ts";
+import { type Refuse, refuser } from "../text.ts";
+import { type Fields, isObject, offset, parsed } from "./json_record.ts";
+
+const REGIONS = {
+  schema: z.array(
+    z.object({
+      start: offset,
+      end: offset,
+      text: z.string().nullish(),
+      labels: z.array(z.string()),
+    }),
+  ),
+  expected: 'regions such as {"start": 0, "end": 4, "labels": ["gene"]}',
+};
+
+/** The names in the labelling interface of Label Studio's template for named entities. */
+const TEMPLATE = { from_name: "label", to_name: "text" };
+
+/** What JSON-MIN adds to a task's data. */
+const ABOUT_ANNOTATION = [
+  "annotator",
+  "annotation_id",
+  "created_at",
+  "updated_at",
+  "lead_time",
+  "agreement",
+];
+
+const objectsIn = (value: unknown): Fields[] => Array.isArray(value) ? value.filter(isObject) : [];
+const isRegion = (value: unknown) => isObject(value) && "labels" in value && "start" in value;
+
+/** One annotator's or model's work on a task. */
+interface Answer {
+  readonly results: readonly Fields[];
+  readonly groundTruth?: boolean;
+  readonly time?: string;
+}
+
+interface Task {
+  readonly id: unknown;
+  readonly data: Fields;
+  readonly meta?: unknown;
+  readonly annotations?: readonly Answer[];
+  readonly predictions: readonly Answer[];
+}
+
+function fromExport(record: Fields, data: Fields): Task {
+  const answers = (list: unknown) =>
+    objectsIn(list).filter((answer) => !answer.was_cancelled && !answer.skipped).map((answer) => ({
+      results: objectsIn(answer.result).filter(({ value }) => isRegion(value)),
+      groundTruth: answer.ground_truth === true,
+      time: `${answer.updated_at ?? answer.created_at ?? ""}`,
+    }));
+  const annotations = record.annotations ?? record.completions;
+  return {
+    id: record.id,
+    data,
+    meta: record.meta,
+    annotations: annotations === undefined ? undefined : answers(annotations),
+    predictions: answers(record.predictions),
+  };
+}
+
+/** JSON-MIN has a record for each annotation, with the regions under their control's name. */
+function fromMinimal(record: Fields): Task | undefined {
+  const controls = Object.keys(record).filter((key) => objectsIn(record[key]).some(isRegion));
+  if (controls.length === 0 && !("annotation_id" in record && "lead_time" in record)) return;
+  const results = controls.flatMap((name) =>
+    objectsIn(record[name]).map((value) => ({ from_name: name, value }))
+  );
+  const others = ["id", ...ABOUT_ANNOTATION, ...controls];
+  return {
+    id: record.id,
+    data: Object.fromEntries(Object.entries(record).filter(([key]) => !others.includes(key))),
+    annotations: controls.length > 0 || record.annotation_id ? [{ results }] : [],
+    predictions: [],
+  };
+}
+
+function findText({ data }: Task, names: readonly unknown[], refuse: Refuse): string {
+  const keys = Object.keys(data).filter((key) => typeof data[key] === "string");
+  const key = names.map((name) => keys.find((key) => key.toLowerCase() === `${name}`.toLowerCase()))
+    .find(Boolean) ?? (keys.length === 1 ? keys[0] : undefined);
+  if (key !== undefined) return data[key] as string;
+  return refuse(`the task's data has no "text"; name one of its keys with --columns token=KEY`);
+}
+
+/** Undefined if the record is not Label Studio's. Empty if it is a task that nobody annotated. */
+export function readTask(
+  record: Fields,
+  finder: MentionFinder,
+  line: number,
+): Passage[] | undefined {
+  const { source, options: { tags, notes, columns, repair } } = finder;
+  const refuse: Refuse = refuser(source, line);
+  const task = isObject(record.data) && !("text" in record || "tokens" in record)
+    ? fromExport(record, record.data)
+    : fromMinimal(record);
+  if (!task) return;
+  notes?.choose(source, "is read as Label Studio's tasks");
+  // A model's guesses are not taken for an annotator's, if the file has a place for those.
+  const answers = task.annotations ?? task.predictions;
+  const result = [...answers, ...task.predictions].flatMap(({ results }) => results).at(0);
+  const control = {
+    from_name: `${result?.from_name ?? TEMPLATE.from_name}`,
+    to_name: `${result?.to_name ?? TEMPLATE.to_name}`,
+  };
+  const text = findText(task, [columns?.token, control.to_name, "text"], refuse);
+
+  function mentionsOf({ results }: Answer) {
+    const chosen = results.filter(({ from_name }) =>
+      typeof columns?.tag !== "string" || from_name === columns.tag ||
+      finder.options.shared && !task!.annotations
+    );
+    const regions = parsed("result", chosen.map(({ value }) => value), REGIONS, refuse);
+    return finder.find(
+      text,
+      regions.flatMap(({ start, end, text, labels }) =>
+        labels.map((type): StatedSpan => ({
+          fragments: [{ start, end }],
+          type,
+          text: text ?? undefined,
+          line,
+        }))
+      ),
+    );
+  }
+
+  function findMentions() {
+    if (!task!.annotations) {
+      notes?.choose(source, "has no annotations, so its predictions are read");
+    }
+    const trusted = answers.some((a) => a.groundTruth)
+      ? answers.filter((a) => a.groundTruth)
+      : answers;
+    const all = trusted.toSorted((a, b) => a.time?.localeCompare(b.time!) ?? 0).map(mentionsOf);
+    if (new Set(all.map((mentions) => JSON.stringify(mentions))).size > 1) {
+      if (!repair) {
+        refuse(
+          `task ${
+            task!.id ?? ""
+          } has ${all.length} annotations that differ; mark one as the ground truth, or take the latest with --repair`,
+        );
+      }
+      notes?.count("tasks read by the latest of their annotations", source, line);
+    }
+    return all.at(-1);
+  }
+
+  if (tags !== false && answers.length === 0) {
+    notes?.count("skipped or unannotated tasks left out", source, line);
+    return [];
+  }
+  const { id, data, meta } = task, name = data.document ?? id;
+  const carried: Carried = { format: "label-studio", task: { id, data, meta }, control };
+  const passage = textPassage(text, tags === false ? undefined : findMentions(), { source, line });
+  return [{
+    ...passage,
+    fields: { id, ...data },
+    id: name === undefined ? undefined : `${name}`,
+    carried,
+  }];
+}
+
+/** A task with the entities as one prediction. */
+export function formatTask({ id, text, entities, fields, carried }: MarkedDocument): string {
+  const scores = entities.flatMap(({ confidence }) => confidence ?? []);
+  const result = entities.map(({ start, end, type, text, confidence }, e) => ({
+    id: `e${e + 1}`,
+    ...carried?.control ?? TEMPLATE,
+    type: "labels",
+    value: { start, end, text, labels: [type] },
+    score: confidence,
+  }));
+  // The least certain tasks are the first to check, and Label Studio can sort by this.
+  const score = scores.length > 0 ? scores.reduce((a, b) => Math.min(a, b)) : undefined;
+  const { tokens: _, sentence_starts: __, ...others } = fields ?? {};
+  return JSON.stringify({
+    ...carried?.task ?? { data: { ...others, text, document: id } },
+    predictions: [{ model_version: "partial-ner", score, result }],
+  });
+}

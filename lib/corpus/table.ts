@@ -1,0 +1,170 @@
+/** From the rows of a table with a token in each, such as CoNLL or CSV, to sentences. */
+import { describeLayout, type Layout, METADATA, type Row } from "./columns.ts";
+import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "./limits.ts";
+import type { ReaderOptions } from "./options.ts";
+import type { Passage } from "./passage.ts";
+import { isTag, NEARLY_TAG, suggestsTag, TagReader } from "./tags.ts";
+import { lineError, quoted } from "./text.ts";
+
+const NO_TAG = "expected a token and a tag with a tab, space or comma between them";
+
+/** Gathers tokens into sentences, and sentences into documents. */
+export class SentenceBuilder {
+  #tokens: string[] = [];
+  #tags: string[] = [];
+  #lines: number[] = [];
+  #document?: string;
+  #documents = 0;
+
+  constructor(readonly source: string) {}
+
+  get isEmpty(): boolean {
+    return this.#tokens.length === 0;
+  }
+
+  add(token: string, tag: string | undefined, line: number): void {
+    if (token.length > MAX_TOKEN_LENGTH) {
+      const cause = `the token ${quoted(token)} has over ${MAX_TOKEN_LENGTH} characters`;
+      throw lineError(this.source, line, cause);
+    }
+    if (this.#tokens.length === MAX_SENTENCE_TOKENS) {
+      const cause = `the sentence that starts here has over ${MAX_SENTENCE_TOKENS} tokens; put a ` +
+        "blank line after each sentence, or name a column of ids with --columns sentence=N";
+      throw lineError(this.source, this.#lines[0], cause);
+    }
+    this.#tokens.push(token);
+    this.#lines.push(line);
+    if (tag !== undefined) this.#tags.push(tag);
+  }
+
+  endSentence(passages: Passage[]): void {
+    if (this.isEmpty) return;
+    const sentences = [{ tokens: this.#tokens, tags: this.#tags, lines: this.#lines }];
+    passages.push({ sentences, document: this.#document });
+    this.#tokens = [], this.#tags = [], this.#lines = [];
+  }
+
+  /** A document with no id goes by its number. */
+  startDocument(passages: Passage[], id?: string): void {
+    this.endSentence(passages);
+    this.#documents++;
+    this.#document = id || `${this.#documents}`;
+  }
+}
+
+const isMarker = (cell: string) => cell[0] === "-" && cell.startsWith("-DOCSTART-");
+export const startsDocument = (cells: readonly string[]): boolean => cells.some(isMarker);
+
+/** The id in `# newdoc id = ID`, which is empty in a bare `# newdoc`. */
+export function newDocumentId(comment: string): string | undefined {
+  const match = /^# ?newdoc\b(?:[ _]id *= *(.*))?/.exec(comment);
+  return match ? match[1]?.trim() ?? "" : undefined;
+}
+
+const joined = (cells: readonly string[]) => cells.filter(Boolean).join("\t");
+
+/** Holds one sentence at a time, so it serves a stream as well as a string. */
+export class TableReader {
+  readonly #sentences: SentenceBuilder;
+  readonly #tagReader?: TagReader;
+  readonly #header?: string;
+  readonly #hasIds: boolean;
+  #ids: { sentence?: string; document?: string; firstCount?: string } = {};
+
+  constructor(
+    readonly source: string,
+    readonly layout: Layout,
+    readonly options: ReaderOptions,
+  ) {
+    this.#sentences = new SentenceBuilder(source);
+    if (options.tags !== false) this.#tagReader = new TagReader(source, options);
+    this.#hasIds = (layout.sentence ?? layout.document ?? layout.counter) !== undefined;
+    if (layout.header && layout.width > 1) this.#header = joined(layout.header);
+    const choice = describeLayout(layout);
+    if (choice) options.notes?.choose(source, choice);
+  }
+
+  push({ cells, line }: Row, passages: Passage[]): void {
+    const sentences = this.#sentences, { layout } = this;
+    if (cells.length === 0) return layout.blanksPart ? sentences.endSentence(passages) : undefined;
+    if (isMarker(cells[0]) || layout.token > 0 && isMarker(cells[layout.token] ?? "")) {
+      return sentences.startDocument(passages);
+    }
+    if (line < layout.start) return;
+    if (cells[0][0] === "#" && this.#isComment(cells)) {
+      const id = newDocumentId(cells.join(" "));
+      if (id !== undefined) sentences.startDocument(passages, id);
+      return;
+    }
+    // The fence around a table that was copied from Markdown.
+    if (cells.length === 1 && layout.width > 1 && /^```\w*$/.test(cells[0])) return;
+    // Files that were joined keep their headers.
+    if (this.#header && this.#header === joined(cells)) {
+      this.#ids = {};
+      return sentences.endSentence(passages);
+    }
+    if (this.#hasIds) this.#followIds(cells, passages);
+    const tag = this.#tag(cells, line), token = cells[layout.token];
+    if (!token) {
+      throw lineError(this.source, line, `the token in column ${layout.token + 1} is missing`);
+    }
+    sentences.add(token, tag, line);
+  }
+
+  end(passages: Passage[]): void {
+    this.#sentences.endSentence(passages);
+  }
+
+  /** `#` may also be a token, with a tag like any other. */
+  #isComment(cells: readonly string[]): boolean {
+    const { width, token, tag, marked, blanksPart } = this.layout, text = cells.join(" ");
+    if (!this.#sentences.isEmpty && blanksPart) return false;
+    if (METADATA.test(text)) return true;
+    if (!/^#+ .|^#\w+=|^#(begin|end) /.test(text)) return false;
+    if (tag !== undefined && NEARLY_TAG.test(cells[tag] ?? "")) return false;
+    if (width === 1 || cells.length !== width) return true;
+    return marked && !suggestsTag(cells[tag!]) && (token > 0 || cells.length > 2);
+  }
+
+  #followIds(cells: readonly string[], passages: Passage[]): void {
+    const { layout } = this, ids = this.#ids;
+    const [document, sentence, count] = [layout.document, layout.sentence, layout.counter]
+      .map((c) => c === undefined ? undefined : cells[c]);
+    // An id may be given on its first row alone.
+    if (document && document !== ids.document) {
+      this.#sentences.startDocument(passages, ids.document = document);
+    }
+    const restarted = layout.sentence === undefined && count !== undefined &&
+      count === (ids.firstCount ??= count);
+    if (restarted || sentence && sentence !== ids.sentence) this.#sentences.endSentence(passages);
+    ids.sentence = sentence || ids.sentence;
+  }
+
+  #tag(cells: readonly string[], line: number): string | undefined {
+    const { width, widthLine, token, tag } = this.layout, tagReader = this.#tagReader;
+    if (tag !== undefined && cells.length === width) return tagReader?.tag(cells[tag] ?? "", line);
+    const refusal = (cause: string) => lineError(this.source, line, cause);
+    if (tag === undefined) {
+      if (!tagReader) return;
+      throw refusal(
+        width === 1
+          ? `${NO_TAG}, but found only ${quoted(cells.join(" "))}`
+          : 'this is neither CoNLL with tags such as "O" and "B-gene", nor another format that we ' +
+            `read: it starts with ${quoted(cells.join(" "))}; if it has tags, name their column ` +
+            "with --columns tag=N",
+      );
+    }
+    // Notes after the tag may come and go, but a second tag there means that columns have moved.
+    const noted = tag > token && tag < cells.length &&
+      (cells.findLastIndex(isTag) === tag || this.options.columns?.tag !== undefined);
+    const untagged = cells.length === tag && tag === token + 1 &&
+      (!tagReader || this.options.repair && !isTag(cells[token]));
+    if (cells.length === 1 && !untagged) {
+      throw refusal(`${NO_TAG}, but found only ${quoted(cells[0])}`);
+    }
+    if (!noted && !untagged && (tagReader || cells.length > width)) {
+      throw refusal(`found ${cells.length} columns, but line ${widthLine} has ${width}`);
+    }
+    return tagReader?.tag(cells[tag] ?? "", line);
+  }
+}
