@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import ts from "typescript";
 import { projectPath } from "../../lib/base/files.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { sentencesAsConll } from "../../lib/corpus/write.ts";
@@ -17,6 +18,25 @@ const tagger = await loadModel();
 // @ts-expect-error: the package brings its types.
 const _misuse = () => tagText(tagger, 1);
 console.log(tagText(tagger, "${SENTENCE}")[0].text, (await loadModel("own.safetensors")).types);
+`;
+
+const NODE_SCRIPT = `
+import { loadModel, tagText, trainOnCorpora } from "partial-ner";
+import { tagTokens } from "partial-ner/core";
+const options = { epochs: 5, spareWords: 0, out: "node.safetensors", onWarning() {} };
+const { provenance } = await trainOnCorpora({ corpora: ["toy.tsv=protein"], ...options });
+const [{ spans }] = tagTokens(await loadModel("node.safetensors"), [["Zab1"]]);
+const missing = await loadModel("absent").catch(String);
+const { text } = tagText(await loadModel(), "${SENTENCE}")[0];
+console.log(JSON.stringify([provenance.develScores.micro.f1 > 40, Array.isArray(spans), missing, text]));
+`;
+/** Each mistake is noticed only if the types of ours, of zod and of tfjs all arrive. */
+const MISTAKES = `
+import { loadModel, RECIPES, tagText } from "partial-ner";
+import { tf } from "partial-ner/core";
+tagText(await loadModel(), 1);
+RECIPES.fast.architecture.absent;
+tf.scalar(1).absent;
 `;
 
 /** The package's scripts and its command find Deno on the path. */
@@ -53,6 +73,20 @@ async function trainAndTag(project: string): Promise<void> {
   assert.equal(said, 'NF-kappa B [ "protein" ]\n');
 }
 
+async function useFromNode(project: string): Promise<void> {
+  await writeFiles(project, { "script.mjs": NODE_SCRIPT, "mistakes.mts": MISTAKES });
+  assert.deepEqual(
+    JSON.parse(await run(project, ["node", "script.mjs"])),
+    [true, true, "UserError: Cannot read absent: no such file", "NF-kappa B"],
+  );
+  const program = ts.createProgram([join(project, "mistakes.mts")], {
+    module: ts.ModuleKind.NodeNext,
+    strict: true,
+    skipLibCheck: true,
+  });
+  assert.deepEqual(ts.getPreEmitDiagnostics(program).map(({ code }) => code), [2345, 2339, 2339]);
+}
+
 testWithPermissions("an install in an empty folder trains and tags", async (folder, context) => {
   const repository = join(folder, "repository");
   await snapshot(repository);
@@ -76,7 +110,9 @@ testWithPermissions("an install in an empty folder trains and tags", async (fold
       const bundled = readFileSync(join(bundle, "THIRD-PARTY-NOTICES.txt"), "utf8");
       assert.match(bundled, /^@tensorflow\/tfjs-core \d/m);
       assert.doesNotMatch(bundled, /^(danfojs|plotly|jsdom)/m);
+      assert.doesNotMatch(readFileSync(join(bundle, "core.browser.js"), "utf8"), /"node:/);
       await trainAndTag(join(folder, origin));
     });
   }
+  await context.step("under Node, with its types", () => useFromNode(join(folder, "a package")));
 });
