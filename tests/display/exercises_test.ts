@@ -122,6 +122,9 @@ Deno.test("every number within the tolerance passes, and none far beyond it", as
 Deno.test("a result may be written another way, but may not be another result", async () => {
   const gives = (expected: unknown) =>
     functionExercise({ title: "Constant", reference: () => expected, inputs: [], cases: [[]] });
+  class Point {
+    constructor(readonly a: number) {}
+  }
   const forms: [expected: unknown, right: unknown, wrong: unknown][] = [
     [200 / 3, 66.7, 67],
     [2 / 3, "0.67", 0.7],
@@ -133,7 +136,9 @@ Deno.test("a result may be written another way, but may not be another result", 
     [new Set([1, 2]), [2, 1], [1, 2, 2]],
     [new Map([["a", 1]]), { a: 1 }, { a: 1, b: 2 }],
     [{ a: 1 }, new Map([["a", 1]]), [1]],
-    [[[1, 2]], { arraySync: () => [[1, 2]] }, [1, 2]],
+    [{ a: 1 }, new Point(1), new Point(2)],
+    [new Point(1), new Point(1), new Point(2)],
+    [[0, 1], ["a", "b"].keys(), [0]],
   ];
   for (const [expected, right, wrong] of forms) {
     assert.equal((await check(gives(expected), () => right)).status, "passed", Deno.inspect(right));
@@ -169,6 +174,16 @@ Deno.test("a beginner's slips are named", async () => {
   assert.match(await said(listed, 7 as never), /without calling it/);
   assert.match(await said(paths, (() => Reflect.apply(todo, null, [2187])) as never), /brackets/);
   assert.match(await said(undefined as never, 1 as never), /name that the lesson gave/);
+});
+
+Deno.test("a reference that throws is not blamed on the student", async () => {
+  const broken = functionExercise({
+    ...spec,
+    reference: () => JSON.parse("{"),
+    cases: [[]],
+    inputs: [],
+  });
+  assert.match((await check(broken, () => 1)).message, /checker's own reference threw SyntaxError/);
 });
 
 Deno.test("a mask's grid marks the cells that are wrong", () => {

@@ -12,6 +12,9 @@ function importForCell(specifier: string): Promise<unknown> {
   return import(specifier.startsWith(".") ? new URL(specifier, base).href : specifier);
 }
 
+/** An instance of a class travels as its fields. */
+const portable = (value: unknown) => structuredClone(plainData(value));
+
 export class Answers {
   #declared = new Set<string>();
   #offered = new Map<string, () => Promise<unknown>>();
@@ -58,12 +61,12 @@ export class Answers {
   /** An answer that is a function stays here, to be reached through `call`. */
   async evaluate(exercise: string): Promise<{ isFunction: boolean; value?: unknown }> {
     const answer = await this.#offered.get(exercise)!();
-    if (typeof answer !== "function") return { isFunction: false, value: plainData(answer) };
+    if (typeof answer !== "function") return { isFunction: false, value: portable(answer) };
     this.#functions.set(exercise, answer as () => unknown);
     return { isFunction: true };
   }
 
   async call(exercise: string, args: unknown[]): Promise<unknown> {
-    return plainData(await this.#functions.get(exercise)!(...args));
+    return portable(await this.#functions.get(exercise)!(...args));
   }
 }

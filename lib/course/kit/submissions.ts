@@ -25,7 +25,7 @@ const MOST_MEGABYTES = 50, MOST_CODE_CHARACTERS = 500_000;
 // Outputs, metadata and cell ids differ between front ends, and count for nothing.
 const notebookSchema = z.object({
   cells: z.array(z.object({
-    cell_type: z.string(),
+    cell_type: z.enum(["code", "markdown", "raw"]),
     source: z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(""))]),
   })),
 });

@@ -28,6 +28,9 @@ export type Answer<T> = T | (() => T | Promise<T>);
 export const valueOf = <T>(answer: Answer<T>): T | Promise<T> =>
   answer instanceof Function ? answer() : answer;
 
+/** A fault of whoever wrote the exercise. */
+export class CheckerFault extends Error {}
+
 class NotAttempted extends Error {
   override name = "NotAttempted";
 }
@@ -47,11 +50,12 @@ export function todo(): never {
 
 /** The outcome of `judging`, even if it throws. */
 export function outcomeOf(judging: Promise<Outcome>): Promise<Outcome> {
-  return judging.catch((error) =>
-    isNotAttempted(error)
+  return judging.catch((error): Outcome => {
+    if (error instanceof CheckerFault) return { status: "failed", message: error.message };
+    return isNotAttempted(error)
       ? { status: "not attempted", message: `${error.message}, and run the cell again.` }
-      : { status: "failed", message: `Your answer threw ${explainThrown(error)}` }
-  );
+      : { status: "failed", message: `Your answer threw ${explainThrown(error)}` };
+  });
 }
 
 /** Never throws. End a cell with `await check(…)` to show the verdict. */

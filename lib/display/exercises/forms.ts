@@ -7,17 +7,24 @@ import type { Row } from "./verdict.ts";
 
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
-/** A deep copy as plain data: a tensor or an iterator becomes a list, and an instance its fields. */
-export function plainData<T>(value: T): T {
+/** A deep copy of lists, plain objects and collections. Instances of classes go through `convert`. */
+export function copyOf<T>(value: T, convert = (instance: object): unknown => instance): T {
   if (!isObject(value)) return value;
-  if (Array.isArray(value)) return value.map(plainData) as T;
+  if (Array.isArray(value)) return value.map((item) => copyOf(item, convert)) as T;
   if (ArrayBuffer.isView(value) || value instanceof Set || value instanceof Map) {
     return structuredClone(value);
   }
-  if ("arraySync" in value && value.arraySync instanceof Function) return value.arraySync();
-  if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, plainData) as T;
-  const fields = Object.entries(value).map(([key, item]) => [key, plainData(item)]);
+  if (Object.getPrototypeOf(value) !== Object.prototype) return convert(value) as T;
+  const fields = Object.entries(value).map(([key, item]) => [key, copyOf(item, convert)]);
   return Object.fromEntries(fields);
+}
+
+/** A copy of an answer, with a list for each tensor or iterator. */
+export function plainData<T>(value: T): T {
+  return copyOf(value, (instance) => {
+    if ("arraySync" in instance) return (instance as { arraySync(): unknown }).arraySync();
+    return instance instanceof Iterator ? Array.from(instance, plainData) : instance;
+  });
 }
 
 /** Every number that `written` may mean: "20%" is 20 or 0.2, and "1,500" is 1500 or 1.5. */
@@ -66,7 +73,7 @@ export function conform(actual: unknown, expected: unknown, rounding: boolean): 
     return items?.flatMap((row) => ArrayBuffer.isView(row) ? [...row as Uint8Array] : row)
       .map(inner) ?? actual;
   }
-  if (items && !(actual instanceof Map)) return actual;
+  if (expected.constructor !== Object || (items && !(actual instanceof Map))) return actual;
   const fields = actual instanceof Map ? [...actual] : Object.entries(actual);
   return Object.fromEntries(fields.map(([key, item]) => [key, inner(item, key)]));
 }

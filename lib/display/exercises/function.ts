@@ -2,8 +2,14 @@
 import * as fc from "fast-check";
 import { firstDifference, sketch } from "../comparison.ts";
 import { formatNumber } from "../numbers.ts";
-import { type Described, describedBy, type Exercise, isNotAttempted } from "./exercise.ts";
-import { conform, plainData, rowsOf, unlessMalformed } from "./forms.ts";
+import {
+  CheckerFault,
+  type Described,
+  describedBy,
+  type Exercise,
+  isNotAttempted,
+} from "./exercise.ts";
+import { conform, copyOf, plainData, rowsOf, unlessMalformed } from "./forms.ts";
 import { explainThrown } from "./thrown.ts";
 import type { Outcome, Row } from "./verdict.ts";
 
@@ -95,11 +101,21 @@ export function functionExercise<Args extends unknown[], Result>(
   const differenceOf = (written: unknown, expected: unknown) =>
     firstDifference(inFormOf(written, expected), expected, tolerance);
 
+  function expectedOf(args: Args): Result {
+    try {
+      return plainData(reference(...copyOf(args)));
+    } catch (error) {
+      throw new CheckerFault(
+        `The checker's own reference threw ${error}, which is no fault of this answer.`,
+      );
+    }
+  }
+
   // Every call gets a copy, since a function may change its arguments.
   async function run(attempt: Written<Args, Result>, args: Args): Promise<Trial<Args, Result>> {
-    const expected = reference(...plainData(args));
+    const expected = expectedOf(args);
     try {
-      const written = plainData(await attempt(...plainData(args)));
+      const written = plainData(await attempt(...copyOf(args)));
       const passed = accepts
         ? !!unlessMalformed(() => accepts(inFormOf(written, expected) as Result, expected, ...args))
         : !differenceOf(written, expected);
@@ -120,7 +136,7 @@ export function functionExercise<Args extends unknown[], Result>(
   function diagnose(trials: Trial<Args, Result>[]): string | undefined {
     const explains = (wrong: (trial: Trial<Args, Result>) => unknown) =>
       trials.every((trial) => !trial.threw && !differenceOf(trial.written, wrong(trial)));
-    return mistakes.find(([wrong]) => explains(({ args }) => wrong(...plainData(args))))?.[1] ??
+    return mistakes.find(([wrong]) => explains(({ args }) => wrong(...copyOf(args))))?.[1] ??
       SLIPS.find(([change]) =>
         explains(({ expected }) => typeof expected === "number" ? change(expected) : NaN)
       )?.[1];
@@ -187,7 +203,7 @@ export function functionExercise<Args extends unknown[], Result>(
   async function seal() {
     const visible = await listed(cases, 1);
     const resultsOf = (give: (...args: Args) => unknown) =>
-      visible.map((args) => give(...plainData(args)));
+      visible.map((args) => give(...copyOf(args)));
     return {
       cases: visible,
       results: resultsOf(reference),

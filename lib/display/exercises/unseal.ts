@@ -1,6 +1,6 @@
 /** How a handout's checkers read what `Exercise.seal` left of a solution. */
 import { parse, stringify } from "devalue";
-import { plainData } from "./forms.ts";
+import { copyOf } from "./forms.ts";
 
 /** The fields of a specification. A function's reference and its mistakes become look-ups. */
 export function unseal(data: string): object {
@@ -11,7 +11,7 @@ export function unseal(data: string): object {
     results: unknown[];
     mistakes: [results: unknown[], advice: string][];
   };
-  const keyOf = (args: unknown[]) => stringify(plainData(args));
+  const keyOf = (args: unknown[]) => stringify(copyOf(args));
   const places = new Map(cases.map((args, i) => [keyOf(args), i]));
   const lookUp = (results: unknown[]) => (...args: unknown[]) => results[places.get(keyOf(args))!];
   return {
