@@ -1,22 +1,31 @@
-/** Runs a plan's steps in this JavaScript realm, and gives out the answers that they define. */
+/** Runs a plan's steps here as the kernel runs cells, and gives out the answers that they define. */
+import { runInThisContext } from "node:vm";
 import { plainData } from "../../display/exercises/forms.ts";
-import { ANSWER_PREFIX, IMPORT_FUNCTION, planAnswers, type Step } from "./plan.ts";
+import { compileCell } from "../cell_compiler.ts";
+import * as globals from "../cell_globals.ts";
+import { ANSWER_PREFIX, planAnswers, type Step } from "./plan.ts";
 
-const LIB = new URL("../../", import.meta.url);
+const NOTEBOOKS = new URL("../../../notebooks/", import.meta.url);
 
 /** Wherever the student kept the notebook, its `lib` is ours. */
-function importForCell(specifier: string): Promise<unknown> {
+function importForCell(specifier: string, options?: ImportCallOptions): Promise<unknown> {
   const inLib = specifier.match(/^(?:\.|\/|file:).*?\blib\/(.*)/)?.[1];
-  const base = new URL("../notebooks/", LIB);
-  if (inLib) return import(new URL(inLib, LIB).href);
-  return import(specifier.startsWith(".") ? new URL(specifier, base).href : specifier);
+  const path = inLib ? `../lib/${inLib}` : specifier;
+  return import(path.startsWith(".") ? new URL(path, NOTEBOOKS).href : path, options);
 }
+
+/** What compiled cells call. Nothing interrupts them here: their process is ended instead. */
+const HOOKS = {
+  ...globals,
+  import: importForCell,
+  interrupted: [0],
+  wait: (value: unknown) => value,
+};
 
 /** An instance of a class travels as its fields. */
 const portable = (value: unknown) => structuredClone(plainData(value));
 
 export class Answers {
-  #declared = new Set<string>();
   #offered = new Map<string, () => Promise<unknown>>();
   #fresh = new Set<string>();
   #functions = new Map<string, (...args: unknown[]) => unknown>();
@@ -25,18 +34,10 @@ export class Answers {
   plan = planAnswers;
 
   constructor() {
-    Object.assign(globalThis, { [IMPORT_FUNCTION]: importForCell });
+    Object.assign(globalThis, { $kernel: HOOKS });
   }
 
-  async run({ code, place, line, declares, uses }: Step): Promise<void> {
-    for (const name of declares.filter((name) => !this.#declared.has(name))) {
-      this.#declared.add(name);
-      Object.defineProperty(globalThis, name, {
-        value: undefined,
-        writable: true,
-        configurable: true,
-      });
-    }
+  async run({ code, place, line, uses }: Step): Promise<void> {
     for (const variable of uses.filter((name) => name.startsWith(ANSWER_PREFIX))) {
       const exercise = variable.slice(ANSWER_PREFIX.length);
       const set = (answer: () => Promise<unknown>) => {
@@ -45,10 +46,9 @@ export class Answers {
       };
       Object.defineProperty(globalThis, variable, { set, configurable: true });
     }
-    // The padding and the name give an error its line and its cell.
-    await (0, eval)(
-      `(async () => {${"\n".repeat(line - 1)}${code}\n})()\n//# sourceURL=cell-${place}`,
-    );
+    // The kernel would await a last expression, and in its cell this one need not have been last.
+    const options = { filename: `cell-${place}`, lineOffset: line - 1 };
+    await runInThisContext(compileCell(`${code}\n;void 0;`), options)();
   }
 
   /** The exercises that have been given an answer since this was last asked. */

@@ -124,7 +124,7 @@ function explained(name: string, plan: Plan, findings: Findings): Outcome {
   const met = [...faults].filter(([step]) => plan.needs.get(name)?.has(step) || fatal.has(step))
     .map(([, fault]) => fault);
   if (met.includes(NOT_ATTEMPTED)) return NOT_ATTEMPTED;
-  const missing = outcome?.message.match(/(\S+) is not defined/)?.[1];
+  const missing = outcome?.message.match(/(\S+) (?:is not defined|has no value)/)?.[1];
   const unparsed = plan.unparsed
     .filter(({ source }) => source.includes(name) || (missing && source.includes(missing)))
     .map(({ place, fault }) => `Cell ${place} ${fault}.`);

@@ -25,7 +25,7 @@ export interface SourceCell {
   readonly place: number;
 }
 
-/** One statement, as a script in which declarations have become assignments to globals. */
+/** One top-level statement of a cell, as JavaScript. */
 export interface Step extends Pick<Statement, "declares" | "uses"> {
   readonly code: string;
   readonly place: number;
@@ -44,15 +44,12 @@ export interface Plan {
 
 /** A step offers an answer by assigning a function that gives it to this, plus the exercise's name. */
 export const ANSWER_PREFIX = "__answer_";
-/** What a step calls in place of `import`. */
-export const IMPORT_FUNCTION = "__import";
 
-function redirectCalls(code: string, exercises: readonly string[]): string {
+function redirectChecks(code: string, exercises: readonly string[]): string {
   const edits: Edit[] = [];
   const replace = (start: number, end: number, text: string) =>
     edits.push([start, end, text + code.slice(start, end).replace(/[^\n]/g, "")]);
   full(parseModule(code), (node) => {
-    if (node.type === "ImportExpression") replace(node.start, node.start + 6, IMPORT_FUNCTION);
     if (node.type !== "CallExpression" || lastName(node.callee) !== "check") return;
     const [exercise, answer] = node.arguments, name = answer && lastName(exercise);
     if (!name || !exercises.includes(name)) return;
@@ -60,29 +57,6 @@ function redirectCalls(code: string, exercises: readonly string[]): string {
     replace(answer.end, node.end, "))");
   });
   return edited(code, edits);
-}
-
-function asScript(node: AnyNode, code: string): string {
-  const text = code.slice(node.start, node.end);
-  switch (node.type) {
-    case "ImportDeclaration": {
-      const module = `await ${IMPORT_FUNCTION}(${node.source.raw})`;
-      return node.specifiers.map((one) => {
-        if (one.type === "ImportNamespaceSpecifier") return `${one.local.name} = ${module};`;
-        const key = one.type === "ImportSpecifier" ? lastName(one.imported) : "default";
-        return `${one.local.name} = (${module})[${JSON.stringify(key)}];`;
-      }).join(" ");
-    }
-    case "VariableDeclaration":
-      return node.declarations.map(({ start, end, init }) =>
-        `(${code.slice(start, end)}${init ? "" : " = undefined"});`
-      ).join(" ");
-    case "FunctionDeclaration":
-    case "ClassDeclaration":
-      return `${node.id!.name} = ${text};`;
-    default:
-      return text;
-  }
 }
 
 function kindOf(node: AnyNode): Step["kind"] {
@@ -106,13 +80,13 @@ function assignedBy(node: AnyNode): string[] {
 type Draft = Step & { assigns: string[] };
 
 function stepsOf({ source, place }: SourceCell, exercises: readonly string[]): Draft[] {
-  const code = redirectCalls(stripTypes(source), exercises);
+  const code = redirectChecks(stripTypes(source), exercises);
   const hoisted = ({ type }: AnyNode) => Number(/^(Import|Function)Declaration$/.test(type));
   return statementsOf(code).map(({ node: outer, ...names }) => {
     const node = outer.type === "ExportNamedDeclaration" ? outer.declaration ?? outer : outer;
     return { node, ...names };
   }).sort((a, b) => hoisted(b.node) - hoisted(a.node)).map(({ node, declares, uses }) => ({
-    code: asScript(node, code),
+    code: code.slice(node.start, node.end),
     place,
     line: node.loc!.start.line,
     kind: kindOf(node),
