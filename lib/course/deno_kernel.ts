@@ -10,6 +10,8 @@ import type { SocketType } from "./zmtp.ts";
 export interface DenoKernel extends AsyncDisposable {
   /** Gives the reply to a request on the shell channel, once the kernel is idle again. */
   ask(request: Message): Promise<Message>;
+  /** Sends an `input_reply`. The `input_request` came among the output. */
+  answerPrompt: Send;
   /** Cuts off whatever JavaScript is running, without its `catch` and `finally` blocks. */
   terminate(): Promise<unknown>;
   /** Reaches `cell_runtime.ts` even while a cell is busy. */
@@ -97,6 +99,7 @@ async function startOnFreshPorts(options: KernelOptions, onOutput: Send): Promis
   };
   const shell = await open(connection.shell_port, "DEALER", settle("reply"));
   const control = await open(connection.control_port, "DEALER", settle("reply"));
+  const answerPrompt = await open(connection.stdin_port, "DEALER", onOutput);
   let heard = false;
   await open(connection.iopub_port, "SUB", (message) => {
     heard = true;
@@ -112,6 +115,7 @@ async function startOnFreshPorts(options: KernelOptions, onOutput: Send): Promis
     ask: async (request) =>
       (await Promise.all([exchange(shell, request), expect(request, "idle")]))[0],
     terminate: () => exchange(control, newMessage("interrupt_request")),
+    answerPrompt,
     signal,
     died,
     [Symbol.asyncDispose]: () => owned.disposeAsync(),

@@ -67,7 +67,7 @@ export async function pythonWithLab(): Promise<string> {
   const { name, create, install } = chooseInstaller();
   console.error(
     `JupyterLab is not on the PATH. Installing ${PACKAGES.join(" and ")} with ${name}, once, ` +
-      `into ${VENV} (about 300 MB).`,
+      `into ${VENV} (about 300 MB, and a minute or two).`,
   );
   if (existsSync(VENV)) await attempt("remove", VENV, () => Deno.remove(VENV, { recursive: true }));
   if (!await succeeds(create)) {
@@ -77,6 +77,8 @@ export async function pythonWithLab(): Promise<string> {
   if (!await succeeds([...install, ...PACKAGES])) {
     throw new UserError(`${name} failed, for the reason above. Run deno task lab to try again.`);
   }
+  // JupyterLab runs a script of its own with Node, which would take our package.json as its own.
+  await writeAtomically(join(VENV, "package.json"), '{ "type": "commonjs" }\n');
   await writeAtomically(receipt, wanted);
   return PYTHON;
 }

@@ -30,6 +30,8 @@ export interface Kernel extends AsyncDisposable {
   execute(request: Message, onOutput: Send): Promise<Message>;
   /** Any other request that Deno's kernel answers, such as one for completions. */
   ask(request: Message): Promise<Message>;
+  /** Answers the `input_request` that `prompt()` put among a cell's output. */
+  answerPrompt(value: string | null): void;
   /** Stops the cell, and any loop or training that earlier cells left running. */
   interrupt(): void;
 }
@@ -48,7 +50,7 @@ const INTERRUPTED: End = { error: { ...new Interrupted(), stack: "" } };
 
 export async function startKernel(options: KernelOptions = {}): Promise<Kernel> {
   const sources = new Map<string, string>();
-  let executionCount = 0, interrupted = false;
+  let executionCount = 0, interrupted = false, prompting = false;
   // These serve the latest cell. Output keeps going to it after its end, as when a timer prints.
   let onOutput: Send = () => {}, onInterrupt = () => {};
   let latest = { id: crypto.randomUUID(), onEnd(_: End) {}, onMark() {} };
@@ -58,7 +60,11 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
     await startDenoKernel(options, (message) => {
       const { text, data } = message.content as { text?: string; data?: Record<string, unknown> };
       const report = data?.[REPORT_TYPE] as Report | undefined;
-      if (report?.kind === "stray") {
+      if (message.header.msg_type === "input_request") {
+        prompting = true;
+        if (interrupted) answerPrompt(null);
+        else onOutput(message);
+      } else if (report?.kind === "stray") {
         const error = explain(report.error, sources);
         error.traceback.push("This error comes from code that no cell was awaiting.");
         onOutput(newMessage("error", error));
@@ -68,6 +74,12 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
       else onOutput(message);
     }),
   );
+
+  /** Deno's kernel would keep an answer that comes unasked for the next prompt. */
+  function answerPrompt(value: string | null): void {
+    if (prompting) deno.answerPrompt(newMessage("input_reply", { value }));
+    prompting = false;
+  }
 
   /** Sent as part of a cell's `request`, so that `prompt()` asks under that cell. */
   async function evaluate(code: string, request = executeRequest("")): Promise<void> {
@@ -89,7 +101,7 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
     const end = await until(ended.promise);
     await until(evaluate(`await $kernel.fence("${id}")`));
     await until(fenced.promise);
-    return end;
+    return interrupted && !end.error ? INTERRUPTED : end;
   }
 
   /** Runs a cell to its end, which comes by force if it ignores an interrupt. */
@@ -147,9 +159,11 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
     },
     execute,
     ask: deno.ask,
+    answerPrompt,
     interrupt() {
       interrupted = true;
       deno.signal("interrupt");
+      answerPrompt(null); // A prompt blocks the thread, and nothing else would free it.
       onInterrupt();
     },
     [Symbol.asyncDispose]: () => owned.disposeAsync(),

@@ -60,13 +60,14 @@ function decode(frames: Buffer[], key: string): Message | undefined {
 }
 
 export type Send = (message: Message) => void;
+export type OnMessage = (message: Message, send: Send) => void;
 
 /** Passes on each message that arrives over `socket`, and gives the function that answers. */
 export function openChannel(
   socket: Socket,
   type: SocketType,
   key: string,
-  onMessage: (message: Message, send: Send) => void,
+  onMessage: OnMessage,
 ): Send {
   const peer = speakZmtp(socket, type);
   const send: Send = (message) => peer.send(encode(message, key));

@@ -3,18 +3,20 @@
  * (jupyter-client.readthedocs.io/en/stable/messaging.html), and has `kernel.ts` run the cells.
  */
 import { once } from "node:events";
-import { createServer, type Socket } from "node:net";
+import { createServer } from "node:net";
 import type { Connection } from "./connection.ts";
 import { type Kernel, startKernel } from "./kernel.ts";
 import {
   errorContent,
   type Message,
   newMessage,
+  type OnMessage,
   openChannel,
   replyTo,
   type Send,
 } from "./messages.ts";
 import { Signatures } from "./signatures.ts";
+import type { SocketType } from "./zmtp.ts";
 
 const GATHER_MS = 50;
 /** Requests that go to Deno's kernel as they are. */
@@ -43,16 +45,19 @@ function gatheringText(publish: Send): Send {
 
 /** Serves Jupyter until it asks for a shutdown. */
 export async function relay(connection: Connection): Promise<void> {
-  const { ip, key, stdin_port, hb_port } = connection;
-  const subscribers = new Set<Send>();
-  const publish = gatheringText((message) => subscribers.forEach((send) => send(message)));
+  const { ip, key, hb_port } = connection;
+  const subscribers = new Set<Send>(), keyboards = new Set<Send>();
+  const publish = gatheringText((message) => {
+    const peers = message.header.msg_type === "input_request" ? keyboards : subscribers;
+    for (const send of peers) send(message);
+  });
   const report = (execution_state: string, { header }: Message) =>
     publish(newMessage("status", { execution_state }, header));
 
   const finished = Promise.withResolvers<void>();
   const listening = Promise.withResolvers<void>();
-  // Prompts and heartbeats need no mending, so the kernel serves those two ports itself.
-  const start = () => startKernel({ connection: { ip, key, stdin_port, hb_port } });
+  // Heartbeats need no mending, so Deno's kernel serves that port itself.
+  const start = () => startKernel({ connection: { ip, key, hb_port } });
   let kernel: Promise<Kernel> = listening.promise.then(start);
   const info = kernel.then((first) => first.ask(newMessage("kernel_info_request")));
   info.catch(finished.reject);
@@ -129,16 +134,23 @@ export async function relay(connection: Connection): Promise<void> {
     });
   }
 
-  const listen = (port: number, onClient: (socket: Socket) => void) =>
-    once(createServer(onClient).listen(port, ip), "listening");
+  const onInput = ({ content }: Message) =>
+    void kernel.then((running) => running.answerPrompt(`${content.value}`), () => {});
+
+  /** `peers` holds whoever is connected. */
+  function listen(port: number, type: SocketType, onMessage: OnMessage, peers?: Set<Send>) {
+    const server = createServer((socket) => {
+      const send = openChannel(socket, type, key, onMessage);
+      peers?.add(send);
+      socket.on("close", () => peers?.delete(send));
+    });
+    return once(server.listen(port, ip), "listening");
+  }
   await Promise.all([
-    listen(connection.shell_port, (socket) => openChannel(socket, "ROUTER", key, onShell)),
-    listen(connection.control_port, (socket) => openChannel(socket, "ROUTER", key, serve)),
-    listen(connection.iopub_port, (socket) => {
-      const send = openChannel(socket, "PUB", key, () => {});
-      subscribers.add(send);
-      socket.on("close", () => subscribers.delete(send));
-    }),
+    listen(connection.shell_port, "ROUTER", onShell),
+    listen(connection.control_port, "ROUTER", serve),
+    listen(connection.stdin_port, "ROUTER", onInput, keyboards),
+    listen(connection.iopub_port, "PUB", () => {}, subscribers),
   ]);
   listening.resolve();
   await finished.promise;

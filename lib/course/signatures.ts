@@ -4,10 +4,15 @@
  */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-jsonrpc/node";
 import { projectPath } from "../base/files.ts";
 import { compileCell } from "./cell_compiler.ts";
+
+/** A key that does nothing for longer than this seems broken. */
+const PATIENCE_MS = 1500;
+const NOT_READY = "Still reading the library's types. Ask again in a few seconds.";
 
 // The parts of the Language Server Protocol's answers that we read.
 type Markup = { value: string };
@@ -32,7 +37,12 @@ async function startLanguageServer(): Promise<LanguageServer> {
     rootUri: pathToFileURL(projectPath("/")).href,
     // A client that can ask for diagnostics is sent none unasked, which saves checking the types.
     capabilities: { textDocument: { diagnostic: {} } },
-    initializationOptions: { enable: true, lint: false, documentPreloadLimit: 0 },
+    initializationOptions: {
+      enable: true,
+      config: projectPath("deno.json"),
+      lint: false,
+      documentPreloadLimit: 0,
+    },
   });
   await server.sendNotification("initialized", {});
   // Never on disk. It is in the notebook's folder for the sake of relative imports.
@@ -77,6 +87,16 @@ export class Signatures implements AsyncDisposable {
   #cells = new Set<string>();
   /** Started by the first question, since it takes seconds and 300 MB. */
   #server?: Promise<LanguageServer>;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  /** One question at a time, since they share a document. A server that fails is replaced. */
+  #describe(text: string, offset: number): Promise<string | undefined> {
+    const answer = this.#turn.then(async () =>
+      (await (this.#server ??= startLanguageServer())).describe(text, offset)
+    );
+    this.#turn = answer.catch(() => this[Symbol.asyncDispose]());
+    return answer;
+  }
 
   /** Takes note of a cell that has run. */
   remember(source: string): void {
@@ -91,8 +111,8 @@ export class Signatures implements AsyncDisposable {
     const others = [...this.#cells].reverse().map((cell) => `${cell}\n;\n`).join("");
     const [before, after] = parses(source) ? ["", `\n;\n${others}`] : [others, ""];
     const offset = before.length + [...source].slice(0, cursor).join("").length;
-    const found = await (this.#server ??= startLanguageServer())
-      .then((server) => server.describe(`${before}${source}${after}\nexport {};`, offset));
+    const answer = this.#describe(`${before}${source}${after}\nexport {};`, offset);
+    const found = await Promise.race([answer, sleep(PATIENCE_MS, NOT_READY, { ref: false })]);
     if (!found) return;
     const markdown = found.replaceAll("```tsx", "```typescript").replace("(alias) ", "");
     return { "text/markdown": markdown, "text/plain": markdown.replace(/^```.*\n?/gm, "") };
@@ -100,5 +120,6 @@ export class Signatures implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#server?.then((server) => server[Symbol.asyncDispose](), () => {});
+    this.#server = undefined;
   }
 }

@@ -7,10 +7,11 @@ import type { ErrorContent } from "./messages.ts";
 /** Each cell's source, by the file name that it ran under, such as `cell[3]`. */
 export type Sources = ReadonlyMap<string, string>;
 
-const FRAME = /^\s+at (?:async )?(?:(.+?) \()?(.+):(\d+):\d+\)?$/;
-const CHECKOUT = pathToFileURL(projectPath("/")).href;
+const FRAME = /^\s+at (?:async )?(?:(?!file:)(.+?) \()?(.+):(\d+):\d+\)?$/;
+/** As Deno writes it in a stack trace. */
+const CHECKOUT = decodeURIComponent(pathToFileURL(projectPath("/")).href);
 /** Frames of Deno's, of packages, and of this kernel. */
-const HIDDEN = /^(ext|node):|\/(node_modules|npm)\/|\/lib\/(course\/cell_\w+|base\/interrupt)\.ts$/;
+const HIDDEN = /^(ext|node):|\/(node_modules|npm)\/|^lib\/(course\/cell_\w+|base\/interrupt)\.ts$/;
 const MOST_FRAMES = 10;
 
 /** One line of a cell, under the number that JupyterLab shows beside that cell. */
@@ -21,11 +22,11 @@ export function quoteLine(sources: Sources, filename: string, line: number, with
 
 function frames(stack: string, sources: Sources): string[] {
   const shown = stack.split("\n").flatMap((text) => {
-    const [, name, file, line] = text.match(FRAME) ?? [];
+    const [, name, url, line] = text.match(FRAME) ?? [], file = url?.replace(CHECKOUT, "");
     if (!file || HIDDEN.test(file)) return [];
     const within = name && !/<anonymous>$|^Timeout\./.test(name) ? `, in ${name}` : "";
     if (sources.has(file)) return quoteLine(sources, file, +line, within);
-    return `  at ${file.replace(CHECKOUT, "")}, line ${line}${within}`;
+    return `  at ${file}, line ${line}${within}`;
   });
   // A recursion shows each of its lines once, and a deep call keeps both of its ends.
   const distinct = [...new Set(shown)], excess = distinct.length - MOST_FRAMES;

@@ -26,16 +26,21 @@ export function speakZmtp(socket: Socket, type: SocketType): Peer {
   const ready = `\x05READY\x0bSocket-Type\0\0\0${String.fromCharCode(type.length)}${type}`;
   socket.write(Buffer.concat([greeting, ...frame(Buffer.from(ready), COMMAND)]));
   if (type === "SUB") socket.write(Buffer.concat(frame(SUBSCRIBE_TO_ALL, 0)));
-  // libzmq drops, silently and for good, a peer whose message arrives during the handshake. Other
-  // sockets only answer, but a publisher speaks unasked, so it waits to be sent a subscription.
-  let muted = type === "PUB";
+  // libzmq drops, silently and for good, a peer whose message arrives before it has sent its own
+  // READY. So messages wait for that.
+  let held: Buffer[] | undefined = [];
+  const onReady = () => {
+    for (const bytes of held ?? []) socket.write(bytes);
+    held = undefined;
+  };
   return {
     send(frames) {
-      if (muted) return;
       const last = frames.length - 1;
-      socket.write(Buffer.concat(frames.flatMap((body, i) => frame(body, i < last ? MORE : 0))));
+      const bytes = Buffer.concat(frames.flatMap((body, i) => frame(body, i < last ? MORE : 0)));
+      if (!held) socket.write(bytes);
+      else if (type !== "PUB") held.push(bytes); // A publisher owes nothing to a latecomer.
     },
-    messages: readMessages(socket, () => muted = false),
+    messages: readMessages(socket, onReady),
   };
 }
 
@@ -46,7 +51,7 @@ function frame(body: Uint8Array, flags: number): Uint8Array[] {
   return [head, body];
 }
 
-async function* readMessages(socket: Socket, onMessage: () => void): AsyncGenerator<Buffer[]> {
+async function* readMessages(socket: Socket, onCommand: () => void): AsyncGenerator<Buffer[]> {
   const chunks: AsyncIterator<Buffer> = socket[Symbol.asyncIterator]();
   let unread: Buffer = Buffer.alloc(0);
   const take = async (bytes: number): Promise<Buffer> => {
@@ -67,11 +72,9 @@ async function* readMessages(socket: Socket, onMessage: () => void): AsyncGenera
       const [flags] = await take(1);
       const size = flags & LONG ? Number((await take(8)).readBigUInt64BE()) : (await take(1))[0];
       const body = await take(size);
-      if (flags & COMMAND) continue;
-      frames.push(body);
-      if (flags & MORE) continue;
-      onMessage();
-      yield frames.splice(0);
+      if (flags & COMMAND) onCommand();
+      else frames.push(body);
+      if (!(flags & (COMMAND | MORE))) yield frames.splice(0);
     }
   } catch {
     // Closed, reset and cut off all mean that the other side has gone.

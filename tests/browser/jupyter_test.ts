@@ -123,6 +123,30 @@ testWithPrograms("JupyterLab", ["jupyter-lab", "chromium"], async (folder, conte
     await open(page, "bursts.ipynb");
     assert.deepEqual(textsOf(await runAll(page)), BURSTS.map(({ expected }) => expected));
   });
+  await context.step("shows help on Shift-Tab, and stops a cell from the toolbar", async () => {
+    const cell = page.locator(".jp-Cell:visible").first();
+    const type = async (source: string) => {
+      await page.evaluate(`${PANEL}.content.scrollToItem(0)`);
+      await cell.locator(".cm-content").fill(source);
+    };
+    await type('import { tagText } from "partial-ner"; tagText(');
+    const help = await eventually("the language server", async () => {
+      await page.keyboard.press("Shift+Tab");
+      const text = await page.locator(".jp-Tooltip", { hasText: /\w/ }).innerText();
+      await page.keyboard.press("Escape");
+      await cell.locator(".cm-content").focus();
+      return text.includes("Ask again") ? undefined : text;
+    }, 120);
+    assert.match(help, /tagText\(tagger.*running text/s);
+    await type('const precious = 6 * 7; console.log("started"); await new Promise(() => {})');
+    await page.keyboard.press("Control+Enter");
+    await cell.locator(".jp-OutputArea", { hasText: "started" }).waitFor();
+    await page.locator('[data-command="notebook:interrupt-kernel"]:visible').first().click();
+    await cell.locator(".jp-OutputArea", { hasText: /Interrupted.*line 1/s }).waitFor();
+    await type("Promise.resolve(precious)");
+    await page.keyboard.press("Control+Enter");
+    await cell.locator(".jp-OutputArea-output", { hasText: /^42$/ }).waitFor();
+  });
   await context.step(
     "ends cleanly, having changed no tracked file and nothing at home",
     async () => {

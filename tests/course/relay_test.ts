@@ -157,6 +157,23 @@ testWithPermissions("the project's kernel", async (folder, context) => {
     }
   });
 
+  await step("passes on a prompt, which an interrupt ends", async () => {
+    const stdin = await open(connection.stdin_port, "DEALER");
+    const prompt = async (code: string) => {
+      const request = send(newMessage("execute_request", { code, allow_stdin: true }));
+      await eventually("the prompt", () => about(request).some((m) => m.content.prompt));
+      return request;
+    };
+    const endless = await prompt('for (;;) prompt("Again?")');
+    control(newMessage("interrupt_request"));
+    assert.equal((await finish(endless)).text, "[Interrupted]");
+    stdin(newMessage("input_reply", { value: "too late" }));
+    await run("1");
+    const request = await prompt('console.log(prompt("Name?"), `${precious}`)');
+    stdin(newMessage("input_reply", { value: "Ada" }));
+    assert.equal((await finish(request)).text, "Ada 7\n");
+  });
+
   await step("neither counts nor shows a silent request", async () => {
     const { reply } = await run("1");
     const silent = await finish(send(newMessage("execute_request", { code: "2", silent: true })));
@@ -164,10 +181,11 @@ testWithPermissions("the project's kernel", async (folder, context) => {
   });
 
   await step("gives the signature and doc comment of the name or call at the cursor", async () => {
-    const help = async (marked: string) => {
+    const help = async (marked: string): Promise<string> => {
       const [code, cursor_pos] = [marked.replace("‸", ""), [...marked].indexOf("‸")];
       const { reply } = await finish(send(newMessage("inspect_request", { code, cursor_pos })));
-      return reply.found ? (reply.data as Record<string, string>)["text/plain"] : "";
+      const text = reply.found ? (reply.data as Record<string, string>)["text/plain"] : "";
+      return text.includes("Ask again") ? help(marked) : text;
     };
     await run('import { writeAtomically } from "./base/files.ts"; const twice = 2;');
     await run("/** Doubles. */ function twice(x: number) { return 2 * x }");
@@ -175,6 +193,8 @@ testWithPermissions("the project's kernel", async (folder, context) => {
     assert.match(await help('"😀😀😀"; writeAtomically‸'), ours);
     assert.match(await help('if (1) { writeAtomically("a", ‸'), ours);
     assert.match(await help("tw‸ice(1)"), /twice\(x: number\): number.*\nDoubles\./);
+    const unrun = 'import { tagText } from "partial-ner/course"; tagText(‸)';
+    assert.match(await help(unrun), /^tagText\(tagger: Tagger, .*\nThe entities of running text/);
     assert.equal(await help("1 + ‸ 1"), "");
   });
 
