@@ -53,6 +53,21 @@ export { recurrenceFigure } from "./display/recurrence.ts";
 export { filingGrid, mistakesFigure } from "./display/theorem.ts";
 export { survivorsFigure } from "./display/survivors.ts";
 
+// Real taggers, taken apart
+export { TOY_RECIPE, trainOnToy } from "./course/toy_training.ts";
+export { trainMethod } from "./course/train_method.ts";
+export { type FiveSplitRun, fiveSplitRuns, foldAnnotations } from "./course/five_split.ts";
+export { countOnJnlpba } from "./course/counts.ts";
+export { storedBridge } from "./course/bridge.ts";
+export { computeGradients } from "./training/step.ts";
+export { tokenise } from "./corpus/segment.ts";
+export type { PathDistribution } from "./theory/bits.ts";
+export { breakEvenPrice, type Effort } from "./theory/costs.ts";
+export { lstmFigure, networkFigure } from "./display/network.ts";
+export { tokenGrid, typeGrid } from "./display/grids.ts";
+export { beliefBars, beliefHistogram } from "./display/beliefs.ts";
+export { boundsBand, boundsWedge } from "./display/bounds.ts";
+
 // Progress
 export { progress, progressBar } from "./display/progress.ts";
 export { liveFigure } from "./display/live.ts";

@@ -2,7 +2,7 @@
 import { textTable } from "../base/markdown.ts";
 import { requireSentences } from "../corpus/conll.ts";
 import { findFaults, refuseFaults, type TagFault } from "../corpus/faults.ts";
-import { sentenceDocuments, readAnnotated } from "../corpus/read.ts";
+import { readAnnotated, sentenceDocuments } from "../corpus/read.ts";
 import { detectScheme, tagsToSpans } from "../corpus/schemes.ts";
 import { countTokens } from "../corpus/sentence.ts";
 import { defineCommand, runCommand } from "./command.ts";

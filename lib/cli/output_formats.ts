@@ -79,7 +79,10 @@ const htmlHead = (source: string) =>
 <html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Entities in ${source}</title><style>${new Markup(STYLE)}</style></head><body>\n`.source;
 
-async function* markedDocuments(batches: Batches, unit?: OffsetUnit): AsyncGenerator<MarkedDocument> {
+async function* markedDocuments(
+  batches: Batches,
+  unit?: OffsetUnit,
+): AsyncGenerator<MarkedDocument> {
   let count = 0;
   for await (const group of byDocument(batches)) yield markedDocument(group, ++count, unit);
 }

@@ -1,4 +1,4 @@
-/** Which of the recorded runs a lesson's figure shows. The rule never looks at a score. */
+/** @deprecated The released lessons import this. Use `fiveSplitRuns` of `partial-ner/course`. */
 import type { Table2Record, Table2Settings } from "../runs/table2/record.ts";
 
 type RunMethod = Table2Settings["method"];

@@ -33,6 +33,7 @@ const METHODS = new Map([
   ["standard-small", "#88ccee"],
   ["standard-all", "#44aa99"],
   ["one-type", "#aa4499"],
+  ["teacher", GREY],
   ["separate", "#aaaaaa"],
 ]);
 

@@ -20,7 +20,7 @@ export interface Gradients {
   readonly batch: Batch;
 }
 
-/** `random` draws the dropout. */
+/** The loss of one batch and its gradients, with no update. `random` draws the dropout. */
 export function computeGradients(
   tagger: Tagger,
   examples: readonly Example[],

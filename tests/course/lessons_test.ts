@@ -9,12 +9,8 @@ import { testWithPermissions } from "../support.ts";
 
 /** Lessons that these rules do not yet cover. */
 const NOT_YET_REWRITTEN: string[] = [
-  "05-the-tagger",
-  "06-every-method",
-  "07-the-theorem-on-real-models",
   "08-verdicts",
   "11-partial-or-complete",
-  "12-the-bridge",
 ];
 
 const MOST_LINES = { setup: 12, median: 8, course: 3000 };
