@@ -77,10 +77,11 @@ function chart(options: ChartOptions, data: Trace[], own: FigureLayout = {}): Fi
 
 /** Each series with its colour and its entry in the legend. */
 function styled<S extends Named>(series: readonly S[]) {
-  const colours = seriesColours(series.map(({ name = "" }) => plainOf(name)));
-  return series.map((one, i) => ({
+  const uncoloured = series.filter(({ colour }) => !colour);
+  const colours = seriesColours(uncoloured.map(({ name = "" }) => plainOf(name)));
+  return series.map((one) => ({
     ...one,
-    colour: one.colour ?? colours[i],
+    colour: one.colour ?? colours[uncoloured.indexOf(one)],
     legend: { name: sourceOf(one.name ?? ""), showlegend: one.name !== undefined },
   }));
 }
@@ -176,6 +177,8 @@ export interface BarOptions extends ChartOptions {
 export function barChart(options: BarOptions): Figure {
   const { categories, series, digits, stacked } = options;
   const byCategory = series.length === 1 && !series[0].name && !series[0].colour;
+  // Above a bar, its value would run into the error bar.
+  const inside = stacked || series.some(({ error }) => error);
   const data = styled(series).map(({ y, error, hatched, colour, legend }): Trace => {
     requireLength("bars", y, categories.length);
     requireLength("errors", error, categories.length);
@@ -198,7 +201,7 @@ export function barChart(options: BarOptions): Figure {
       ...(error && errorBars(error, INK)),
       ...(digits !== undefined && {
         text: Array.from(y, (value) => valueText(value, digits)),
-        textposition: error || stacked ? "auto" : "outside",
+        textposition: inside ? "auto" : "outside",
         textangle: 0,
         insidetextanchor: "middle",
         cliponaxis: false,

@@ -26,7 +26,7 @@ function entityHtml(text: string, { type }: Span): string {
   const colour = typeColour(type);
   const style = `padding:2px 4px;border-radius:3px;border-bottom:2px solid ${colour};` +
     `background-color:${translucent(colour, 0.25)}`;
-  const label = markup`<small style="font-size:0.7em;font-weight:bold">${type}</small>`;
+  const label = markup`<small style="font-size:0.7em"><b>${type}</b></small>`;
   return markup`<span style="${style}">${text} ${label}</span>`.source;
 }
 
