@@ -37,9 +37,11 @@ export interface Kernel extends AsyncDisposable {
 }
 
 /** How long an interrupted cell has to reach a loop, an `await` or a training step. */
-const GRACE_MS = 2000;
+const GRACE_MS = 5000;
+/** A module that is cut off as it loads can never be imported again, so imports have longer. */
+const IMPORT_GRACE_MS = 30_000;
 /** How long a kernel whose cell was cut off has to show that it still works. */
-const RECOVERY_MS = 5000;
+const RECOVERY_MS = 10_000;
 
 const RUNTIME = JSON.stringify(import.meta.resolve("./cell_runtime.ts"));
 const INSTALL = `(await import(${RUNTIME})).install((name, options) => import(name, options))`;
@@ -110,7 +112,8 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
     const failIn = (ms: number, error: Error) =>
       new Promise<never>((_, reject) => timers.adopt(setTimeout(reject, ms, error), clearTimeout));
     const overdue = Promise.withResolvers<never>();
-    onInterrupt = () => void failIn(GRACE_MS, new Interrupted()).catch(overdue.reject);
+    const grace = cell.code.includes("$kernel.import(") ? IMPORT_GRACE_MS : GRACE_MS;
+    onInterrupt = () => void failIn(grace, new Interrupted()).catch(overdue.reject);
     timers.defer(() => onInterrupt = () => {});
     try {
       return await run(cell, request, overdue.promise);

@@ -158,9 +158,18 @@ testWithPermissions("a kernel that forgives", async (_, context) => {
     assert.equal(await run("model"), '"the old one"');
   });
 
+  await step("an interrupt lets a slow module finish loading", async () => {
+    const slow = `console.log("stop me");
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5500);
+      export const loaded = true;`;
+    const source = `import { loaded } from "data:text/javascript;base64,${btoa(slow)}"; loaded`;
+    assert.match(await run(`${source} // stop me`), /^Interrupted/);
+    assert.equal(await run(source), "true");
+  });
+
   await step("code that never checks is cut off, and tfjs still finds gradients", async () => {
-    const shown = await run(`import { tf } from "../lib/ops/tf.ts";
-      ${sleep(1)};
+    await run('import { tf } from "../lib/ops/tf.ts"');
+    const shown = await run(`${sleep(1)};
       const endless = tf.customGrad(() => (console.log("stop me"), /(a+)+b/.test("a".repeat(99))));
       tf.grad(endless)(tf.scalar(1))`);
     assert.match(shown, /^Interrupted/);

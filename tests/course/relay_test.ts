@@ -110,7 +110,9 @@ testWithPermissions("the project's kernel", async (folder, context) => {
     const request = start(`console.log("started"); while (true);`);
     await interrupt(request);
     assert.equal((await finish(request)).text, "started\n[Interrupted]");
-    control(newMessage("interrupt_request"));
+    const atRest = newMessage("interrupt_request");
+    control(atRest);
+    await finish(atRest);
     assert.equal((await run("console.log(`${precious}`)")).text, "7\n");
   });
 
