@@ -30,6 +30,7 @@ export { type Random, seededRandom } from "./base/random.ts";
 export { allTypes, countEntities, countTokens, keepTypes, typedCorpus } from "./corpus/sentence.ts";
 export type { Corpus, Sentence, Span, TypeSet } from "./corpus/sentence.ts";
 export { spansToTags, tagsToSpans } from "./corpus/schemes.ts";
+export { type Convention, learnConvention } from "./corpus/convention.ts";
 export { splitByType } from "./corpus/splits.ts";
 export type { Dataset } from "./corpus/parts.ts";
 export { toyDataset } from "./corpus/toy.ts";

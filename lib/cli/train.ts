@@ -13,12 +13,10 @@ import { trainOnCorpora, type TrainOptions } from "../training/train_on_corpora.
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
 import { showProgress } from "./train_progress.ts";
-import { formatScores, formatSupervision } from "./train_tables.ts";
+import { formatInit, formatScores, formatSupervision } from "./train_tables.ts";
 
 interface Options
-  extends
-    ReadingFlags,
-    Pick<TrainOptions, "epochs" | "subwords" | "seed" | "spareWords" | "quantise"> {
+  extends ReadingFlags, Pick<TrainOptions, "init" | "epochs" | "subwords" | "seed" | "spareWords" | "quantise"> {
   corpus: string[];
   dev?: string[];
   method: MethodName;
@@ -30,6 +28,16 @@ interface Options
 
 /** Set in a process that `relaunch` started: the id of the one that waits for it. */
 const LAUNCHER = "PARTIAL_NER_LAUNCHER";
+
+/**
+ * The process that this one must not outlive: its launcher, or else `deno task`, which sets the
+ * variable. Killing either only leaves us with another parent.
+ */
+const parent = Deno.env.get(LAUNCHER) ?? (Deno.env.has("PARTIAL_NER_TASK") ? Deno.ppid : undefined);
+
+function endIfOrphaned(): void {
+  if (parent !== undefined && +parent !== Deno.ppid) Deno.exit(1);
+}
 
 /** Trying V8's options out takes a few seconds, which smaller corpora would not win back. */
 const RELAUNCH_BYTES = 200_000;
@@ -51,8 +59,10 @@ async function relaunch(specs: readonly string[]): Promise<void> {
 }
 
 async function train(options: Options): Promise<void> {
+  // For while it waits. Training never yields to a timer, so each step looks too.
+  Deno.unrefTimer(setInterval(endIfOrphaned, 250));
   await relaunch(options.corpus);
-  const launcher = Deno.env.get(LAUNCHER), say = options.json ? console.error : console.log;
+  const say = options.json ? console.error : console.log;
   const { rename, ...reading } = readOptionsOf(options);
   using progress = showProgress();
   const { provenance, history } = await trainOnCorpora({
@@ -63,10 +73,12 @@ async function train(options: Options): Promise<void> {
     rename,
     reading,
     vectors: options.vectors === "none" ? null : options.vectors,
-    onStart: (corpora, devel) => say(formatSupervision(corpora, devel)),
+    onStart(corpora, devel, known) {
+      say(formatSupervision(corpora, devel));
+      if (options.init) say(formatInit(options.init, known, corpora));
+    },
     onStep(epochs, loss) {
-      // Whoever killed the launcher meant to stop the training.
-      if (launcher && +launcher !== Deno.ppid) Deno.exit(1);
+      endIfOrphaned();
       progress.onStep?.(epochs, loss);
     },
     onWarning: (message) => console.error(`warning: ${message}`),
@@ -85,6 +97,10 @@ await runCommand(withReadingFlags(
       "a file or folder. FILE annotates the types that it marks; FILE=TYPE,TYPE just those",
     )
     .option("--dev <file...>", "likewise; chooses the epoch (default: a tenth is held out)")
+    .option(
+      "--init <model>",
+      "continue from this model, which keeps the types that no corpus annotates",
+    )
     .addOption(
       new Option("--method <name>", "what an O may hide").choices(Object.keys(METHODS))
         .default("partial"),

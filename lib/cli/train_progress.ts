@@ -24,10 +24,9 @@ function describeRole(
   if (role === "teacher") {
     return `First a teacher, up to epoch ${epochs}, to complete the annotation.`;
   }
-  const last = selfTraining!.epochs;
-  return last < epochs
-    ? `Now its student, on those completions up to epoch ${last}, and then on the annotation.`
-    : `Now its student, on those completions alone: the annotation would follow epoch ${last}.`;
+  return `Now its student, on those completions up to epoch ${
+    selfTraining!.epochs
+  }, and then on the annotation.`;
 }
 
 /** On standard error: a line an epoch and, in a terminal, a bar within each. */
@@ -61,7 +60,7 @@ export function showProgress():
       later = teacher ? " for this teacher" : "";
       const title = teacher
         ? `Teacher ${index + 1} of ${count - 1}, from ${stage.corpora[0].name}`
-        : `Training by ${stage.method}`;
+        : `Training by ${stage.method.name}`;
       console.error(`${title}: ${describeStage(stage)}`);
       if (resumed) console.error("Resuming from its checkpoint.");
     },

@@ -1,5 +1,5 @@
 /** What `train` prints before it starts and after it ends. */
-import { allTypes } from "../corpus/sentence.ts";
+import { allTypes, type TypeSet } from "../corpus/sentence.ts";
 import { asMarkdown } from "../runs/grid.ts";
 import { type Provenance, supervisionOf } from "../training/provenance.ts";
 import type { NamedCorpus } from "../training/sources.ts";
@@ -26,6 +26,20 @@ export function formatSupervision(
     textColumns: 2,
   });
   return hiding.length > 0 ? `${table}\n${hiding.join("\n")}\n` : table;
+}
+
+/** What becomes of each type, since its spelling decides that. */
+export function formatInit(model: string, known: TypeSet, corpora: readonly NamedCorpus[]): string {
+  const annotated = allTypes(corpora),
+    fates = {
+      "Kept as they are": known.filter((type) => !annotated.includes(type)),
+      "Trained further": known.filter((type) => annotated.includes(type)),
+      "New": annotated.filter((type) => !known.includes(type)),
+    };
+  const clauses = Object.entries(fates).filter(([, types]) => types.length > 0).map((
+    [fate, types],
+  ) => `${fate}: ${types.join(", ")}.`);
+  return `Continuing from ${model}. ${clauses.join(" ")}\n`;
 }
 
 export function formatScores({ develScores, keptEpoch, epochs, selection }: Provenance): string {

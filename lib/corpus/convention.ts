@@ -8,7 +8,7 @@
  */
 import { z } from "zod";
 import type { Extent } from "./passage.ts";
-import { SYMBOL, UNSPACED_CHARACTER } from "./segment.ts";
+import { type Recut, SYMBOL, UNSPACED_CHARACTER } from "./segment.ts";
 
 /** A context in neither list is left as `tokenise` has it. */
 export const Convention = z.object({
@@ -88,22 +88,21 @@ const SUFFIX = /(?:n['’]t|['’]\p{L}{1,2}|[-/]\p{L}+)$/iu;
 const ENDING = /(?<=[\p{L}\p{N})])(?:n['’]t|['’]\p{L}{1,2}|[-/]\p{L}+)(?![\p{L}\p{N}\p{M}-])/giu;
 const plain = (token: string) => token.toLowerCase().replaceAll("’", "'");
 
-/** The endings that stand alone after a word more often than they end one. */
+/**
+ * Some corpora part an ending only from an entity, as JNLPBA does `-induced`. Left on, it hides that
+ * entity for certain, so it is parted well short of a majority. The share was chosen on devel.
+ */
+const SUFFIX_SHARE = 0.2;
+
+/** The endings that often stand alone after a word. */
 function learnSuffixes(sentences: readonly (readonly string[])[]): string[] {
-  const lead = new Map<string, number>(), alone = new Map<string, number>();
-  for (const tokens of sentences) {
-    tokens.forEach((token, t) => {
-      const match = SUFFIX.exec(token);
-      if (!match || (match.index === 0 && t === 0)) return;
-      const suffix = plain(match[0]);
-      lead.set(suffix, (lead.get(suffix) ?? 0) + (match.index === 0 ? 1 : -1));
-      if (match.index === 0) alone.set(suffix, (alone.get(suffix) ?? 0) + 1);
-    });
-  }
-  return [...alone].filter(([suffix, count]) =>
-    lead.get(suffix)! > 0 && (count > 1 || suffix.includes("'"))
-  )
-    .map(([suffix]) => suffix).sort();
+  const matches = sentences.flatMap((tokens) =>
+    tokens.slice(1).flatMap((token) => [SUFFIX.exec(token)].filter((match) => match !== null))
+  );
+  return [...Map.groupBy(matches, ([ending]) => plain(ending))].filter(([suffix, all]) => {
+    const alone = all.filter(({ index }) => index === 0).length;
+    return alone > SUFFIX_SHARE * all.length && (alone > 1 || suffix.includes("'"));
+  }).map(([suffix]) => suffix).sort();
 }
 
 /**
@@ -197,9 +196,6 @@ export function learnConvention(
   }
   return convention;
 }
-
-/** Takes one sentence of `text`, as `tokenise` cut it, and cuts it again. */
-export type Recut = (text: string, tokens: readonly Extent[]) => Extent[];
 
 export function recutter({ cut, joined, suffixes }: Convention): Recut {
   const isCut = new Map([

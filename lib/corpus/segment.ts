@@ -78,9 +78,13 @@ function* withinLimit(text: string, tokens: Extent[]): Generator<Extent[]> {
   if (first < tokens.length) yield tokens.slice(first);
 }
 
+/** Takes one sentence of `text`, as `tokenise` cut it, and cuts it again. */
+export type Recut = (text: string, tokens: readonly Extent[]) => Extent[];
+
 /** The tokens of each sentence of `text`. No sentence is empty, or past the limit on tokens. */
-export function segment(text: string): Extent[][] {
-  return sentenceEnds(text).flatMap((end, s, ends) => [
-    ...withinLimit(text, partCitation(text, tokenise(text, ends[s - 1] ?? 0, end))),
-  ]);
+export function segment(text: string, recut?: Recut): Extent[][] {
+  return sentenceEnds(text).flatMap((end, s, ends) => {
+    const tokens = partCitation(text, tokenise(text, ends[s - 1] ?? 0, end));
+    return [...withinLimit(text, recut && tokens.length > 0 ? recut(text, tokens) : tokens)];
+  });
 }

@@ -1,5 +1,6 @@
 /** Tagging from a program: a text, tokens, or sentences that are partly annotated. */
 import { UserError } from "../base/errors.ts";
+import { recutter } from "../corpus/convention.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
 import { segment } from "../corpus/segment.ts";
 import type { Sentence, TypeSet } from "../corpus/sentence.ts";
@@ -52,9 +53,9 @@ export function tagTokens(
   return completeSentences(tagger, sentences.map((tokens) => ({ tokens, spans: [] })));
 }
 
-/** The entities of running text, in reading order. */
+/** The entities of running text, in reading order. It is cut as the tagger's corpora were. */
 export function tagText(tagger: Tagger, text: string): TextEntity[] {
-  const sentences = segment(text);
+  const sentences = segment(text, tagger.convention && recutter(tagger.convention));
   const tokens = sentences.map((extents) =>
     extents.map(({ start, end }) => text.slice(start, end))
   );

@@ -9,6 +9,7 @@ import {
   type Safetensors,
   type StoredArray,
 } from "../base/safetensors.ts";
+import { Convention } from "../corpus/convention.ts";
 import { iobesLabels } from "../lattice/labels.ts";
 import { fusedOps } from "../ops/fused/mod.ts";
 import { bytesPerRow, dequantise, quantise } from "../vectors/quantise.ts";
@@ -18,7 +19,7 @@ import { createNetwork } from "./network.ts";
 import { type Tagger, writeWeights } from "./tagger.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
-/** Version 2 added subword vectors and custom encoders, so a version 1 file is one that has neither. */
+/** Version 2 added subword vectors, custom encoders and conventions. Version 1 has none of them. */
 const FORMAT = "partial-ner/model", VERSION = "2", READABLE = ["1", VERSION];
 
 export interface SaveOptions {
@@ -71,6 +72,7 @@ export function encodeModel(
     provenance: JSON.stringify(provenance),
   };
   if (tagger.network.custom) metadata.encoder = "custom";
+  if (tagger.convention) metadata.convention = JSON.stringify(tagger.convention);
   if (tagger.subwords) {
     const { file, centre, length } = tagger.subwords;
     arrays.set("subwords", { shape: [file.length], values: file });
@@ -125,7 +127,10 @@ function decodeTagger({ metadata, arrays }: Safetensors, encoder?: CreateEncoder
   const subwords = metadata.subwords
     ? { ...Scaling.parse(JSON.parse(metadata.subwords)), file: bytes("subwords") }
     : undefined;
-  return { ...parts, subwords, network };
+  const convention = metadata.convention
+    ? Convention.parse(JSON.parse(metadata.convention))
+    : undefined;
+  return { ...parts, subwords, convention, network };
 }
 
 /** The tagger that `encodeModel` wrote, and its provenance. `disposeTagger` frees it. */

@@ -3,7 +3,9 @@ import { spansToTags } from "../corpus/schemes.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import { OUTSIDE } from "../lattice/labels.ts";
 import { type LabelMask, partialMask } from "../lattice/masks.ts";
+import type { Tokens } from "./batch.ts";
 import { spanProbabilities } from "./confidence.ts";
+import { batchEnds, costOf, excessOf, TAGGING_BUDGET } from "./cost.ts";
 import type { Tagger } from "./tagger.ts";
 import { tag, tagWithLattices } from "./tagging.ts";
 
@@ -37,11 +39,66 @@ function merge<S extends Span>(marked: readonly S[], found: S[]): S[] {
     .sort((a, b) => a.start - b.start);
 }
 
+/** A sentence that costs more than a whole batch, in pieces that do not. No marked span is cut. */
+function* piecesOf(tagger: Tagger, { tokens, spans }: Sentence): Generator<Sentence> {
+  if (!excessOf(costOf(tokens, tagger.labels.pairs.length), TAGGING_BUDGET)) {
+    return yield { tokens, spans };
+  }
+  let first = 0;
+  for (const full of batchEnds(tagger, tokens.map((token) => [token]), TAGGING_BUDGET)) {
+    const end = spans.find((span) => span.start < full && full < span.end)?.end ?? full;
+    if (end <= first) continue;
+    const inside = spans.filter(({ start }) => first <= start && start < end);
+    yield { tokens: tokens.slice(first, end), spans: inside.map((span) => shifted(span, -first)) };
+    first = end;
+  }
+}
+
+const shifted = <S extends Span>(span: S, by: number): S => ({
+  ...span,
+  start: span.start + by,
+  end: span.end + by,
+});
+
+/** Gives `find` the sentences as the tagger can take them, and puts its answers together again. */
+function findIn<S extends Span>(
+  tagger: Tagger,
+  sentences: readonly Sentence[],
+  annotated: TypeSet,
+  find: (pieces: Sentence[], tokens: Tokens[], masks: (LabelMask | undefined)[]) => S[][],
+): S[][] {
+  const bySentence = sentences.map((sentence) => [...piecesOf(tagger, sentence)]),
+    pieces = bySentence.flat();
+  const spellings = new Map(tagger.convention?.spellings);
+  const found = find(
+    pieces,
+    pieces.map(({ tokens }) =>
+      spellings.size > 0 ? tokens.map((token) => spellings.get(token) ?? token) : tokens
+    ),
+    pieces.map((piece) => completionMask(tagger, piece, annotated)),
+  ).values();
+  return bySentence.map((pieces) => {
+    let end = 0;
+    return pieces.flatMap(({ tokens: { length } }) => {
+      const start = (end += length) - length;
+      return found.next().value!.map((span) => shifted(span, start));
+    });
+  });
+}
+
 /** Each sentence keeps its spans, and gains the tagger's entities of types outside `annotated`. */
-export function predict(tagger: Tagger, sentences: readonly Sentence[], annotated: TypeSet) {
-  const masks = sentences.map((sentence) => completionMask(tagger, sentence, annotated));
-  return tag(tagger, sentences.map(({ tokens }) => tokens), masks)
-    .map((found, s): Span[] => merge(sentences[s].spans, found));
+export function predict(
+  tagger: Tagger,
+  sentences: readonly Sentence[],
+  annotated: TypeSet,
+): Span[][] {
+  return findIn(
+    tagger,
+    sentences,
+    annotated,
+    (pieces, tokens, masks) =>
+      tag(tagger, tokens, masks).map((found, s) => merge(pieces[s].spans, found)),
+  );
 }
 
 /** As `predict`. Confidences are conditional on what was marked. */
@@ -50,13 +107,17 @@ export function predictWithConfidence(
   sentences: readonly Sentence[],
   annotated: TypeSet,
 ): ScoredSpan[][] {
-  const masks = sentences.map((sentence) => completionMask(tagger, sentence, annotated));
-  const results = tagWithLattices(tagger, sentences.map(({ tokens }) => tokens), masks);
-  return Array.from(results, ({ spans, path, lattice }, s) => {
-    const confidences = spanProbabilities(lattice, path, spans, masks[s]);
-    return merge<ScoredSpan>(
-      sentences[s].spans.map((span) => ({ ...span, confidence: 1, gold: true })),
-      spans.map((span, i) => ({ ...span, confidence: confidences[i] })),
-    );
-  });
+  return findIn(
+    tagger,
+    sentences,
+    annotated,
+    (pieces, tokens, masks) =>
+      Array.from(tagWithLattices(tagger, tokens, masks), ({ spans, path, lattice }, s) => {
+        const confidences = spanProbabilities(lattice, path, spans, masks[s]);
+        return merge<ScoredSpan>(
+          pieces[s].spans.map((span) => ({ ...span, confidence: 1, gold: true })),
+          spans.map((span, i) => ({ ...span, confidence: confidences[i] })),
+        );
+      }),
+  );
 }

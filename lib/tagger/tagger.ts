@@ -1,4 +1,5 @@
 import { seededRandom } from "../base/random.ts";
+import type { Convention } from "../corpus/convention.ts";
 import type { TypeSet } from "../corpus/sentence.ts";
 import { iobesLabels, type Labels } from "../lattice/labels.ts";
 import { fusedOps } from "../ops/fused/mod.ts";
@@ -21,6 +22,13 @@ export interface Tagger {
   readonly wordTable: Float32Array;
   /** With these, a word outside the vocabulary has a vector too. */
   readonly subwords?: Subwords;
+  /** How its corpora cut their tokens, and so how running text is cut for it. */
+  readonly convention?: Convention;
+  /** Where only a part may learn: 1 for each such weight, and how many first numbers of a word. */
+  readonly learns?: {
+    readonly weights: ReadonlyMap<string, Uint8Array>;
+    readonly wordDimensions: number;
+  };
   readonly network: Network;
   readonly ops: Ops;
 }

@@ -8,9 +8,10 @@ import { toLattices } from "../ops/ops.ts";
 import { tf } from "../ops/tf.ts";
 import { buildBatch, type Tokens } from "./batch.ts";
 import { spanProbabilities } from "./confidence.ts";
+import { batchEnds, TAGGING_BUDGET } from "./cost.ts";
 import { lookUpWords, type Tagger } from "./tagger.ts";
 
-/** A word is spelt and projected once a batch, so long batches are quicker. Memory limits them. */
+/** A word is spelt and projected once a batch, so long batches are quicker. */
 const BATCH_TOKENS = 24_000;
 /** Label pairs grow with the square of the types, so a tagger of many takes shorter batches. */
 const BATCH_POTENTIALS = 4e6;
@@ -22,10 +23,9 @@ function* decodeBatches<T>(
   allowed: Masks | undefined,
   read: (paths: Path[], logPotentials: tf.Tensor2D) => T[],
 ): Generator<T> {
-  const limit = Math.min(BATCH_TOKENS, BATCH_POTENTIALS / tagger.labels.pairs.length);
-  for (let first = 0, end = 0; first < sentences.length; first = end) {
-    let tokens = 0;
-    while (end < sentences.length && tokens < limit) tokens += sentences[end++].length;
+  const enough = Math.min(BATCH_TOKENS, BATCH_POTENTIALS / tagger.labels.pairs.length);
+  let first = 0;
+  for (const end of batchEnds(tagger, sentences, TAGGING_BUDGET, enough)) {
     const batch = buildBatch(sentences.slice(first, end), tagger.vocabulary);
     let results: T[] = [];
     tf.tidy(() => {
@@ -38,6 +38,7 @@ function* decodeBatches<T>(
       );
     });
     yield* results;
+    first = end;
   }
 }
 

@@ -4,6 +4,7 @@ import { buildMask } from "../lattice/masks.ts";
 import { buildExamples, type Method, type Proposals } from "../methods/method.ts";
 import { type MethodName, methodOf } from "../methods/mod.ts";
 import type { Tokens } from "../tagger/batch.ts";
+import { growTagger } from "../tagger/grow.ts";
 import { createTagger, disposeTagger, type Tagger, type TaggerOptions } from "../tagger/tagger.ts";
 import { buildVocabulary } from "../tagger/vocabulary.ts";
 import { type LoopOptions, train } from "./loop.ts";
@@ -16,6 +17,8 @@ export interface FitOptions
     Omit<LoopOptions, "warmUp" | "loss">,
     Pick<TaggerOptions, "vectors" | "ops" | "encoder" | "extraLayer"> {
   corpora: readonly Corpus[];
+  /** Continues from this tagger, whose architecture and vectors stand in for the recipe's. */
+  init?: Tagger;
   /** Default: `partial`. */
   method?: MethodName | Method;
   /** What the teachers found, for a method that needs them. */
@@ -37,15 +40,16 @@ export interface Fit {
 
 /** From corpora to one trained tagger of all their types. */
 export async function fitTagger(options: FitOptions): Promise<Fit> {
-  const { corpora, proposals, recipe, vectors, checkpoint, seed = 1 } = options;
+  const { corpora, proposals, recipe, vectors, checkpoint, init, seed = 1 } = options;
   const method = methodOf(options.method ?? "partial");
   if (method.needsTeachers && !proposals) {
     throw new RangeError(`Expected the teachers' proposals for the ${method.name} method`);
   }
-  const tagger = createTagger({
+  const types = allTypes(corpora), sentences = corpora.flatMap((corpus) => corpus.sentences);
+  const tagger = init ? growTagger(init, { types, sentences, seed }) : createTagger({
     ...options,
-    types: allTypes(corpora),
-    vocabulary: buildVocabulary(corpora.flatMap(({ sentences }) => sentences), vectors?.words),
+    types,
+    vocabulary: buildVocabulary(sentences, vectors?.words),
     architecture: recipe.architecture,
   });
   const { labels } = tagger, examples = buildExamples(method, labels, corpora, proposals);

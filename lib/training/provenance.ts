@@ -24,7 +24,16 @@ export function supervisionOf(corpus: NamedCorpus): Supervision {
   return { name, sentences: sentences.length, tokens: countTokens(sentences), entities, hidden };
 }
 
+/** The model that training continued from. */
+export interface Origin {
+  readonly name: string;
+  readonly sha256: string;
+  readonly types: TypeSet;
+  readonly provenance: Record<string, unknown>;
+}
+
 export interface Provenance {
+  readonly init?: Origin;
   readonly method: string;
   /** As it ran, after `epochs` and the size of the corpora had their say. */
   readonly recipe: Recipe;
@@ -55,7 +64,7 @@ function publicName({ name, path }: NamedCorpus, all: readonly NamedCorpus[]): s
 export function provenanceOf(
   { corpora, devel, selection, method, recipe }: Stage,
   { history, best }: Fit,
-  { seed, renaming, vectors }: { seed: number; renaming: Renaming; vectors: string | null },
+  { seed, renaming, vectors, init }: Pick<Provenance, "seed" | "renaming" | "vectors" | "init">,
 ): Provenance {
   const describe = (corpus: NamedCorpus) => ({
     ...supervisionOf(corpus),
@@ -64,6 +73,7 @@ export function provenanceOf(
   });
   return {
     ...{ method: method.name, recipe, seed, renaming, selection },
+    ...init && { init },
     corpora: corpora.map(describe),
     devel: devel.map(describe),
     vectors: vectors && basename(vectors),

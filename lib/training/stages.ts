@@ -99,9 +99,15 @@ export function fingerprintCorpus({ types, sentences }: Corpus): string {
 /** The SHA-256 of all that decides a stage's result. `teachers` are their fingerprints. */
 export function fingerprintStage(
   { corpora, devel, method, recipe }: Stage,
-  shared: { seed: number; vectors?: WordVectors; encoder?: CreateEncoder; teachers?: string[] },
+  shared: {
+    seed: number;
+    vectors?: WordVectors;
+    encoder?: CreateEncoder;
+    teachers?: string[];
+    initHash?: string;
+  },
 ): string {
-  const { seed, vectors, encoder, teachers } = shared;
+  const { seed, vectors, encoder, teachers, initHash } = shared;
   // A caller's code counts by its source, so that an edit starts the run afresh.
   const code = Object.values(METHODS).includes(method) ? [] : [method.mask, method.loss];
   const data = [corpora, devel].map((side) => side.map(fingerprintCorpus));
@@ -109,6 +115,6 @@ export function fingerprintStage(
     .update(stringify([RESULTS_VERSION, data, method.name, recipe, seed, teachers]))
     .update(stringify([vectors?.dimensions, vectors?.words]))
     .update(vectors?.values ?? "")
-    .update([...code, encoder].join(""))
+    .update([...code, encoder, initHash].join(""))
     .digest("hex");
 }

@@ -5,6 +5,7 @@ import type { Random } from "../base/random.ts";
 import { type Loss, marginalLikelihood } from "../methods/loss.ts";
 import { tf } from "../ops/tf.ts";
 import { type Batch, buildBatch } from "../tagger/batch.ts";
+import { batchEnds, TRAINING_BUDGET } from "../tagger/cost.ts";
 import { lookUpWords, type Tagger } from "../tagger/tagger.ts";
 import type { Example } from "../methods/method.ts";
 import { applyGradients, gradientNorm, type OptimiserState } from "./optimiser.ts";
@@ -53,12 +54,42 @@ export function computeGradients(
   return { loss: value, gradients, wordGradients, batch };
 }
 
-function updateWords(tagger: Tagger, { batch, wordGradients }: Gradients, rate: number): void {
+type WordGradients = Pick<Gradients, "batch" | "wordGradients">;
+
+function updateWords(tagger: Tagger, { batch, wordGradients }: WordGradients, rate: number): void {
   const { wordTable, architecture: { wordDimensions: D } } = tagger;
+  const learning = tagger.learns?.wordDimensions ?? D;
   for (let form = 0; form < batch.words.length; form++) {
     const row = batch.words[form] * D;
-    for (let d = 0; d < D; d++) wordTable[row + d] -= rate * wordGradients[form * D + d];
+    for (let d = 0; d < learning; d++) wordTable[row + d] -= rate * wordGradients[form * D + d];
   }
+}
+
+/** A batch that is too costly for one pass takes several, whose gradients add up. */
+function accumulate(
+  tagger: Tagger,
+  examples: readonly Example[],
+  compute: (part: readonly Example[]) => Gradients,
+) {
+  const words: WordGradients[] = [];
+  let loss = 0, gradients: Float32Array[] = [], first = 0;
+  for (const end of batchEnds(tagger, examples.map(({ tokens }) => tokens), TRAINING_BUDGET)) {
+    const part = compute(examples.slice(first, end));
+    if (first === 0) gradients = part.gradients;
+    else gradients.forEach((sum, v) => part.gradients[v].forEach((value, i) => sum[i] += value));
+    words.push({ batch: part.batch, wordGradients: part.wordGradients });
+    loss += part.loss, first = end;
+  }
+  return { loss, gradients, words };
+}
+
+/** Neither optimiser moves a weight whose gradient is always 0. */
+function freeze({ learns, network }: Tagger, gradients: Float32Array[]): void {
+  if (!learns) return;
+  [...network.variables.keys()].forEach((name, v) => {
+    const mask = learns.weights.get(name)!, gradient = gradients[v];
+    for (let i = 0; i < gradient.length; i++) gradient[i] *= mask[i];
+  });
 }
 
 /** Learns from one batch, and returns its loss. A non-finite one changes nothing, and throws. */
@@ -70,8 +101,13 @@ export function trainStep(
 ): number {
   const { recipe, epochsDone, random } = options;
   checkInterrupt();
-  const result = computeGradients(tagger, examples, recipe, random, options.loss);
-  const { loss, gradients } = result, norm = gradientNorm(gradients);
+  const { loss, gradients, words } = accumulate(
+    tagger,
+    examples,
+    (part) => computeGradients(tagger, part, recipe, random, options.loss),
+  );
+  freeze(tagger, gradients);
+  const norm = gradientNorm(gradients);
   if (!Number.isFinite(loss + norm)) {
     throw new UserError(
       `Training diverged in epoch ${epochsDone + 1}, step ${optimiser.steps + 1}: ` +
@@ -81,6 +117,6 @@ export function trainStep(
   const rateDivisor = 1 + recipe.decay * epochsDone;
   const rate = recipe.rate / rateDivisor;
   applyGradients(tagger.network, optimiser, recipe, { gradients, norm, rate });
-  updateWords(tagger, result, recipe.wordRate / rateDivisor);
+  for (const part of words) updateWords(tagger, part, recipe.wordRate / rateDivisor);
   return loss;
 }

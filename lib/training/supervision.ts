@@ -3,6 +3,8 @@ import { UserError } from "../base/errors.ts";
 import { MAX_TYPES } from "../corpus/limits.ts";
 import { allTypes, countEntities, type TypeSet } from "../corpus/sentence.ts";
 import { quoted } from "../corpus/text.ts";
+import { iobesLabels } from "../lattice/labels.ts";
+import { costOf, excessOf, TRAINING_BUDGET } from "../tagger/cost.ts";
 import type { NamedCorpus, Renaming } from "./sources.ts";
 
 /** The CRF has about four label pairs for each pair of types. */
@@ -33,7 +35,7 @@ function absenceWarnings(corpus: NamedCorpus, taught: TypeSet, trains: boolean):
   });
 }
 
-function develWarnings(devel: readonly NamedCorpus[], types: TypeSet): string[] {
+function develWarnings(devel: readonly NamedCorpus[], types: TypeSet, known: TypeSet): string[] {
   if (devel.length === 0) return [];
   if (countEntities(devel, types) === 0) {
     throw new UserError(
@@ -44,7 +46,7 @@ function develWarnings(devel: readonly NamedCorpus[], types: TypeSet): string[] 
     );
   }
   const judged = allTypes(devel);
-  const untaught = judged.filter((type) => !types.includes(type));
+  const untaught = judged.filter((type) => !types.includes(type) && !known.includes(type));
   const unjudged = types.filter((type) => !judged.includes(type));
   return [
     untaught.length > 0 && `No corpus teaches ${listed(untaught)}, so devel scores leave that out.`,
@@ -53,18 +55,47 @@ function develWarnings(devel: readonly NamedCorpus[], types: TypeSet): string[] 
   ].filter((warning) => warning !== false);
 }
 
-/** Returns warnings, and throws where training could not give what was asked for. */
+/** Batches can be cut to fit the memory, but a sentence cannot. */
+function requireAffordable(corpora: readonly NamedCorpus[], types: TypeSet): void {
+  const pairs = iobesLabels(types).pairs.length,
+    { tokens, characters, potentials } = TRAINING_BUDGET;
+  const limits = {
+    tokens: `${tokens} tokens`,
+    characters: `${characters} characters`,
+    potentials: `${
+      Math.floor(potentials / pairs)
+    } tokens, the most that memory allows with ${types.length} types`,
+  };
+  for (const { name, sentences } of corpora) {
+    sentences.forEach(({ tokens }, s) => {
+      const excess = excessOf(costOf(tokens, pairs), TRAINING_BUDGET);
+      if (!excess) return;
+      throw new UserError(
+        `Cannot use ${name}: sentence ${s + 1}, ${quoted(tokens.slice(0, 6).join(" "))}, has over ${
+          limits[excess]
+        }; cut it into shorter ones`,
+      );
+    });
+  }
+}
+
+/**
+ * Returns warnings, and throws where training could not give what was asked for. `known` are the
+ * types of a model that it continues from.
+ */
 export function checkSupervision(
   corpora: readonly NamedCorpus[],
   devel: readonly NamedCorpus[],
   renaming: Renaming,
+  known: TypeSet = [],
 ): string[] {
   if (corpora.length === 0) throw new UserError("Cannot train without a corpus");
-  const types = allTypes(corpora), all = [...corpora, ...devel];
+  const types = [...new Set([...known, ...allTypes(corpora)])], all = [...corpora, ...devel];
   if (types.length > MAX_TYPES) {
     throw new UserError(`Cannot train on ${types.length} types: the limit is ${MAX_TYPES}`);
   }
-  const taught = types.filter((type) => countEntities(corpora, [type]) > 0);
+  requireAffordable(all, types);
+  const taught = types.filter((type) => known.includes(type) || countEntities(corpora, [type]) > 0);
   const unused = Object.keys(renaming).filter((old) =>
     renaming[old] !== old && !all.some(({ renamed }) => renamed.includes(old))
   );
@@ -72,10 +103,8 @@ export function checkSupervision(
     ...corpora.flatMap((corpus) => absenceWarnings(corpus, taught, true)),
     ...devel.flatMap((corpus) => absenceWarnings(corpus, taught, false)),
     ...unused.map((old) => `No corpus marks ${quoted(old)}, so renaming it changes nothing.`),
-    ...caseWarnings(allTypes(all)),
-    ...develWarnings(devel, types),
-    ...types.length > SLOW_TYPES
-      ? [`With ${types.length} types, expect slow epochs and gigabytes of memory.`]
-      : [],
+    ...caseWarnings([...new Set([...known, ...allTypes(all)])]),
+    ...develWarnings(devel, allTypes(corpora), known),
+    ...types.length > SLOW_TYPES ? [`With ${types.length} types, expect slow epochs.`] : [],
   ];
 }

@@ -1,7 +1,7 @@
 /** From a user's corpora to one model: all that `deno task train` does, for TypeScript too. */
 import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
-import type { Span } from "../corpus/sentence.ts";
+import { allTypes, type Span, type TypeSet } from "../corpus/sentence.ts";
 import type { Method, Proposals } from "../methods/method.ts";
 import { type MethodName, methodOf } from "../methods/mod.ts";
 import { saveModel } from "../tagger/model_file.ts";
@@ -9,6 +9,7 @@ import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
 import { tag } from "../tagger/tagging.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import { SHIPPED_VECTORS } from "../vectors/load.ts";
+import { chooseConvention } from "./conventions.ts";
 import {
   checkDestination,
   checkpointBeside,
@@ -18,6 +19,7 @@ import {
   takeTurn,
 } from "./destination.ts";
 import { type Fit, type FitOptions, fitTagger } from "./fit.ts";
+import { continuing, loadInit } from "./init.ts";
 import { coverage, loadPretrained, withWords } from "./pretrained.ts";
 import { type Provenance, provenanceOf } from "./provenance.ts";
 import type { EpochReport } from "./reports.ts";
@@ -36,6 +38,8 @@ export interface TrainOptions
   corpora: readonly CorpusSource[];
   /** They choose the epoch, each on the types that it annotates. Default: a tenth is held out. */
   devel?: readonly CorpusSource[];
+  /** A model file to continue from. It keeps those of its types that no corpus annotates. */
+  init?: string;
   /** Default: `partial`. */
   method?: MethodName | Method;
   /** Applies to every corpus and devel set, and to stated types. */
@@ -52,8 +56,8 @@ export interface TrainOptions
   out?: string;
   /** Saves the word table at four bits a number. The tagger that is returned keeps all 32. */
   quantise?: boolean;
-  /** Once all is read and checked, with the corpora as they were given. */
-  onStart?(corpora: readonly NamedCorpus[], devel: readonly NamedCorpus[]): void;
+  /** Once all is read and checked, with the corpora as they were given, and the types of `init`. */
+  onStart?(corpora: readonly NamedCorpus[], devel: readonly NamedCorpus[], known: TypeSet): void;
   /** Before each teacher, and before the model. `onStep` and `onEpoch` follow for each. */
   onStage?(stage: Stage, place: { index: number; count: number; resumed: boolean }): void;
   /** Default: `console.warn`. */
@@ -123,24 +127,32 @@ function checkpointsOf(
 }
 
 /** Reads and checks everything, so that a mistake is found before any time is spent. */
-async function prepare(options: TrainOptions) {
-  const { rename = {}, seed = 1, vectors: vectorFile = SHIPPED_VECTORS, epochs, out } = options;
+async function prepare(options: TrainOptions, stack: DisposableStack) {
+  const { rename = {}, seed = 1, epochs, out } = options;
+  const { vectors: vectorFile = options.init === undefined ? SHIPPED_VECTORS : null } = options;
   if (epochs !== undefined && !(Number.isInteger(epochs) && epochs > 0)) {
     throw new UserError(`Cannot train for ${epochs} epochs: expected a whole number from 1`);
   }
-  if (options.subwords && vectorFile === null) {
+  if (options.subwords && options.vectors === null) {
     throw new UserError("Cannot set subword vectors beside no word vectors");
   }
   const corpora = await readAll(options.corpora, options, "corpus");
   const devel = await readAll(options.devel ?? [], options, "devel set");
-  const warnings = checkSupervision(corpora, devel, rename), all = [...corpora, ...devel];
+  const all = [...corpora, ...devel], words = wordsOf(all.flatMap(({ sentences }) => sentences));
+  const init = options.init === undefined
+    ? undefined
+    : stack.use(await loadInit(options.init, words, options));
+  const known = init?.tagger.types ?? [], annotated = allTypes(corpora);
+  const warnings = checkSupervision(corpora, devel, rename, known);
   if (out !== undefined) {
-    checkDestination(out, [...all.map(({ files }) => files), vectorFile].flatMap((p) => p ?? []));
+    checkDestination(out, [...all.map(({ files }) => files), vectorFile, options.init].flatMap((p) => p ?? []));
   }
 
   const schedule = { ...options, seed };
-  const model = planStage(corpora, devel, methodOf(options.method ?? "partial"), schedule);
-  const words = wordsOf(all.flatMap(({ sentences }) => sentences));
+  const planned = planStage(corpora, devel, methodOf(options.method ?? "partial"), schedule);
+  const model = init
+    ? { ...planned, recipe: continuing(planned.recipe, init.tagger, annotated) }
+    : planned;
   const pretrained = vectorFile === null
     ? undefined
     : await loadPretrained(vectorFile, words, options.spareWords, model.recipe.enrichment);
@@ -151,22 +163,27 @@ async function prepare(options: TrainOptions) {
         "sentences, and the scores say nothing about new text.",
     );
   }
-  return { corpora, devel, model, teachers: planTeachers(model, schedule), pretrained, warnings };
+  const { convention, warnings: clashes } = chooseConvention(corpora, init?.tagger);
+  warnings.push(...clashes);
+  const teachers = planTeachers(model, schedule);
+  return { corpora, devel, model, teachers, pretrained, vectorFile, init, convention, warnings };
 }
 
 /** Trains one tagger of every type that some corpus annotates. */
 export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
-  const { rename: renaming = {}, seed = 1, vectors: vectorFile = SHIPPED_VECTORS } = options;
+  const { rename: renaming = {}, seed = 1 } = options;
   const { out, encoder, onStep, onEpoch, onRole, onWarning = console.warn } = options;
-  const { corpora, devel, model, teachers, pretrained, warnings } = await prepare(options);
+  using stack = new DisposableStack();
+  const { corpora, devel, model, teachers, pretrained, vectorFile, init, convention, warnings } =
+    await prepare(options, stack);
 
   const stages = [...teachers.values(), model];
-  const shared = { seed, encoder, vectors: pretrained?.used };
+  const shared = { seed, encoder, vectors: pretrained?.used, initHash: init?.origin.sha256 };
   const checkpoints = out ? checkpointsOf(out, stages.slice(0, -1), model, shared) : [];
   if (out && checkpointsBeside(out).some((path) => !checkpoints.includes(path))) {
     warnings.push(`An unfinished run for ${out} had other data or settings, and is not resumed.`);
   }
-  options.onStart?.(corpora, devel);
+  options.onStart?.(corpora, devel, init?.tagger.types ?? []);
   for (const warning of new Set(warnings)) onWarning(warning);
   using turn = out === undefined ? undefined : await takeTurn(out, onWarning);
 
@@ -176,17 +193,31 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
     options.onStage?.(stage, { index, count: stages.length, resumed });
     const checkpoint = path === undefined ? undefined : checkpointFile(path);
     const events = { onStep, onEpoch, onRole, onWarning };
-    return fitTagger({ ...stage, ...shared, ...events, proposals, checkpoint, errorRates: false });
+    return fitTagger({
+      ...stage,
+      ...shared,
+      ...events,
+      init: stage === model ? init?.tagger : undefined,
+      proposals,
+      checkpoint,
+      errorRates: false,
+    });
   }
   const fitted = await fit(model, await gatherProposals(model.corpora, teachers, fit));
   if (fitted.best.devel.micro.f1 === 0) {
     onWarning("The tagger found no devel entity in any epoch. It needs more epochs or more data.");
   }
 
-  let { tagger } = fitted;
+  let tagger: Tagger = { ...fitted.tagger, convention, learns: undefined };
+  if (init) tagger = init.restoreWords(tagger);
   if (pretrained) tagger = withWords(tagger, pretrained.spare);
   if (options.subwords) tagger = { ...tagger, subwords: pretrained?.subwords };
-  const provenance = provenanceOf(model, fitted, { seed, renaming, vectors: vectorFile });
+  const provenance = provenanceOf(model, fitted, {
+    seed,
+    renaming,
+    vectors: vectorFile,
+    init: init?.origin,
+  });
   if (out !== undefined) {
     await saveModel(out, tagger, { provenance, quantise: options.quantise });
     turn?.removeCheckpoints();

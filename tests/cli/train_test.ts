@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { projectPath } from "../../lib/base/files.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { sentencesAsConll as conll } from "../../lib/corpus/write.ts";
 import { readModel } from "../../lib/tagger/model_file.ts";
 import { testWithPermissions } from "../support.ts";
-import { task } from "./support.ts";
+import { finish, flagsOf, printed, start, startTask, task } from "./support.ts";
 
 testWithPermissions("train says who supervises what, and writes one model", async (folder) => {
   const { train: sentences } = toyDataset({ train: 120, devel: 1, test: 1 });
@@ -23,6 +25,7 @@ testWithPermissions("train says who supervises what, and writes one model", asyn
   assert.equal(code, 0, err);
   const genes = texts.b.split("B-GENE").length - 1;
   assert.match(out, new RegExp(`b/k=1,x.tsv \\| train \\| +60 \\| +${genes} \\| +- \\|`));
+  assert.match(err, /^Training by partial: /m);
   assert.match(err, /warning: The types "DNA", "dna" differ only in case/);
   assert.deepEqual(err.match(/^epoch \d+/gm), ["epoch 1", "epoch 2"]);
   assert.deepEqual(readdirSync(join(folder, "models")), ["m"]);
@@ -36,20 +39,13 @@ testWithPermissions("train says who supervises what, and writes one model", asyn
   );
 });
 
-testWithPermissions("train says if a student will stop before the annotation", async (folder) => {
+testWithPermissions("train says when a student turns to the annotation", async (folder) => {
   const { train } = toyDataset({ train: 10, devel: 1, test: 1 });
   Deno.writeTextFileSync(join(folder, "a.tsv"), conll(train));
   const command = "train --corpus a.tsv=protein a.tsv=DNA --recipe strong --vectors none --out m";
-  for (
-    const [epochs, message] of [
-      [12, /student, on those completions alone: the annotation would follow epoch 12\./],
-      [13, /student, on those completions up to epoch 12, and then on the annotation\./],
-    ] as const
-  ) {
-    const { code, stderr } = await task(folder, `${command} --epochs ${epochs}`);
-    assert.equal(code, 0, stderr);
-    assert.match(stderr, message);
-  }
+  const { code, stderr } = await task(folder, `${command} --epochs 4`);
+  assert.equal(code, 0, stderr);
+  assert.match(stderr, /student, on those completions up to epoch 2, and then on the annotation\./);
 });
 
 testWithPermissions("bad input gets one line, and leaves the old model alone", async (folder) => {
@@ -71,4 +67,37 @@ testWithPermissions("bad input gets one line, and leaves the old model alone", a
   }
   assert.deepEqual(readdirSync(folder).sort(), Object.keys(files).sort());
   assert.equal(Deno.readTextFileSync(join(folder, "model")), "old");
+});
+
+testWithPermissions("killing the task ends every process that it started", async (folder) => {
+  const corpus = conll(toyDataset({ train: 20, devel: 1, test: 1 }).train);
+  // Blank lines make the file large enough for a second process.
+  for (const padding of ["", "\n".repeat(200_000)]) {
+    Deno.writeTextFileSync(join(folder, "a.tsv"), corpus + padding);
+    const command = startTask(folder, "train --corpus a.tsv --epochs 400 --vectors none --out m");
+    await command.stdin.close();
+    let log = "", killed = false;
+    // The pipe ends only when its last writer has.
+    for await (const text of command.stderr.pipeThrough(new TextDecoderStream())) {
+      log += text;
+      if (!killed && /^epoch/m.test(log)) command.kill("SIGKILL"), killed = true;
+    }
+    await Promise.all([command.stdout.cancel(), command.status]);
+    assert.ok(killed, log);
+    assert.doesNotMatch(log, /epoch 400/);
+  }
+  Deno.writeTextFileSync(join(folder, "a.tsv"), corpus);
+  await printed(task(folder, "train --corpus a.tsv --epochs 1 --vectors none --out m"));
+  assert.deepEqual(readdirSync(folder).sort(), ["a.tsv", "m"]);
+}, { ignore: Deno.build.os === "windows" });
+
+testWithPermissions("what a killed --out leaves goes with the next run", async (folder) => {
+  const args = ["run", ...flagsOf("tag"), projectPath("lib", "cli", "tag.ts"), "--out", "o.tsv"];
+  const command = start(folder, Deno.execPath(), args);
+  while (readdirSync(folder).length === 0) await setTimeout(50);
+  command.kill("SIGKILL");
+  await finish(command);
+  assert.equal(readdirSync(folder).length, 1);
+  await printed(task(folder, "tag --out o.tsv", "Tat binds."));
+  assert.deepEqual(readdirSync(folder), ["o.tsv"]);
 });

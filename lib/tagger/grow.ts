@@ -1,0 +1,183 @@
+/**
+ * A trained tagger as the start of another, with more types, words and characters.
+ *
+ * If the new corpora say nothing about some of its types, training would forget them. So the old
+ * network is frozen, and every layer gains new units, as in progressive networks (Rusu et al.
+ * 2016). New units read old ones, never the reverse, so the potentials of those types cannot change.
+ */
+import type { Sentence, TypeSet } from "../corpus/sentence.ts";
+import { OUTSIDE } from "../lattice/labels.ts";
+import { tf } from "../ops/tf.ts";
+import type { WordVectors } from "../vectors/word_vectors.ts";
+import type { Architecture } from "./architecture.ts";
+import { buildBatch } from "./batch.ts";
+import { createTagger, lookUpWords, readWeights, type Tagger, writeWeights } from "./tagger.ts";
+import { buildVocabulary, UNKNOWN, vocabularyOf } from "./vocabulary.ts";
+
+/** What is added beside a frozen network. */
+const ADDED = { wordDimensions: 32, characterDimensions: 16, characterUnits: 32, wordUnits: 50 };
+/** A new label starts with the potentials of `O`, less this, so that at first it is never chosen. */
+const HANDICAP = 3;
+
+/** For each place along an axis of a new variable, the old variable's place there, or `NEW`. */
+type Axis = readonly number[];
+const NEW = -1;
+
+const range = (length: number, at: (i: number) => number = (i) => i) =>
+  Array.from({ length }, (_, i) => at(i));
+
+/** Blocks side by side, such as an LSTM's gates or directions, each of which grew at its end. */
+function blocks(count: number, oldWidth: number, newWidth: number): Axis {
+  return range(
+    count * newWidth,
+    (i) => i % newWidth < oldWidth ? Math.floor(i / newWidth) * oldWidth + i % newWidth : NEW,
+  );
+}
+
+/** A word vector grows at its start, because its subword half must come last. */
+function wordAxis(base: Tagger, grown: Tagger): Axis {
+  const D = grown.architecture.wordDimensions, added = D - base.architecture.wordDimensions;
+  return range(D, (d) => d < added ? NEW : d - added);
+}
+
+/** Where each old number goes. A variable is [directions × rows × columns], or has fewer axes. */
+interface Placement {
+  /** The inputs. */
+  rows: Axis;
+  /** The outputs, each of which is one unit's or one label pair's. */
+  columns: Axis;
+  /** Which of the old columns are frozen. Default: all. */
+  freezes?(column: number): boolean;
+}
+
+function placements(base: Tagger, grown: Tagger, kept: TypeSet): Map<string, Placement> {
+  const [old, now] = [base.architecture, grown.architecture], { labels } = grown;
+  const axis = (count: number, size: keyof typeof ADDED) => blocks(count, old[size], now[size]);
+  const lstm = (name: string, inputs: Axis, units: keyof typeof ADDED): [string, Placement][] => [
+    [`${name}.input`, { rows: inputs, columns: axis(4, units) }],
+    [`${name}.recurrent`, { rows: axis(1, units), columns: axis(4, units) }],
+    [`${name}.bias`, { rows: [0], columns: axis(4, units) }],
+  ];
+  const characters = range(
+    grown.vocabulary.characters.size + 1,
+    (c) => c > base.vocabulary.characters.size ? UNKNOWN : c,
+  );
+  const spelling = axis(2, "characterUnits").map((i) => i === NEW ? NEW : old.wordDimensions + i);
+
+  // The old types come first, so their labels keep their numbers.
+  const oldLabel = (label: number) => label < base.labels.names.length ? label : OUTSIDE;
+  const isKept = (label: number) => label === OUTSIDE || kept.includes(labels.typeOf[label]!);
+  const byLabel = { columns: range(labels.names.length, oldLabel), freezes: isKept };
+  const byPair = {
+    columns: labels.pairs.map(({ from, to }) =>
+      base.labels.pairIndex[oldLabel(from)][oldLabel(to)]
+    ),
+    freezes: (pair: number) => isKept(labels.pairs[pair].from) && isKept(labels.pairs[pair].to),
+  };
+  return new Map([
+    ["characters", { rows: characters, columns: axis(1, "characterDimensions") }],
+    ...lstm("characterLstm", axis(1, "characterDimensions"), "characterUnits"),
+    ...range(now.wordLayers).flatMap((layer) =>
+      lstm(
+        `wordLstm${layer + 1}`,
+        layer === 0 ? [...wordAxis(base, grown), ...spelling] : axis(2, "wordUnits"),
+        "wordUnits",
+      )
+    ),
+    ["crf.weights", {
+      rows: axis(2, "wordUnits"),
+      ...now.potential === "pairwise" ? byPair : byLabel,
+    }],
+    ["crf.bias", { rows: [0], ...byPair }],
+  ]);
+}
+
+/** Fills the old columns of `values`, with 0 for their new inputs. Returns 1 where one may learn. */
+function place(
+  values: Float32Array,
+  old: tf.Variable,
+  { rows, columns, freezes = () => true }: Placement,
+): Uint8Array {
+  const source = old.dataSync(), learns = new Uint8Array(values.length).fill(1);
+  const directions = values.length / rows.length / columns.length, oldColumns = old.shape.at(-1)!;
+  const oldRows = source.length / directions / oldColumns,
+    frozen = columns.map((_, c) => freezes(c));
+  for (let d = 0, i = 0; d < directions; d++) {
+    for (const row of rows) {
+      for (let c = 0; c < columns.length; c++, i++) {
+        if (columns[c] === NEW) continue;
+        values[i] = row === NEW ? 0 : source[(d * oldRows + row) * oldColumns + columns[c]];
+        if (frozen[c]) learns[i] = 0;
+      }
+    }
+  }
+  return learns;
+}
+
+/** These words as `base` reads them, known or not, with zeros in front up to `dimensions`. */
+export function vectorsOf(base: Tagger, words: readonly string[], dimensions: number): WordVectors {
+  const D = base.architecture.wordDimensions, values = new Float32Array(words.length * dimensions);
+  const rows = tf.tidy(() => lookUpWords(base, buildBatch([words], base.vocabulary)).dataSync());
+  words.forEach((_, w) => values.set(rows.subarray(w * D, (w + 1) * D), (w + 1) * dimensions - D));
+  return { words, dimensions, values };
+}
+
+/** The types of `base` that corpora of these types say nothing about, and that are frozen. */
+export const keptTypes = (base: Tagger, types: TypeSet): TypeSet =>
+  base.types.filter((type) => !types.includes(type));
+
+export function grownArchitecture(base: Tagger, types: TypeSet): Architecture {
+  const architecture = { ...base.architecture };
+  if (keptTypes(base, types).length === 0) return architecture;
+  for (const size of Object.keys(ADDED) as (keyof typeof ADDED)[]) {
+    if (architecture[size] > 0) architecture[size] += ADDED[size];
+  }
+  return architecture;
+}
+
+export interface Growth {
+  /** The types that the new corpora annotate. */
+  types: TypeSet;
+  /** Their sentences, whose repeated words and characters join the vocabulary. */
+  sentences: readonly Sentence[];
+  seed?: number;
+}
+
+/** A new tagger that tags as `base` does, ready to train. `base` is left as it is. */
+export function growTagger(base: Tagger, { types, sentences, seed }: Growth): Tagger {
+  if (base.network.custom) {
+    throw new RangeError("Cannot continue from a tagger with a custom encoder");
+  }
+  const kept = keptTypes(base, types), architecture = grownArchitecture(base, types);
+  const repeated = buildVocabulary(sentences);
+  const vocabulary = vocabularyOf(
+    [...base.vocabulary.words.keys(), ...repeated.words.keys()],
+    [...base.vocabulary.characters.keys(), ...repeated.characters.keys()],
+  );
+  const D = architecture.wordDimensions, added = D - base.architecture.wordDimensions;
+  const grown = createTagger({
+    types: [...new Set([...base.types, ...types])],
+    vectors: vectorsOf(base, [...vocabulary.words.keys()], D),
+    ...{ vocabulary, architecture, seed, ops: base.ops },
+  });
+  grown.wordTable.fill(0, 0, added).set(base.wordTable.subarray(0, D - added), added); // The unknown word.
+
+  const weights = readWeights(grown.network), places = placements(base, grown, kept);
+  const learning = new Map(
+    [...weights].map((
+      [name, values],
+    ) => [name, place(values, base.network.variables.get(name)!, places.get(name)!)]),
+  );
+  const bias = weights.get("crf.bias")!;
+  grown.labels.pairs.forEach(({ to }, pair) => {
+    if (to >= base.labels.names.length) bias[pair] -= HANDICAP;
+  });
+  writeWeights(grown.network, weights);
+  const { subwords, convention } = base;
+  return {
+    ...grown,
+    subwords,
+    convention,
+    learns: kept.length > 0 ? { weights: learning, wordDimensions: added } : undefined,
+  };
+}

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { typedCorpus } from "../../lib/corpus/sentence.ts";
+import { toyDataset } from "../../lib/corpus/toy.ts";
+import { logPotential } from "../../lib/lattice/lattice.ts";
+import type { Architecture } from "../../lib/tagger/architecture.ts";
+import { growTagger } from "../../lib/tagger/grow.ts";
+import type { Tagger } from "../../lib/tagger/tagger.ts";
+import { tagWithLattices } from "../../lib/tagger/tagging.ts";
+import { fitTagger } from "../../lib/training/fit.ts";
+import { TINY, tinyProblem } from "../training/support.ts";
+
+const sentences = toyDataset({ train: 60, devel: 1, test: 1 }).train.slice(20);
+sentences.push({ tokens: ["Žůb", "Žůb"], spans: [{ start: 0, end: 1, type: "RNA" }] });
+
+/** The largest change in the potential of a step between these labels of `base`. */
+function drift(base: Tagger, grown: Tagger, types: readonly string[]): number {
+  const tokens = [...sentences.slice(-5).map(({ tokens }) => tokens), ["neverseen", "€"]];
+  const [before, after] = [base, grown].map((tagger) =>
+    [...tagWithLattices(tagger, tokens)].map(({ lattice }) => lattice)
+  );
+  const counts = (label: number) => label === 0 || types.includes(base.labels.typeOf[label]!);
+  const steps = base.labels.pairs.filter(({ from, to }) => counts(from) && counts(to));
+  return Math.max(
+    ...tokens.flatMap((words, s) =>
+      words.flatMap((_, t) =>
+        steps.map(({ from, to }) =>
+          Math.abs(logPotential(before[s], t, from, to) - logPotential(after[s], t, from, to))
+        )
+      )
+    ),
+  );
+}
+
+const ARCHITECTURES: Partial<Architecture>[] = [{}, {
+  potential: "emission-transition",
+  constrained: false,
+}, { characterUnits: 0, wordLayers: 1 }];
+for (const architecture of ARCHITECTURES) {
+  Deno.test(`training leaves an unmarked type's potentials alone: ${JSON.stringify(architecture)}`, async () => {
+    const { tagger: init } = tinyProblem(20, { architecture }),
+      corpora = [typedCorpus(sentences, ["RNA", "DNA"])];
+    const { tagger } = await fitTagger({
+      init,
+      corpora,
+      devel: corpora,
+      recipe: { ...TINY, epochs: 1 },
+    });
+    assert.deepEqual(tagger.types, ["protein", "DNA", "RNA"]);
+    assert.ok(drift(init, tagger, ["protein"]) < 1e-5);
+    assert.ok(drift(init, tagger, ["DNA"]) > 0.1, "the type that is marked has learnt");
+  });
+}
+
+Deno.test("if every type is marked, a tagger starts as it was, and no larger", () => {
+  const { tagger: base } = tinyProblem(20);
+  const grown = growTagger(base, { types: ["RNA", "DNA", "protein"], sentences });
+  assert.deepEqual([grown.architecture, grown.learns], [base.architecture, undefined]);
+  assert.ok(grown.vocabulary.words.has("žůb") && grown.vocabulary.characters.has("Ž"));
+  assert.ok(drift(base, grown, base.types) < 1e-5);
+});
