@@ -103,9 +103,8 @@ async function tag(path: string, options: Options): Promise<void> {
   async function* batches() {
     let started = false;
     try {
-      for await (
-        const batch of tagPassages(source.passages(source.rereadable ? undefined : notes), find)
-      ) {
+      const passages = source.passages(source.rereadable ? undefined : notes);
+      for await (const batch of tagPassages(passages, find, tagger.convention)) {
         notes.tellChoices();
         yield batch;
         started = true;

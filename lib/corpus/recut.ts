@@ -1,33 +1,41 @@
-/** Passages of running text, cut again as a model's corpora were. */
+/** Text that a reader has cut into the usual tokens, cut again as a model's corpora were. */
 import { cutAtMentions, tokenSpans } from "./character_spans.ts";
-import type { Extent, Passage } from "./passage.ts";
+import { type Extent, joinTokens, type Passage } from "./passage.ts";
 import { spansToTags, tagsToSpans } from "./schemes.ts";
 import type { Recut } from "./segment.ts";
+import type { Sentence, Span } from "./sentence.ts";
 
-/** A file's own tokens are never changed. Ours are, and the entities keep their characters. */
+/** One sentence. Its entities keep their characters. */
+function cutAgain(text: string, usual: readonly Extent[], spans: readonly Span[], recut: Recut) {
+  const mentions = spans.map(({ start, end, type }) => ({
+    start: usual[start].start,
+    end: usual[end - 1].end,
+    type,
+  }));
+  const extents = cutAtMentions(recut(text, usual), mentions);
+  const tokens = extents.map(({ start, end }) => text.slice(start, end));
+  return { extents, tokens, spans: tokenSpans(extents, mentions) };
+}
+
+/** A passage whose tokens are the file's own is left as it is. */
 export function recutPassage(passage: Passage, recut: Recut): Passage {
   const { original, segmented } = passage;
   if (!original || !segmented) return passage;
-  const { text } = original, extents: Extent[][] = [];
+  const { text } = original, bySentence: Extent[][] = [];
   let passed = 0;
   const sentences = passage.sentences.map((rows) => {
     const usual = original.extents.slice(passed, passed += rows.tokens.length);
-    const mentions = tagsToSpans(rows.tags)
-      .map(({ start, end, type }) => ({
-        start: usual[start].start,
-        end: usual[end - 1].end,
-        type,
-      }));
-    const pieces = cutAtMentions(recut(text, usual), mentions);
-    extents.push(pieces);
-    return {
-      ...rows,
-      tokens: pieces.map(({ start, end }) => text.slice(start, end)),
-      tags: rows.tags.length > 0
-        ? spansToTags(tokenSpans(pieces, mentions), pieces.length, "iob2")
-        : [],
-      lines: pieces.map(() => rows.lines[0]),
-    };
+    const { extents, tokens, spans } = cutAgain(text, usual, tagsToSpans(rows.tags), recut);
+    bySentence.push(extents);
+    const tags = rows.tags.length > 0 ? spansToTags(spans, tokens.length, "iob2") : [];
+    return { ...rows, tokens, tags, lines: tokens.map(() => rows.lines[0]) };
   });
-  return { ...passage, sentences, original: { text, extents: extents.flat() } };
+  return { ...passage, sentences, original: { text, extents: bySentence.flat() } };
+}
+
+/** With no text to show which tokens touched, they can only be cut further. */
+export function recutSentence(sentence: Sentence, recut: Recut): Sentence {
+  const { text, extents } = joinTokens(sentence.tokens);
+  const { tokens, spans } = cutAgain(text, extents, sentence.spans, recut);
+  return { ...sentence, tokens, spans };
 }

@@ -1,9 +1,11 @@
 /** Tagging a file of any size, a piece at a time. */
 import { requireSentences } from "../corpus/conll.ts";
+import { type Convention, recutter } from "../corpus/convention.ts";
 import type { MarkedPassage } from "../corpus/documents.ts";
 import { FaultFinder, refuseFaults } from "../corpus/faults.ts";
 import type { Notes } from "../corpus/options.ts";
 import type { Passage, SentenceRows } from "../corpus/passage.ts";
+import { recutPassage } from "../corpus/recut.ts";
 import { SchemeDetector, tagsToSpans } from "../corpus/schemes.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import type { Source } from "../corpus/source.ts";
@@ -42,13 +44,16 @@ export async function surveyGold(source: Source, repair: boolean, notes: Notes):
   return [...types].sort();
 }
 
-/** Each piece's passages, with what `find` makes of their sentences. */
+/** Each piece's passages, with what `find` makes of their sentences. Text is cut by `convention`. */
 export async function* tagPassages(
   pieces: AsyncIterable<Passage[]>,
   find: (sentences: Sentence[]) => Span[][],
+  convention?: Convention,
 ): AsyncGenerator<MarkedPassage[]> {
-  for await (const passages of pieces) {
-    if (passages.length === 0) continue;
+  const recut = convention && recutter(convention);
+  for await (const piece of pieces) {
+    if (piece.length === 0) continue;
+    const passages = recut ? piece.map((passage) => recutPassage(passage, recut)) : piece;
     const found = find(
       passages.flatMap(({ sentences }) => sentences)
         .map(({ tokens, tags }) => ({ tokens, spans: tagsToSpans(tags) })),

@@ -13,11 +13,8 @@ import type { Origin } from "./provenance.ts";
 import type { Recipe } from "./recipes.ts";
 
 export interface Init extends Disposable {
-  /** The model, knowing only the words that training will read, so that checkpoints stay small. */
   readonly tagger: Tagger;
   readonly origin: Origin;
-  /** A tagger that grew from it, with the model's other words again. */
-  restoreWords(grown: Tagger): Tagger;
 }
 
 /** What the model has already settled. */
@@ -25,7 +22,6 @@ const SETTLED = { vectors: "vectors", subwords: "subword vectors", encoder: "enc
 
 export async function loadInit(
   path: string,
-  words: ReadonlySet<string>,
   options: Partial<Record<keyof typeof SETTLED, unknown>>,
 ): Promise<Init> {
   for (const [option, name] of Object.entries(SETTLED)) {
@@ -33,27 +29,28 @@ export async function loadInit(
     throw new UserError(`Cannot choose the ${name} when continuing from ${path}: it keeps its own`);
   }
   const bytes = await readBytes(path),
-    { tagger: whole, provenance } = decodeModel(bytes, { source: path });
-  const known = [...whole.vocabulary.words.keys()], D = whole.architecture.wordDimensions;
-  const wordless = {
-    ...whole,
-    vocabulary: vocabularyOf([], whole.vocabulary.characters.keys()),
-    wordTable: whole.wordTable.subarray(0, D),
-  };
-  return {
-    tagger: withWords(wordless, vectorsOf(whole, known.filter((word) => words.has(word)), D)),
-    origin: { name: basename(path), sha256: sha256(bytes), types: whole.types, provenance },
-    restoreWords: (grown) =>
-      withWords(
-        grown,
-        vectorsOf(
-          whole,
-          known.filter((word) => !words.has(word)),
-          grown.architecture.wordDimensions,
-        ),
-      ),
-    [Symbol.dispose]: () => disposeTagger(whole),
-  };
+    { tagger, provenance } = decodeModel(bytes, { source: path });
+  const origin = { name: basename(path), sha256: sha256(bytes), types: tagger.types, provenance };
+  return { tagger, origin, [Symbol.dispose]: () => disposeTagger(tagger) };
+}
+
+/** The model with only these of its words, which keeps checkpoints small. */
+export function onlyWords(init: Tagger, words: ReadonlySet<string>): Tagger {
+  const D = init.architecture.wordDimensions;
+  const vocabulary = vocabularyOf([], init.vocabulary.characters.keys());
+  const wanted = [...init.vocabulary.words.keys()].filter((word) => words.has(word));
+  return withWords(
+    { ...init, vocabulary, wordTable: init.wordTable.subarray(0, D) },
+    vectorsOf(init, wanted, D),
+  );
+}
+
+/** A tagger that grew from part of `init`, with the other words again. */
+export function restoreWords(grown: Tagger, init: Tagger): Tagger {
+  const missing = [...init.vocabulary.words.keys()].filter((word) =>
+    !grown.vocabulary.words.has(word)
+  );
+  return withWords(grown, vectorsOf(init, missing, grown.architecture.wordDimensions));
 }
 
 /** At the full rates, a small corpus undoes more than it teaches. Chosen on JNLPBA's devel set. */

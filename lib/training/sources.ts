@@ -32,6 +32,8 @@ export interface NamedCorpus extends Corpus {
   readonly path?: string;
   /** Every file that was read for it. */
   readonly files?: readonly string[];
+  /** Whether it is text, whose tokens are our choice and not the file's. */
+  readonly segmented?: boolean;
   /** The types that it marks but is not to supervise. Their entities are gone from `sentences`. */
   readonly hidden: TypeSet;
   /** The old names that it used. */
@@ -86,9 +88,12 @@ async function readFile(
   const wanted = types &&
     ((type: string) => types.some((stated) => rename(stated) === rename(type)));
   const file = await readAnnotated(path, { ...reading, wanted }), sentences = sentencesIn(file);
-  const { files } = file.source;
-  if (!file.untyped || rename(UNTYPED) !== UNTYPED) return { sentences, files };
-  if (types?.length === 1) return { sentences: retyped(sentences, () => types[0]), files };
+  const facts = {
+    files: file.source.files,
+    segmented: file.passages.every(({ segmented }) => segmented),
+  };
+  if (!file.untyped || rename(UNTYPED) !== UNTYPED) return { sentences, ...facts };
+  if (types?.length === 1) return { sentences: retyped(sentences, () => types[0]), ...facts };
   throw new UserError(`Cannot use ${path}: its tags have no type. State one, as in ${path}=TYPE`);
 }
 
@@ -109,9 +114,9 @@ export async function readCorpus(
   const given = typeof source === "string" ? parseCorpusSpec(source) : source;
   const path = "path" in given ? given.path : undefined;
   const name = "path" in given ? given.path : given.name ?? fallbackName;
-  const { sentences: read, files } = "path" in given
+  const { sentences: read, ...facts } = "path" in given
     ? await readFile(given.path, given.types, rename, reading)
-    : { sentences: checkedSentences(given.sentences, name), files: undefined };
+    : { sentences: checkedSentences(given.sentences, name) };
 
   const found = typesMarked(read), renamed = found.filter((type) => rename(type) !== type);
   const distinct = (types: TypeSet) => [...new Set(types.map(rename))];
@@ -125,5 +130,5 @@ export async function readCorpus(
   const hidden = distinct(found).filter((type) => !types.includes(type));
   const sentences = renamed.length === 0 ? read : retyped(read, rename);
   const corpus = hidden.length === 0 ? { types, sentences } : typedCorpus(sentences, types);
-  return { ...corpus, name, path, files, hidden, renamed };
+  return { ...corpus, ...facts, name, path, hidden, renamed };
 }

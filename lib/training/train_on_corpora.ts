@@ -9,7 +9,7 @@ import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
 import { tag } from "../tagger/tagging.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import { SHIPPED_VECTORS } from "../vectors/load.ts";
-import { chooseConvention } from "./conventions.ts";
+import { settleTokens } from "./conventions.ts";
 import {
   checkDestination,
   checkpointBeside,
@@ -19,7 +19,7 @@ import {
   takeTurn,
 } from "./destination.ts";
 import { type Fit, type FitOptions, fitTagger } from "./fit.ts";
-import { continuing, loadInit } from "./init.ts";
+import { continuing, loadInit, onlyWords, restoreWords } from "./init.ts";
 import { coverage, loadPretrained, withWords } from "./pretrained.ts";
 import { type Provenance, provenanceOf } from "./provenance.ts";
 import type { EpochReport } from "./reports.ts";
@@ -127,7 +127,7 @@ function checkpointsOf(
 }
 
 /** Reads and checks everything, so that a mistake is found before any time is spent. */
-async function prepare(options: TrainOptions, stack: DisposableStack) {
+async function prepare(options: TrainOptions, init?: Tagger) {
   const { rename = {}, seed = 1, epochs, out } = options;
   const { vectors: vectorFile = options.init === undefined ? SHIPPED_VECTORS : null } = options;
   if (epochs !== undefined && !(Number.isInteger(epochs) && epochs > 0)) {
@@ -136,22 +136,23 @@ async function prepare(options: TrainOptions, stack: DisposableStack) {
   if (options.subwords && options.vectors === null) {
     throw new UserError("Cannot set subword vectors beside no word vectors");
   }
-  const corpora = await readAll(options.corpora, options, "corpus");
-  const devel = await readAll(options.devel ?? [], options, "devel set");
+  const given = await readAll(options.corpora, options, "corpus");
+  const givenDevel = await readAll(options.devel ?? [], options, "devel set");
+  const warnings = checkSupervision(given, givenDevel, rename, init?.types);
+  const { corpora, devel, convention, warnings: clashes } = settleTokens(given, givenDevel, init);
+  warnings.push(...clashes);
   const all = [...corpora, ...devel], words = wordsOf(all.flatMap(({ sentences }) => sentences));
-  const init = options.init === undefined
-    ? undefined
-    : stack.use(await loadInit(options.init, words, options));
-  const known = init?.tagger.types ?? [], annotated = allTypes(corpora);
-  const warnings = checkSupervision(corpora, devel, rename, known);
   if (out !== undefined) {
-    checkDestination(out, [...all.map(({ files }) => files), vectorFile, options.init].flatMap((p) => p ?? []));
+    checkDestination(
+      out,
+      [...all.map(({ files }) => files), vectorFile, options.init].flatMap((p) => p ?? []),
+    );
   }
 
   const schedule = { ...options, seed };
   const planned = planStage(corpora, devel, methodOf(options.method ?? "partial"), schedule);
   const model = init
-    ? { ...planned, recipe: continuing(planned.recipe, init.tagger, annotated) }
+    ? { ...planned, recipe: continuing(planned.recipe, init, allTypes(corpora)) }
     : planned;
   const pretrained = vectorFile === null
     ? undefined
@@ -163,19 +164,17 @@ async function prepare(options: TrainOptions, stack: DisposableStack) {
         "sentences, and the scores say nothing about new text.",
     );
   }
-  const { convention, warnings: clashes } = chooseConvention(corpora, init?.tagger);
-  warnings.push(...clashes);
   const teachers = planTeachers(model, schedule);
-  return { corpora, devel, model, teachers, pretrained, vectorFile, init, convention, warnings };
+  return { corpora, devel, model, teachers, pretrained, vectorFile, words, convention, warnings };
 }
 
 /** Trains one tagger of every type that some corpus annotates. */
 export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   const { rename: renaming = {}, seed = 1 } = options;
   const { out, encoder, onStep, onEpoch, onRole, onWarning = console.warn } = options;
-  using stack = new DisposableStack();
-  const { corpora, devel, model, teachers, pretrained, vectorFile, init, convention, warnings } =
-    await prepare(options, stack);
+  using init = options.init === undefined ? undefined : await loadInit(options.init, options);
+  const { corpora, devel, model, teachers, pretrained, vectorFile, words, convention, warnings } =
+    await prepare(options, init?.tagger);
 
   const stages = [...teachers.values(), model];
   const shared = { seed, encoder, vectors: pretrained?.used, initHash: init?.origin.sha256 };
@@ -197,7 +196,7 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
       ...stage,
       ...shared,
       ...events,
-      init: stage === model ? init?.tagger : undefined,
+      init: init && stage === model ? onlyWords(init.tagger, words) : undefined,
       proposals,
       checkpoint,
       errorRates: false,
@@ -209,7 +208,7 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   }
 
   let tagger: Tagger = { ...fitted.tagger, convention, learns: undefined };
-  if (init) tagger = init.restoreWords(tagger);
+  if (init) tagger = restoreWords(tagger, init.tagger);
   if (pretrained) tagger = withWords(tagger, pretrained.spare);
   if (options.subwords) tagger = { ...tagger, subwords: pretrained?.subwords };
   const provenance = provenanceOf(model, fitted, {

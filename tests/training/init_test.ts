@@ -95,3 +95,18 @@ Deno.test("a corpus that is cut unlike the rest is named", async () => {
   });
   assert.match(warnings.join("\n"), /cut running text at hyphens, unlike Some DRUG is well-known/);
 });
+
+testWithPermissions("a corpus of text is cut wherever its entities need it", async (folder) => {
+  const path = join(folder, "a.jsonl"), endings = ["induced", "related", "treated", "based"];
+  const records = ["cisplatin", "heparin", "morphine"].flatMap((drug) =>
+    endings.map((ending) =>
+      JSON.stringify({
+        text: `Some ${drug}-${ending} long-term harm.`,
+        spans: [[5, 5 + drug.length, "Drug"]],
+      })
+    )
+  );
+  Deno.writeTextFileSync(path, `${records.join("\n")}\n`.repeat(3));
+  const { tagger } = await trainOnCorpora({ ...BRIEF, epochs: 8, corpora: [path], vectors: null });
+  assert.deepEqual(tagText(tagger, "Some heparin-free harm.").map(({ text }) => text), ["heparin"]);
+});
