@@ -10,7 +10,8 @@ import {
 } from "../../lib/display/exercises.ts";
 import { iobesLabels, tagsOf } from "../../lib/lattice/labels.ts";
 import { isAllowed } from "../../lib/lattice/masks.ts";
-import { goldPath, type Method, METHODS } from "../../lib/training/methods.ts";
+import { goldPath } from "../../lib/methods/method.ts";
+import { type MethodName, METHODS } from "../../lib/methods/mod.ts";
 
 const span = (start: number, end: number, type: string): Span => ({ start, end, type });
 
@@ -22,10 +23,10 @@ const truth: Sentence = {
 const labels = iobesLabels(["protein", "DNA", "cell_type"]);
 const sentence = { ...truth, spans: truth.spans.slice(2) };
 
-const maskOf = (method: Method, proposals: Span[]) =>
-  METHODS[method](labels, { sentence, annotated: ["cell_type"], proposals });
+const maskOf = (method: MethodName, proposals: Span[]) =>
+  METHODS[method].mask(labels, { sentence, annotated: ["cell_type"], proposals });
 
-const keepsTruth = (method: Method, proposals: Span[]) => {
+const keepsTruth = (method: MethodName, proposals: Span[]) => {
   const mask = maskOf(method, proposals);
   return goldPath(labels, truth).every((label, t) => isAllowed(labels, mask, t, label));
 };

@@ -4,7 +4,6 @@ import {
   functionExercise,
   numberExercise,
 } from "../../lib/display/exercises.ts";
-import { judge } from "../../lib/runs/table2/verdicts.ts";
 import {
   type Interval,
   pairedBootstrap,
@@ -31,17 +30,21 @@ export const meanResampledF1 = numberExercise({
   ],
 });
 
+function verdictOn(low: number, high: number, threshold: number): string {
+  return low > threshold ? "reproduced" : high < threshold ? "not reproduced" : "inconclusive";
+}
+
 export const verdict = functionExercise({
   title: "The rule for one comparison",
   hint: "Compare the threshold with both ends of the interval, not with 0 or with its middle.",
-  reference: (low: number, high: number, threshold: number) => judge({ low, high }, threshold),
+  reference: verdictOn,
   inputs: ["low", "high", "threshold"],
   cases: [[1, 2, 0], [-2, -1, 0], [-1, 2, 0], [0, 1, 0], [-1, 0, 0], [-1.5, -1, -2], [-3, -1, -2]],
   hidden: [[0.5, 1.5, 2], [2.1, 3, 2], [-2, 1, -2], [-4, -2, -2], [-5, -2.5, -2], [1, 3, 2]],
-  read: (written) => written.trim().toLowerCase() as typeof written,
+  read: (written) => written.trim().toLowerCase(),
   mistakes: [
     [
-      (low, high) => judge({ low, high }, 0),
+      (low, high) => verdictOn(low, high, 0),
       "You compare with 0, and the threshold may be another.",
     ],
     [

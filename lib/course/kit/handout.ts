@@ -6,6 +6,7 @@ import { attempt, hiddenBeside, projectPath } from "../../base/files.ts";
 import {
   type Cell,
   codeCells,
+  filesIn,
   formatNotebook,
   type Notebook,
   readNotebook,
@@ -34,19 +35,18 @@ export function findLesson(given: string): string {
   throw new UserError(`There is no lesson ${given}. The lessons are ${lessons.join(", ")}`);
 }
 
-/** Drops folded answers, sentences that point to the solutions, and links to absent files. */
-function studentProse(text: string, isThere: (link: string) => boolean): string {
-  return text
-    .replace(/<details>\s*<summary>(?:(?!<\/summary>).)*?(answer|solution).*?<\/details>\n*/gis, "")
-    .replace(
-      /(?<=^|[.!?:]\s|\n\n)(?:(?![.!?]\s|\n\n).)*?\]\(solutions\/.*?\).*?(\.(?=\s|$)|(?=\n\n)|$) ?/gs,
-      "",
-    )
-    .replace(
-      /\[([^\]]*)\]\((\.\.\/[^)#]*|[^)#:]*\.ipynb)[^)]*\)/g,
-      (link, words, file) => isThere(file) ? link : words,
-    );
+/** A link to a file that is not handed out becomes its words. */
+function withoutDeadLinks(text: string, isThere: (link: string) => boolean): string {
+  const link = /\[([^\]]*)\]\((\.\.\/[^)#]*|[^)#:]*\.(?:ipynb|md))[^)]*\)/g;
+  return text.replace(link, (whole, words, file) => isThere(file) ? whole : words);
 }
+
+/** A `<details>` whose summary speaks of an answer or a solution, and not of a hint. */
+const FOLDED_ANSWER =
+  /<details>\s*<summary>(?:(?!<\/summary>).)*?(answer|solution).*?<\/details>\n*/gis;
+/** A whole sentence with a link into `solutions/`. */
+const POINTER_TO_SOLUTIONS =
+  /(?<=^|[.!?:]\s|\n\n)(?:(?![.!?]\s|\n\n).)*?\]\(solutions\/.*?\).*?(\.(?=\s|$)|(?=\n\n)|$) ?/gs;
 
 /** Refuses a lesson in which the lecturer has saved an answer, as JupyterLab does unasked. */
 function requireStubs(notebook: Notebook, exercises: Exercises, lesson: string): void {
@@ -66,7 +66,10 @@ function requireStubs(notebook: Notebook, exercises: Exercises, lesson: string):
 }
 
 function studentCell(cell: Cell, isThere: (link: string) => boolean): Cell {
-  if (cell.cell_type !== "code") return { ...cell, source: studentProse(cell.source, isThere) };
+  if (cell.cell_type !== "code") {
+    const prose = cell.source.replace(FOLDED_ANSWER, "").replace(POINTER_TO_SOLUTIONS, "");
+    return { ...cell, source: withoutDeadLinks(prose, isThere) };
+  }
   // The saved verdict of a stub may be that of an answer which was there before.
   const cleared = showsCorpusText(cell) || /\b(check|todo)\(/.test(cell.source);
   return cleared ? { ...cell, outputs: [], execution_count: null } : cell;
@@ -132,6 +135,10 @@ export async function writeHandout(lessons: readonly string[], out: string): Pro
     });
     const warnings: string[] = [];
     for (const lesson of lessons) warnings.push(...await writeLesson(lesson, draft, lessons));
+    for (const page of filesIn(join(draft, "docs"), /\.md$/)) {
+      const isThere = (link: string) => existsSync(join(draft, "docs", link));
+      await Deno.writeTextFile(page, withoutDeadLinks(await Deno.readTextFile(page), isThere));
+    }
     await attempt("write", out, async () => {
       if (!existsSync(target)) return await Deno.rename(draft, target);
       // An empty folder may be where the user's shell stands, so it is filled and not replaced.

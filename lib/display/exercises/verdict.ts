@@ -29,7 +29,7 @@ const FIXED = `${CLEAR};margin:0;padding:0;font-family:monospace;line-height:1.4
 
 /** A table and `<pre>`, which keep their shape in viewers that strip styles. */
 function rowsHtml(rows: readonly Row[]): Markup {
-  const padded = `${CLEAR};padding:2px 16px 2px 0`;
+  const padded = `${CLEAR};padding:2px 32px 2px 0`;
   const head = ([name]: Row) => markup`<th style="${padded};line-height:1.4">${name}</th>`;
   const body = ([, value]: Row) => {
     const style = `${FIXED};white-space:${value.includes("\n") ? "pre" : "pre-wrap"}`;
