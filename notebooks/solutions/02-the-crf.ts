@@ -1,1 +1,0 @@
-// The solutions are worked through in 02-the-crf.ipynb, in this folder.

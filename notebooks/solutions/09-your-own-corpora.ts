@@ -1,1 +1,0 @@
-// The solutions are worked through in 09-your-own-corpora.ipynb, in this folder.
