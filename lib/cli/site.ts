@@ -1,17 +1,35 @@
-/** `deno task site`: the saved course as HTML, for those who only read. */
+/** `deno task site`: the course as static files, which read from the disk and run when served. */
 import { resolve } from "node:path";
 import { projectPath } from "../base/files.ts";
+import { buildLive, mirrorJnlpba } from "../course/live/build.ts";
+import { filesOf, serve } from "../course/live/serve.ts";
 import { buildSite } from "../course/site/build.ts";
-import { defineCommand, runCommand } from "./command.ts";
+import { defineCommand, runCommand, wholeNumber } from "./command.ts";
+
+interface Options {
+  out?: string;
+  mirror?: boolean;
+  serve?: boolean;
+  port: number;
+}
+
+async function site({ out = projectPath("outputs", "site"), ...options }: Options): Promise<void> {
+  for (const fault of await buildSite(out)) console.error(`warning: ${fault}`);
+  await buildLive(out);
+  if (options.mirror) await mirrorJnlpba(out);
+  console.log(
+    options.serve ? (await serve(filesOf(out), options.port)).url : resolve(out, "index.html"),
+  );
+}
 
 await runCommand(
   defineCommand(
     "site",
-    "Export the saved notebooks, the slides and the manual as HTML that works offline.",
+    "Export the lessons, slides and manual as a static site, where lessons run.",
   )
     .option("--out <DIR>", "where to write it (default: outputs/site)")
-    .action(async ({ out = projectPath("outputs", "site") }: { out?: string }) => {
-      for (const fault of await buildSite(out)) console.error(`warning: ${fault}`);
-      console.log(resolve(out, "index.html"));
-    }),
+    .option("--mirror", "put a copy of JNLPBA in it, for readers to fetch")
+    .option("--serve", "then serve it to this machine, until Ctrl-C")
+    .option("--port <N>", "the port of --serve, or 0 for any", wholeNumber(0, 65535), 8000)
+    .action(site),
 );

@@ -1,6 +1,7 @@
 /** A file or standard input, as UTF-8 text that comes in pieces. gzip is unpacked. */
 import { UserError } from "../base/errors.ts";
 import { attempt, fileError } from "../base/files.ts";
+import { host, type OpenFile } from "../base/host.ts";
 import { STANDARD_INPUT_NAME } from "./options.ts";
 import { countLineBreaks, encodingError } from "./text.ts";
 
@@ -22,7 +23,7 @@ export interface Input extends Disposable {
   pieces(options?: { verbatim?: boolean }): AsyncGenerator<string>;
 }
 
-type Reader = Pick<Deno.FsFile, "read">;
+type Reader = Pick<OpenFile, "read">;
 
 async function* chunksOf(reader: Reader, name: string): AsyncGenerator<Uint8Array> {
   while (true) {
@@ -108,7 +109,7 @@ async function spool(reader: Reader, name: string): Promise<Deno.FsFile> {
 /** With `rereadable`, a pipe is first copied to a temporary file. */
 export async function openInput(path: string, { rereadable = false } = {}): Promise<Input> {
   const name = isStandardInput(path) ? STANDARD_INPUT_NAME : path;
-  const opened = isStandardInput(path) ? undefined : await Deno.open(path).catch((error) => {
+  const opened = isStandardInput(path) ? undefined : await host.openFile(path).catch((error) => {
     throw fileError("read", path, error);
   });
   const reader = opened ?? Deno.stdin, regular = (await opened?.stat())?.isFile;
@@ -118,7 +119,7 @@ export async function openInput(path: string, { rereadable = false } = {}): Prom
     name,
     rereadable: file !== undefined,
     async *pieces({ verbatim = false } = {}) {
-      await file?.seek(0, Deno.SeekMode.Start);
+      await file?.seek(0, 0); // From the start.
       yield* piecesOf(file ?? reader, name, verbatim);
     },
     [Symbol.dispose]() {

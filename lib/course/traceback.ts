@@ -1,6 +1,4 @@
 /** Stack traces as a student needs them: the cells' own lines, and the way into the library. */
-import { pathToFileURL } from "node:url";
-import { projectPath } from "../base/files.ts";
 import type { Thrown } from "./cell_protocol.ts";
 import type { ErrorContent } from "./messages.ts";
 
@@ -9,7 +7,7 @@ export type Sources = ReadonlyMap<string, string>;
 
 const FRAME = /^\s+at (?:async )?(?:(?!file:)(.+?) \()?(.+):(\d+):\d+\)?$/;
 /** As Deno writes it in a stack trace. */
-const CHECKOUT = decodeURIComponent(pathToFileURL(projectPath("/")).href);
+const CHECKOUT = decodeURIComponent(new URL("../..", import.meta.url).href);
 /** Frames of Deno's, of packages, and of this kernel. */
 const HIDDEN = /^(ext|node):|\/(node_modules|npm)\/|^lib\/(course\/cell_\w+|base\/interrupt)\.ts$/;
 const MOST_FRAMES = 10;
@@ -36,7 +34,7 @@ function frames(stack: string, sources: Sources): string[] {
 /** The content of Jupyter's `error` message. */
 export function explain({ name, message, stack }: Thrown, sources: Sources): ErrorContent {
   const evalue = message.replace(
-    /^Cannot assign to read only property '(.+)' of object '(#<Window>|\[object Window\])'$/,
+    /^Cannot assign to read only property '(.+)' of object '(#<\w*(Window|GlobalScope)>|\[object \w*(Window|GlobalScope)\])'$/,
     "$1 is a constant: declare it with let to assign to it",
   );
   return { ename: name, evalue, traceback: [`${name}: ${evalue}`, ...frames(stack, sources)] };

@@ -7,19 +7,12 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import ts from "typescript";
 import { UserError } from "../base/errors.ts";
 import { projectPath } from "../base/files.ts";
+import { NOTICES_FILE, noticesOf } from "../base/notices.ts";
 
 const ENTRIES = ["core", "mod", "cli/main", "package/polyfills", "package/deno_on_node"];
 
 /** The bundler's comment above each module of a package, with that package's folder in Deno's cache. */
 const ORIGIN = /^ *\/\/ (\S.*?\/npm\/.+?\/\d+\.\d+\.\d+[^/\n]*)\/.*\n/gm;
-
-/** A package's name, version and licence, which must travel with its code. */
-function noticeOf(folder: string): string {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file))
-    .map((file) => readFileSync(join(folder, file), "utf8"));
-  return [`${name} ${version} (${license})`, ...texts].join("\n\n");
-}
 
 /** A file of our own code, made fit for Node 20 too: it has neither `using` nor `Deno`. */
 function forNode(code: string, path: string, folder: string): string {
@@ -69,6 +62,5 @@ export async function writeScripts(folder: string): Promise<void> {
     join(folder, "core.browser.js"),
     "lib/core.ts",
   );
-  const notices = [...packages].map(noticeOf).sort().join(`\n\n${"-".repeat(80)}\n\n`);
-  writeFileSync(join(folder, "THIRD-PARTY-NOTICES.txt"), notices);
+  writeFileSync(join(folder, NOTICES_FILE), noticesOf(packages));
 }

@@ -1,5 +1,6 @@
 /** The frame around every page, and the index. Paths here are from the site's root, with `/`. */
 import { posix } from "node:path";
+import { OFFERED_FILES } from "../live/jnlpba.ts";
 import { escapeHtml } from "./render.ts";
 
 export interface Page {
@@ -20,9 +21,10 @@ export interface Contents {
 
 const NAME = "partial-ner";
 
-// No script in an output runs, and nothing comes from another site.
+// No script in an output runs, and nothing comes from another site but JNLPBA, on request.
 const POLICY = "default-src 'self' file:; img-src 'self' file: data: blob:; " +
-  "font-src 'self' file: data:; style-src 'self' file: 'unsafe-inline'";
+  "font-src 'self' file: data:; style-src 'self' file: 'unsafe-inline'; " +
+  `connect-src 'self' ${OFFERED_FILES.map(({ url }) => url).join(" ")}`;
 
 /** One spelling for the anchors that JupyterLab and GitHub make of a heading. */
 export function anchor(heading: string): string {
@@ -76,8 +78,8 @@ export function indexPage({ lessons, lectures, solutions, manual }: Contents): P
 <p>How do you train one entity tagger from corpora that each mark only some of the types? These
 lessons derive, implement and test the answer of Zhi et al. (2020), and ask with Ning et al. (2019)
 when annotating in part is the better use of a budget.</p>
-<p class="aside">The outputs are saved from a run, and the figures respond to the pointer. To change
-the code, run <code>deno task lab</code> in the repository.</p>
+<p class="aside">The outputs are saved from a run, and the figures respond to the pointer. Served by
+a web host, or by <code>deno task site --serve</code>, every lesson can also be edited and run here.</p>
 </header>
 <ol class="cards">${cards.join("")}</ol>
 ${list("Slides", lectures)}${list("Solutions to the exercises", solutions)}${

@@ -40,13 +40,16 @@ function renderImage(type: string, base64: string): string {
 const renderSvg = (svg: string) =>
   renderImage("image/svg+xml", Buffer.from(svg).toString("base64"));
 
-/** The richest form that an output offers, in JupyterLab's order of preference. */
-function renderOutput(output: Output): string {
+/** The richest form that an output offers, in JupyterLab's order of preference. Live pages call it too. */
+export function renderOutput(output: Output): string {
   if (output.output_type === "stream") {
     return renderText(output.text, output.name === "stderr" ? "problem" : "");
   }
   if (output.output_type === "error") {
-    return renderText(`${output.ename}: ${output.evalue}`, "problem");
+    return renderText(
+      output.traceback.join("\n") || `${output.ename}: ${output.evalue}`,
+      "problem",
+    );
   }
   const data = output.data as Record<string, string | undefined>;
   if (data[PLOTLY_TYPE]) {
@@ -79,6 +82,7 @@ export function renderCell(cell: Cell): string {
   }</div>`;
 }
 
+/** Each cell is one element. A live page finds it by `data-cell`, and its `pre.source` and `.output`s. */
 export function renderNotebook({ cells }: Notebook): string {
-  return cells.map(renderCell).join("\n");
+  return cells.map((cell) => renderCell(cell).replace(">", ` data-cell="${cell.id}">`)).join("\n");
 }

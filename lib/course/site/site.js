@@ -1,9 +1,12 @@
 // Runs in the reader's browser: the choice of theme, and the figures.
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
-root.dataset.theme = localStorage.getItem("theme") ?? (prefersDark ? "dark" : "light");
+root.dataset.theme = prefersDark ? "dark" : "light";
+try {
+  root.dataset.theme = localStorage.getItem("theme") ?? root.dataset.theme;
+} catch { /* Storage is refused. */ }
 
-/** Replaces a figure's picture with the live figure, unless that is done. slides.js calls it too. */
+/** Replaces a figure's picture with the live figure, unless that is done. slides.js and live pages call it too. */
 async function draw(figure) {
   const source = figure.querySelector(":scope > script");
   if (!source) return;
@@ -23,8 +26,12 @@ addEventListener("DOMContentLoaded", async () => {
   if (document.querySelector(".reveal")) return; // Slides draw their figures as they come up.
   document.getElementById("theme").onclick = () => {
     root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
-    localStorage.setItem("theme", root.dataset.theme);
+    try {
+      localStorage.setItem("theme", root.dataset.theme);
+    } catch { /* The choice lasts for this page. */ }
   };
+  // A page from the disk can start no worker.
+  if (location.protocol !== "file:") import("./live/page.js");
   for (const figure of document.querySelectorAll("figure.plot")) await draw(figure);
   root.dataset.drawn = "";
 });

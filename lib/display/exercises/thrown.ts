@@ -19,7 +19,8 @@ const USUAL_CAUSES: readonly (readonly [message: RegExp, advice: string])[] = [
 
 /** The innermost frame that is in a cell. Those of modules and of the runtime have a URL. */
 function placeInCell(stack: string): string {
-  for (const frame of stack.split("\n").filter((line) => /^\s+at /.test(line))) {
+  // V8 starts a frame with "at", and Firefox writes name@file.
+  for (const frame of stack.split("\n").filter((line) => /^\s+at |^\S*@/.test(line))) {
     if (/\b(file|https?|ext|node):/.test(frame)) continue;
     const line = frame.match(/:(\d+):\d+\)?$/)?.[1];
     // The kernel calls a cell by the number beside it, as in cell[3], and the grader by its place.

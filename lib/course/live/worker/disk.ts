@@ -1,0 +1,79 @@
+/// <reference lib="dom" />
+/**
+ * The files that a worker sees. The project's are fetched from the site when they are first read.
+ * The reader's own, and whatever cells write, are blobs that the page keeps.
+ */
+import { resolve } from "node:path";
+import { SHIPPED } from "../built.ts";
+import { type FileChange, siteUrl } from "../protocol.ts";
+import { tell } from "./port.ts";
+
+declare class FileReaderSync {
+  readAsText(blob: Blob): string;
+}
+
+const own = new Map<string, Blob>(), fetched = new Map<string, Blob>();
+
+export const missing = (path: string): Error =>
+  Object.assign(new Error(`no such file: ${path}`), { name: "NotFound" });
+
+export const allPaths = (): string[] => [...Object.keys(SHIPPED), ...own.keys()];
+
+export function applyChanges(changes: readonly FileChange[]): void {
+  for (const [path, contents] of changes) {
+    if (contents) own.set(path, contents);
+    else own.delete(path);
+  }
+}
+
+/** Writes a file, or with no contents removes it. */
+export function store(path: string, contents: Blob | undefined): void {
+  const changes: FileChange[] = [[resolve(path), contents]];
+  applyChanges(changes);
+  tell({ type: "files", changes });
+}
+
+const failure = (cause: string) =>
+  new Error(`the site did not send it (${cause}). Check the connection, and run the cell again`);
+
+/** A file of the site, by its path from the root. `title` is what the page says is loading. */
+export async function download(path: string, title = path): Promise<Blob> {
+  tell({ type: "loading", path: title });
+  try {
+    const response = await fetch(siteUrl(path));
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return await response.blob();
+  } catch (error) {
+    throw failure((error as Error).message);
+  } finally {
+    tell({ type: "loading" });
+  }
+}
+
+/** The text at an address, for callers that cannot wait. Only a worker may block like this. */
+export function downloadNow(url: string): string {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  try {
+    request.send();
+  } catch {
+    throw failure("no answer");
+  }
+  if (request.status !== 200) throw failure(`HTTP ${request.status}`);
+  return request.responseText;
+}
+
+/** The site is asked only for what it has, so the names of the reader's files never reach it. */
+export async function read(path: string): Promise<Blob> {
+  const whole = resolve(path), found = own.get(whole) ?? fetched.get(whole);
+  if (found) return found;
+  if (!Object.hasOwn(SHIPPED, whole)) throw missing(path);
+  return fetched.set(whole, await download(whole.slice(1))).get(whole)!;
+}
+
+export function readNow(path: string): string {
+  const whole = resolve(path), found = own.get(whole);
+  if (found) return new FileReaderSync().readAsText(found);
+  if (!Object.hasOwn(SHIPPED, whole)) throw missing(path);
+  return downloadNow(siteUrl(whole.slice(1)));
+}
