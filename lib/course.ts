@@ -21,10 +21,25 @@ export { integrationGaps, storedIntegration } from "./course/stored.ts";
 export { storedOutcomes, storedTasks } from "./course/stored.ts";
 export { integrationRows } from "./runs/integration/rows.ts";
 export { claimRows } from "./runs/claims.ts";
+export { type Gap, judgeGap, oneRunNoise, widen } from "./scoring/verdict.ts";
 export { headlineFigure } from "./display/headline.ts";
 export { asTable2, cellByCell, yourTables } from "./display/table2.ts";
 export { findingsList, forensicsReport, verdictChart } from "./display/findings.ts";
 export { formatGap, intervalChart } from "./display/intervals.ts";
+
+// Ning et al.'s experiment
+export { annotate, type Question, UNKNOWN } from "./espa/annotation.ts";
+export { atMostOnce, RELATIONS, transitivity } from "./espa/constraints.ts";
+export { keepKnown } from "./espa/scores.ts";
+export { solveIlps } from "./espa/ilp.ts";
+export { perceptronLearner } from "./espa/perceptron.ts";
+export { countTest, type Task, type TaskName } from "./espa/task.ts";
+export { simulate } from "./espa/simulation.ts";
+export { loadTask } from "./espa/corpora.ts";
+export { toyEvents } from "./course/toy_events.ts";
+export { estimate, formatGain, PUBLISHED_GAINS } from "./runs/espa/rows.ts";
+export { detectableGap } from "./scoring/verdict.ts";
+export { budgetCurves, eventTriangles, poolFigure } from "./display/budgets.ts";
 
 // A reader's own corpora
 export { readCorpus } from "./training/sources.ts";

@@ -15,16 +15,20 @@ const VERDICTS = /holds( but \w+)?|does not hold|inconclusive/g;
 
 /** Each claim's sentence, with its verdicts in bold. */
 export function findingsList(findings: readonly Finding[]): Displayable {
-  if (findings.length === 0) return note("There are no runs on real corpora to judge.");
+  if (findings.length === 0) {
+    const text = "Run deno task reproduce on JNLPBA, and then this cell again.";
+    return note(text, { title: "No runs to judge" });
+  }
   const lines = findings.map(({ sentence }) => `- ${sentence.replace(VERDICTS, "**$&**")}`);
   return markdown(lines.join("\n"));
 }
 
 /** Every comparison of these claims: our interval, the published gap, and the verdict. */
 export function verdictChart(findings: readonly Finding[], title: string): Figure {
-  const rows = findings.flatMap(({ statement, region, noise, comparisons }) =>
+  const rows = findings.flatMap(({ paper, statement, region, noise, comparisons }) =>
     comparisons.map((ours) => ({
-      ...{ ...ours, group: statement, name: ours.where, region, remark: ours.verdict },
+      ...{ ...ours, group: statement, region, remark: ours.verdict },
+      name: paper === "ning" ? `against ${ours.comparison.split(":").at(-1)}` : ours.where,
       ...{ published: ours.paperGap, oneRun: widen(ours, noise) },
     }))
   );

@@ -21,7 +21,7 @@ export interface IntervalRow extends Gap {
 }
 
 const [BLUE, , GREEN, , VERMILION] = PALETTE;
-const ROW_PIXELS = 25;
+const WIDTH = 760, ROW_PIXELS = 25;
 
 const signed = (value: number) => `${value > 0 ? "+" : ""}${formatNumber(value, 2)}`;
 
@@ -106,16 +106,19 @@ export function intervalChart(
   ]);
   const top = placed[0].y - (placed[0].opens ? 1.6 : 0.7), bottom = line + 0.7;
   const margin = { l: nameWidth, r: remarkWidth, t: 74, b: 56 };
+  // The legend starts over the names, since the plot alone is too narrow for it.
+  const legendX = (4 - nameWidth) / (WIDTH - nameWidth - remarkWidth);
   return figure({
     data,
     layout: {
       title: { text: escapeText(title), xref: "container", x: 0.012, y: 1, pad: { t: 14 } },
       height: margin.t + margin.b + ROW_PIXELS * (bottom - top),
+      width: WIDTH,
       margin,
       annotations,
       showlegend: true,
       legend: {
-        ...{ orientation: "h", xref: "container", x: 0.005, y: 1, yanchor: "bottom" },
+        ...{ orientation: "h", x: legendX, xanchor: "left", y: 1, yanchor: "bottom" },
         ...{ font: { size: 12, color: INK }, itemclick: false, itemdoubleclick: false },
       },
       xaxis: { title: { text: escapeText(x) }, range: [left, right], zerolinecolor: GREY },

@@ -99,6 +99,17 @@ Object.assign(Object.getPrototypeOf(DataFrame.prototype), {
   },
 });
 
+// danfojs 1.1.2's `query` takes row names for positions, so on a frame that has been filtered or
+// sorted it throws, or silently keeps the wrong rows. Positions it does read correctly.
+const { query } = DataFrame.prototype;
+Object.assign(Object.getPrototypeOf(DataFrame.prototype), {
+  query(this: DataFrame, condition: Series | unknown[], options?: { inplace?: boolean }) {
+    const wanted = Array.isArray(condition) ? condition : condition?.values;
+    const positions = wanted?.flatMap((keep, i) => keep === true ? i : keep === false ? [] : keep);
+    return query.call(this, positions as boolean[], options);
+  },
+});
+
 Object.assign(Object.getPrototypeOf(Series.prototype), {
   [DISPLAY](this: Series) {
     return tableBundle(this.columns, this.values.map((value) => [value]), this.index);

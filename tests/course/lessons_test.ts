@@ -9,7 +9,6 @@ import { testWithPermissions } from "../support.ts";
 
 /** Lessons that these rules do not yet cover. */
 const NOT_YET_REWRITTEN: string[] = [
-  "08-verdicts",
   "11-partial-or-complete",
 ];
 

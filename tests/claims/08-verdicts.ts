@@ -1,0 +1,96 @@
+import { claim, mean, pairedBootstrap, rowsOf } from "partial-ner/course";
+
+const comparisonsOf = (name: string) => findings.find(({ claim }) => claim === name)!.comparisons;
+claim("The main claim holds", findings[0].comparisons.every(({ verdict }) => verdict === "holds"));
+claim("Concat is a disaster", comparisonsOf("beats-concat").every(({ low }) => low > 40));
+claim("At the same budget we have a draw", comparisons.every((c) => c.low < 0 && 0 < c.high));
+agree("the paper's leads", comparisons.map((c) => c.paperGap), [6, 3.74, 2.5], 0.01);
+claim(
+  "The lead over Propagate is small",
+  comparisonsOf("beats-propagate").every((c) => c.gap < 1.5),
+);
+agree("the paper's greatest", comparisonsOf("beats-propagate")[2].paperGap, 4.6, 0.01);
+
+const scoresOf = (method: string): number[] => runs.query(runs["method"].eq(method))["f1"].values;
+const [ofPartial, ofSmall] = rivals.map(scoresOf);
+const spread = runs.query(runs["method"].eq("partial"))["f1"].std();
+claim("The seed moves Partial by a few tenths", 0.1 < spread && spread < 0.6);
+claim(
+  "Three methods are within about a point of Partial",
+  ["propagate", "propagate-hard", "standard-small"]
+    .every((method) => Math.abs(mean(scoresOf(method)) - mean(ofPartial)) < 1.3),
+);
+claim("The lines cross", new Set(ofSmall.map((f1, i) => f1 > ofPartial[i])).size === 2);
+
+const [narrow, wide] = [paired, unpaired].map(middle95);
+claim("Pairing narrows the interval", narrow[1] - narrow[0] < wide[1] - wide[0]);
+// The library draws other resamples, so the two agree only roughly.
+const library = pairedBootstrap([partial.testCounts], [small.testCounts]);
+agree("our interval and the library's", narrow, [library.low, library.high], 0.15);
+agree("the reach of one run", reach, widen(comparisons[2], luck).high);
+claim("The published gap is out of reach", reach < published);
+agree("the made-up verdicts", cases.map(({ remark }) => remark), [
+  "holds",
+  "holds but smaller",
+  "does not hold",
+  "inconclusive",
+  "holds but larger",
+]);
+claim("The stronger reading fails", comparisons.every((c) => c.verdict === "does not hold"));
+
+const above = (method: string) => mean(scoresOf(method)) - paperF1(5, method)!;
+claim("With all the labels we nearly agree", Math.abs(above("standard-all")) < 0.5);
+claim("Our Partial is about a point behind", Math.round(above("partial")) === -1);
+claim(
+  "The difference lies mostly in the rivals",
+  ["propagate", "standard-small"].every((method) => above(method) > -above("partial")),
+);
+
+const meanF1 = (frame: typeof runs, wanted: object) =>
+  mean(
+    rowsOf(frame).filter((row) =>
+      Object.entries(wanted).every(([key, value]) => row[key] === value)
+    )
+      .map(({ f1 }) => Number(f1)),
+  );
+claim("No recipe opens the published gap", byRecipe.every(({ high }) => high < published));
+for (const method of rivals) {
+  const [paper, fast, strong] = ["paper", "fast", "strong"]
+    .map((recipe) => meanF1(everyRecipe, { method, recipe }));
+  claim(`The recipes order ${method} alike`, paper < fast && fast < strong);
+  claim(`strong brings ${method} to about 73`, Math.round(strong) === 73);
+}
+const shares: number[] = budgets["share"].unique().values.toSorted();
+const [byPartial, bySmall] = rivals.map((method) =>
+  shares.map((share) => meanF1(budgets, { method, share }))
+);
+const edges = byPartial.map((f1, i) => f1 - bySmall[i]);
+claim("Any edge is at the smallest budget", edges[0] === Math.max(...edges));
+claim(
+  "Elsewhere a halving costs more than the choice of method",
+  edges.every((edge, i) => i === 0 || Math.abs(edge) < byPartial[i] - byPartial[i - 1]),
+);
+
+const [ofVectors, ...ofOthers] = ablations.map(({ gap }) => -gap);
+claim("The vectors count most", ofVectors > 1 && ofOthers.every((worth) => worth < 1));
+const fall = (method: string, column: "all types" | "three types") => {
+  const [three, fifth] = [3, 5].map((N) =>
+    mean(falling.filter((row) => row.method === method && row.N === N).map((row) => row[column]))
+  );
+  return three - fifth;
+};
+claim("Standard falls with the new types", fall("standard-all", "all types") > 0.5);
+const onThree = fall("partial", "three types");
+claim(
+  "Partial falls on three types, by less",
+  0 < onThree && onThree < fall("partial", "all types"),
+);
+
+agree("the paper's percentages", gains.map(({ percent }) => percent), [2.34, 4.07, 6.77], 0.005);
+const odd = fits.filter((row) => Math.abs(row.printed - row.implied) > 1);
+agree("the row that does not fit", odd.map(({ N, method }) => [N, method]), [[
+  3,
+  "standard-small",
+]]);
+const halved = (paperF1(3, "partial")! - odd[0].implied) / comparisons[0].paperGap;
+agree("what is left of the lead", halved, 0.5, 0.06);
