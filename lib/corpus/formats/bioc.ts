@@ -45,6 +45,16 @@ export function biocDocuments(
   if (Array.isArray(documents)) return documents.map((value) => parseDocument(value, line, refuse));
 }
 
+/** A passage or sentence with a text, and the spans in it, counted from its start. */
+interface Leaf {
+  readonly offset: number;
+  readonly text: string;
+  /** In the file's unit. */
+  readonly length: number;
+  readonly isSentence: boolean;
+  readonly spans: StatedSpan[];
+}
+
 /** One text for the document, in which each passage stands at its offset. */
 export function biocPassage(document: BiocDocument, finder: MentionFinder): Passage {
   const { source, options } = finder,
@@ -52,14 +62,23 @@ export function biocPassage(document: BiocDocument, finder: MentionFinder): Pass
     tagged = options.tags !== false;
   const refuse: Refuse = refuser(source, line);
   options.notes?.choose(source, "is read as BioC");
+  const lengthOf = (text: string) => offsetCursor(text, options.offsets)(text.length);
   // A passage has either a text or sentences.
   const leaves = passages.map(({ offset, text, sentences }) =>
-    (text || sentences.length === 0 ? [{ offset, text }] : sentences).map((leaf) => (
-      { offset: leaf.offset, text: leaf.text ?? "", isSentence: !text, spans: [] as StatedSpan[] }
+    (text || sentences.length === 0 ? [{ offset, text }] : sentences).map((leaf): Leaf => (
+      {
+        offset: leaf.offset,
+        text: leaf.text ?? "",
+        length: lengthOf(leaf.text ?? ""),
+        isSentence: !text,
+        spans: [],
+      }
     ))
   );
 
-  function assign(annotations: BiocDocument["annotations"], among: typeof leaves[number]): void {
+  const everywhere = leaves.flat();
+
+  function assign(annotations: BiocDocument["annotations"], among: readonly Leaf[]): void {
     for (const { infons, text, locations, line: at = line } of tagged ? annotations : []) {
       const refuseHere: Refuse = refuser(source, at), key = options.columns?.tag ?? "type";
       const type = infons?.[key] ?? (options.shared ? infons?.type : undefined);
@@ -71,7 +90,10 @@ export function biocPassage(document: BiocDocument, finder: MentionFinder): Pass
         continue;
       }
       const first = Math.min(...locations.map(({ offset }) => offset));
-      const leaf = among.findLast(({ offset }) => offset <= first) ??
+      // Some writers put all of a document's annotations in its last passage.
+      const holdsIt = ({ offset, length }: Leaf) => offset <= first && first < offset + length;
+      const leaf = among.findLast(holdsIt) ?? everywhere.findLast(holdsIt) ??
+        among.findLast(({ offset }) => offset <= first) ??
         refuseHere(
           `the annotation at ${first} lies before its passage; offsets count from the document's start`,
         );
@@ -87,20 +109,20 @@ export function biocPassage(document: BiocDocument, finder: MentionFinder): Pass
       });
     }
   }
-  assign(document.annotations, leaves.flat());
+  assign(document.annotations, everywhere);
   passages.forEach(({ annotations, sentences }, p) => {
     assign([annotations, ...sentences.map((sentence) => sentence.annotations)].flat(), leaves[p]);
   });
 
   const parts: Part[] = [], mentions: Mention[] = [];
   let text = "", reached = 0;
-  for (const leaf of leaves.flat().filter(({ text, spans }) => text || spans.length > 0)) {
+  for (const leaf of everywhere.filter(({ text, spans }) => text || spans.length > 0)) {
     if (leaf.offset > MAX_LINE_LENGTH) refuse(`the text has over ${MAX_LINE_LENGTH} characters`);
     // Passages that claim to overlap follow one another.
     const gap = leaf.offset >= reached ? leaf.offset - reached : 1;
     const start = (text += " ".repeat(gap)).length;
     text += leaf.text;
-    reached += gap + offsetCursor(leaf.text, options.offsets)(leaf.text.length);
+    reached += gap + leaf.length;
     parts.push({ start, end: text.length, isSentence: leaf.isSentence });
     for (const mention of finder.find(leaf.text, leaf.spans)) {
       mentions.push({ ...mention, start: start + mention.start, end: start + mention.end });
