@@ -196,6 +196,18 @@ export async function writePassages(
   keepsGold: boolean,
 ): Promise<void> {
   const { format, out } = destination;
-  if (format === "brat") return await writeBrat(batches, input, out!, keepsGold);
-  await writeOutput(await piecesOf(batches, input, destination), out);
+  let unspelt = 0;
+  async function* watched() {
+    for await (const batch of batches) {
+      unspelt += batch.filter(({ passage }) => !passage.original && passage.fields?.text).length;
+      yield batch;
+    }
+  }
+  if (format === "brat") await writeBrat(watched(), input, out!, keepsGold);
+  else await writeOutput(await piecesOf(watched(), input, destination), out);
+  if (unspelt === 0 || format === "conll" || format === "html") return;
+  const outcome = format === "jsonl" ? "have tags but no spans" : "are written as their tokens";
+  console.error(
+    `warning: records whose tokens do not spell their text, and so ${outcome}: ${unspelt}`,
+  );
 }

@@ -19,6 +19,10 @@ const ESCAPES = new Map(Object.entries({
   "''": '"”“»',
   "`": "'‘",
   "--": "–—",
+  "&AMP;": "&",
+  "&LT;": "<",
+  "&GT;": ">",
+  "&QUOT;": '"',
 }));
 
 /** How much of `text`, from `start`, spells `token` but for escapes, case and forms of a character. */
@@ -27,7 +31,7 @@ function lengthOf(token: string, text: string, start: number): number | undefine
   if (ESCAPES.get(token.toUpperCase())?.includes(text[start] ?? " ")) return 1;
   const folded = (word: string) =>
     word.normalize("NFKC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
-  const wanted = folded(token.replace(/\\([/*])/g, "$1"));
+  const wanted = folded(token.replace(/\\([/*])|^##(?=.)/g, "$1"));
   for (let length = 1; length <= 2 * token.length && /\S/.test(text[start] ?? ""); length++) {
     if (folded(text.slice(start, start + length)) === wanted) return length;
   }

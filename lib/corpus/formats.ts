@@ -1,4 +1,5 @@
 /** Which format a file is in, by its name and its first lines. Every command asks here. */
+import { UserError } from "../base/errors.ts";
 import { cellsOf } from "./cells.ts";
 import { findLayout, isPlain, type Row } from "./columns.ts";
 import type { Format, ReaderOptions } from "./options.ts";
@@ -62,7 +63,15 @@ const rowsOf = (lines: readonly string[], split: (line: string) => string[]): Ro
 
 /** Whether lines are a table with a column of tags, or with a header that names its tokens. */
 function isTable(lines: readonly string[], split: (line: string) => string[]): boolean {
-  const rows = rowsOf(lines, split), layout = findLayout(rows, "", { tags: false });
+  const rows = rowsOf(lines, split);
+  let layout;
+  try {
+    layout = findLayout(rows, "", { tags: false });
+  } catch (error) {
+    // It is a table with a fault, which its reader will name.
+    if (error instanceof UserError) return true;
+    throw error;
+  }
   if (!layout || layout.tag === undefined && !layout.header) return false;
   const { start, width, header, tag } = layout;
   const data = rows.filter(({ cells, line }) =>

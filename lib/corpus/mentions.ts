@@ -62,7 +62,9 @@ function place(text: string, span: StatedSpan, at: Indexer): Placed {
     if (start === undefined || end === undefined) {
       return {
         fit: "wrong",
-        cause: `runs past the text's ${countCodePoints(text)} characters, or into one`,
+        cause: `runs past the text's ${countCodePoints(text)} characters${
+          isAscii(text) ? "" : ", or into one"
+        }`,
       };
     }
     fragments.push({ start, end });

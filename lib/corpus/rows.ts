@@ -60,7 +60,7 @@ export function refuseProse(rows: readonly Row[], token: number, source: string)
  * `SAMPLE_ROWS` rows. So a pipe is read just as a file is, however its lines arrive.
  */
 export function conllReader(source: string, options: ReaderOptions = {}): LineReader {
-  let held: { text: string; line: number }[] = [], filled = 0, sentences = 0;
+  let held: { text: string; line: number }[] = [], filled = 0, looked = false;
   let table: TableReader | undefined, split: Splitter = cellsOf;
 
   const rowsHeld = () => held.map(({ text, line }) => ({ cells: split(text), line }));
@@ -68,12 +68,12 @@ export function conllReader(source: string, options: ReaderOptions = {}): LineRe
   function settle(passages: Passage[]): void {
     split = findSplitter(held.map(({ text }) => text), source, options);
     const rows = rowsHeld(), sample = sampleOf(rows), layout = findLayout(sample, source, options);
+    held = [], filled = 0;
     if (!layout) return;
     if (layout.tag === undefined && options.tags === false) {
       refuseProse(sample, layout.token, source);
     }
     table = new TableReader(source, layout, options);
-    held = [];
     for (const row of rows) table.push(row, passages);
   }
 
@@ -87,9 +87,9 @@ export function conllReader(source: string, options: ReaderOptions = {}): LineRe
     if (blank && !held.at(-1)?.text) return;
     held.push({ text: blank ? "" : text, line });
     if (!blank && ++filled > SAMPLE_ROWS) return settle(passages);
-    if (!blank || sentences > 0) return;
+    if (!blank || looked) return;
     const rows = sampleOf(rowsHeld()).filter(({ cells }) => cells.length > 0);
-    if (rows.length > 0) sentences++;
+    looked = rows.length > 0 || held.length > 20;
     const bare = options.tags === false && rows.length > 1 &&
       rows.every(({ cells }) => cells.length === 1);
     if (bare || isPlain(rows)) settle(passages);

@@ -1,5 +1,6 @@
 /** From the rows of a table with a token in each, such as CoNLL or CSV, to sentences. */
-import { describeLayout, type Layout, METADATA, type Row } from "./columns.ts";
+import { describeLayout, type Layout, type Row } from "./columns.ts";
+import { METADATA } from "./header.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "./limits.ts";
 import type { ReaderOptions } from "./options.ts";
 import type { Passage } from "./passage.ts";
@@ -7,6 +8,10 @@ import { isTag, NEARLY_TAG, suggestsTag, TagReader } from "./tags.ts";
 import { lineError, quoted } from "./text.ts";
 
 const NO_TAG = "expected a token and a tag with a tab, space or comma between them";
+const REMEDY =
+  "put a blank line after each sentence, or name a column of ids with --columns sentence=N";
+/** A file that is one sentence of more tokens has probably lost its breaks. */
+const LONG_SENTENCE = 200;
 
 /** Gathers tokens into sentences, and sentences into documents. */
 export class SentenceBuilder {
@@ -15,11 +20,13 @@ export class SentenceBuilder {
   #lines: number[] = [];
   #document?: string;
   #documents = 0;
+  readonly ended = { sentences: 0, tokens: 0 };
 
   constructor(readonly source: string) {}
 
-  get isEmpty(): boolean {
-    return this.#tokens.length === 0;
+  /** Of the sentence in hand. */
+  get length(): number {
+    return this.#tokens.length;
   }
 
   add(token: string, tag: string | undefined, line: number): void {
@@ -28,9 +35,8 @@ export class SentenceBuilder {
       throw lineError(this.source, line, cause);
     }
     if (this.#tokens.length === MAX_SENTENCE_TOKENS) {
-      const cause = `the sentence that starts here has over ${MAX_SENTENCE_TOKENS} tokens; put a ` +
-        "blank line after each sentence, or name a column of ids with --columns sentence=N";
-      throw lineError(this.source, this.#lines[0], cause);
+      const cause = `the sentence that starts here has over ${MAX_SENTENCE_TOKENS} tokens`;
+      throw lineError(this.source, this.#lines[0], `${cause}; ${REMEDY}`);
     }
     this.#tokens.push(token);
     this.#lines.push(line);
@@ -38,7 +44,8 @@ export class SentenceBuilder {
   }
 
   endSentence(passages: Passage[]): void {
-    if (this.isEmpty) return;
+    if (this.length === 0) return;
+    this.ended.sentences++, this.ended.tokens += this.length;
     const sentences = [{ tokens: this.#tokens, tags: this.#tags, lines: this.#lines }];
     passages.push({ sentences, document: this.#document });
     this.#tokens = [], this.#tags = [], this.#lines = [];
@@ -113,12 +120,15 @@ export class TableReader {
 
   end(passages: Passage[]): void {
     this.#sentences.endSentence(passages);
+    const { sentences, tokens } = this.#sentences.ended;
+    if (sentences > 1 || tokens <= LONG_SENTENCE) return;
+    this.options.notes?.warn(`${this.source} is one sentence of ${tokens} tokens; ${REMEDY}`);
   }
 
   /** `#` may also be a token, with a tag like any other. */
   #isComment(cells: readonly string[]): boolean {
     const { width, token, tag, marked, blanksPart } = this.layout, text = cells.join(" ");
-    if (!this.#sentences.isEmpty && blanksPart) return false;
+    if (this.#sentences.length > 0 && blanksPart) return false;
     if (METADATA.test(text)) return true;
     if (!/^#+ .|^#\w+=|^#(begin|end) /.test(text)) return false;
     if (tag !== undefined && NEARLY_TAG.test(cells[tag] ?? "")) return false;

@@ -176,7 +176,7 @@ export class TagReader {
 
 const SPELLINGS = {
   suffix: "has tags with the type first, as in X-B",
-  untyped: `has tags with no type, so its entities are of the type "${UNTYPED}"`,
+  untyped: `has tags with no type; it is called "${UNTYPED}" unless you name it`,
   brackets: "has tags in brackets, as in CoNLL-2012",
   io: "has types with no prefix (IO), so neighbours of one type are one entity",
 };

@@ -1,7 +1,7 @@
 /** Passages as CoNLL or JSON Lines, such that the readers give them back. */
 import { cellsOf } from "./cells.ts";
-import { METADATA } from "./columns.ts";
 import { locate } from "./documents.ts";
+import { METADATA } from "./header.ts";
 import { offsetCursor } from "./offsets.ts";
 import type { Passage, SentenceRows } from "./passage.ts";
 import { type Scheme, spansToTags } from "./schemes.ts";

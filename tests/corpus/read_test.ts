@@ -41,6 +41,23 @@ const TABLES: Case[] = [
     { "a.tsv": "s-17\tAna\tB-PER\ns-17\twaits\tO\ns-4\tBo\tB-PER\n" },
     TWO,
   ],
+  ["ids that are words", { "a.tsv": "train\tAna\tB-PER\ntrain\twaits\tO\ntest\tBo\tB-PER\n" }, TWO],
+  ["an id for each word", { "a.tsv": "w1\tAna\tB-PER\nw2\twaits\tO\n\nw3\tBo\tB-PER\n" }, TWO],
+  [
+    "ids and no words",
+    { "a.csv": "sentence_id,tag\n1,B-PER\n1,O\n2,O\n" },
+    /no column holds the tokens/,
+  ],
+  ["one word again and again", { "a": "ha UH O\n".repeat(6) }, "ha ha ha ha ha ha"],
+  ["no sentence breaks", { "a.csv": "a,O\nb,O\n".repeat(101) }, "a b ".repeat(101).trim(), {
+    said: /one sentence of 202/,
+  }],
+  ["a sentence and its tags in each row", {
+    "a.csv": "text,labels\nAna waits,B-PER O\nBo,B-PER\nit is so,O O O",
+  }, `${TWO} | it is so`],
+  ["a text that starts with a space", {
+    "a.csv": "id,text,label\n1, Ana waits,\"[(1, 4, 'PER')]\"\n",
+  }, ANA],
   ["ids last", { "a.csv": "Ana,B-PER,1\nwaits,O,1\nBo,B-PER,2\n" }, TWO],
   ["an id on a first row", {
     "a.tsv": "Sentence: 1\tAna\tB-PER\n\twaits\tO\nSentence: 2\tBo\tB-PER\n",
@@ -301,6 +318,17 @@ const RECORDS: Case[] = [
     /"tags" and "ner_tags" mark different/,
   ],
   ["a class beside the spans", json({ text, label: ["news"], entities: [ana] }), ANA],
+  [
+    "a span out of its list",
+    json({ text, label: [ana] }, { text, label: ana }),
+    /line 2: "label" must be a list of spans/,
+  ],
+  ["tokens as the text", json({ text: ["Ana", "waits"], labels: ["B-PER", "O"] }), ANA],
+  [
+    "too few labels",
+    json({ text, tokens: ["Ana", "waits"], labels: ["O"] }),
+    /2 tokens but 1 tags/,
+  ],
   ["keys of its own", json({ body: text, found: [ana] }), ANA, {
     columns: { token: "body", tag: "found" },
   }],
@@ -441,6 +469,15 @@ const DOCUMENTS: Case[] = [
       }</passage>`,
     ),
     `Go | ${ANA}`,
+  ],
+  [
+    "BioC's annotations in the last passage",
+    bioc(
+      `<passage><offset>0</offset><text>${text}</text></passage><passage><offset>10</offset><text>Go</text>${
+        mention(0)
+      }</passage>`,
+    ),
+    `${ANA} | Go`,
   ],
   [
     "BioC in bytes",

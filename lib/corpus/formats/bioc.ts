@@ -95,9 +95,10 @@ export function biocPassage(document: BiocDocument, finder: MentionFinder): Pass
       const leaf = among.findLast(holdsIt) ?? everywhere.findLast(holdsIt) ??
         among.findLast(({ offset }) => offset <= first) ??
         refuseHere(
-          `the annotation at ${first} lies before its passage; offsets count from the document's start`,
+          `the annotation at ${first} lies in no passage; offsets count from the document's start`,
         );
-      const concept = infons!.identifier ?? infons!.Identifier ?? infons!.MESH;
+      const concept = infons!.identifier ?? infons!.Identifier ?? infons!.MESH ??
+        infons!.concept_id;
       leaf.spans.push({
         fragments: locations.map(({ offset, length }) => (
           { start: offset - leaf.offset, end: offset - leaf.offset + length }

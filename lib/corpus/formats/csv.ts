@@ -1,5 +1,5 @@
 /** CSV with commas, semicolons or bars: a token in each row, or a whole text or sentence. */
-import { CsvError, parse } from "csv-parse/sync";
+import Papa from "papaparse";
 import { withoutEmptyEnd } from "../cells.ts";
 import { findLayout, type Row, SAMPLE_ROWS } from "../columns.ts";
 import { findDelimiter } from "../formats.ts";
@@ -11,24 +11,34 @@ import { TableReader } from "../table.ts";
 import { countLineBreaks, lineError, quoted } from "../text.ts";
 import { recordReader } from "./json.ts";
 
-/** Cells are as written, with any spaces around them. */
+/** Cells are as written. A run of blank lines is one row with no cells. */
 function parseCsv(text: string, source: string): Row[] {
-  const delimiter = findDelimiter(text.slice(0, 2 ** 16).split("\n")) ?? ",";
-  let records: string[][], line = 1;
-  try {
-    records = parse(text, { delimiter, relax_column_count: true, relax_quotes: true, ltrim: true });
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    const cause = error.code === "CSV_QUOTE_NOT_CLOSED" ? "a quote is never closed" : error.message;
-    // The parser reports where it gave up, but the fault is in the record after the last sound one.
-    throw lineError(source, Number(error.records) + 1, `this is not sound CSV: ${cause}`);
-  }
-  return records.map((cells) => {
-    const row = { cells, line };
-    line += 1 + cells.reduce((sum, cell) => sum + countLineBreaks(cell), 0);
-    return row;
+  const opening = text.trimStart().slice(0, 2 ** 16).split("\n"),
+    delimiter = findDelimiter(opening) ?? ",";
+  // Where a space follows every delimiter, it may stand before an opening quote too.
+  const spaced = !opening.slice(0, 20).some((line) =>
+    line.split(delimiter).slice(1).some((cell) => /^\p{L}/u.test(cell))
+  );
+  const rows: Row[] = [];
+  let line = 1;
+  Papa.parse(spaced ? text.replaceAll(`${delimiter} "`, `${delimiter}"`) : text, {
+    delimiter,
+    newline: "\n",
+    step({ data: cells, errors: [error] }: { data: string[]; errors: { code: string }[] }) {
+      if (error) {
+        const cause = error.code === "MissingQuotes" ? "is never closed" : "closes in mid-cell";
+        throw lineError(source, line, `this is not sound CSV: a quote ${cause}; write one as """"`);
+      }
+      if (cells.some(trimmed)) rows.push({ cells, line });
+      else if (rows.at(-1)?.cells.length) rows.push({ cells: [], line });
+      line += 1 + cells.reduce((sum, cell) => sum + countLineBreaks(cell), 0);
+    },
   });
+  return rows;
 }
+
+/** A spreadsheet's cell without its padding, or the byte-order mark of a file that was joined on. */
+const trimmed = (cell: string) => cell.replace(/^\uFEFF(?=.)|^ +|(?<! ) +$/g, "");
 
 const PYTHON_STRING = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/g;
 
@@ -83,14 +93,14 @@ function readRecords(rows: readonly Row[], header: Row, source: string, options:
 export function csvReader(source: string, options: ReaderOptions = {}): PassageReader {
   return whole(source, MAX_WHOLE_LENGTH, (text) => {
     const written = parseCsv(text, source);
-    const filled = written.filter(({ cells }) => cells.some(Boolean));
+    const filled = written.filter(({ cells }) => cells.length > 0);
     const header = headerOfRecords(filled, options);
     if (header) return readRecords(filled, header, source, options);
 
     const rows = written.map(({ cells, line }) => (
       {
         cells: withoutEmptyEnd(
-          cells.map((cell) => cell.replace(/^[ \uFEFF]+(?=.)|(?<! ) +$/g, "")),
+          cells.map(trimmed),
         ),
         line,
       }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { StatedSpan } from "../mentions.ts";
 import type { ReaderOptions } from "../options.ts";
 import type { Extent } from "../passage.ts";
+import { isTag } from "../tags.ts";
 import type { Refuse } from "../text.ts";
 
 export type Fields = Record<string, unknown>;
@@ -74,7 +75,7 @@ const TEXT = {
   expected: "a string",
 };
 const TOKENS = {
-  names: ["tokens", "words"],
+  names: ["tokens", "words", "token"],
   schema: z.union([
     z.array(z.union([token, z.object({ text: token }).transform(({ text }) => text)])),
     z.array(extent),
@@ -120,8 +121,26 @@ export function isOurs(fields: Fields): boolean {
     );
 }
 
-export function parseRecord(record: Fields, options: ReaderOptions, refuse: Refuse): JsonRecord {
-  const keys = Object.keys(record).filter((key) => record[key] !== null);
+/** Some corpora join a sentence's tokens with spaces, and its tags likewise. */
+function withLists(record: Fields): Fields {
+  const stringAt = (names: readonly string[]) =>
+    Object.keys(record).find((key) =>
+      typeof record[key] === "string" && names.includes(key.toLowerCase())
+    );
+  const tagKey = stringAt([...TAGS.names, "tag"]),
+    textKey = stringAt([...TOKENS.names, ...TEXT.names]);
+  if (!tagKey || !textKey || Array.isArray(record.tokens)) return record;
+  const [tokens, tags] = [textKey, tagKey].map((key) =>
+    (record[key] as string).trim().split(/\s+/)
+  );
+  return tags.every(isTag) ? { ...record, [tagKey]: undefined, tokens, tags } : record;
+}
+
+export function parseRecord(given: Fields, options: ReaderOptions, refuse: Refuse): JsonRecord {
+  const record = withLists(given);
+  const keys = Object.keys(record).filter((key) =>
+    record[key] !== null && record[key] !== undefined
+  );
   const keysOf = ({ names }: Key<unknown>) =>
     names.flatMap((name) => keys.filter((key) => key.toLowerCase() === name));
   const read = <T>(name: string | undefined, key: Key<T>) =>
@@ -131,7 +150,9 @@ export function parseRecord(record: Fields, options: ReaderOptions, refuse: Refu
 
   const isText = (name?: string) => typeof record[name!] === "string";
   const textKey = [tokenKey, ...keysOf(TEXT)].find(isText);
-  const listKey = Array.isArray(record[tokenKey!]) ? tokenKey : keysOf(TOKENS)[0];
+  const isList = (name?: string) => Array.isArray(record[name!]);
+  const listKey = [tokenKey, ...keysOf(TOKENS), ...textKey ? [] : keysOf(TEXT)].find(isList) ??
+    keys.find((key) => key === "tokens");
   const text = read(textKey ?? (listKey ? undefined : keys.find((key) => key === "text")), TEXT);
   const tokens = read(listKey, TOKENS);
   if (text === undefined && !tokens) {
@@ -150,7 +171,12 @@ export function parseRecord(record: Fields, options: ReaderOptions, refuse: Refu
     text !== undefined &&
     (holds(name, (item) => !isScalar(item)) ||
       /^(spans|entities|ents)$/i.test(name) && !isObject(record[name]));
-  const annotation = [...keysOf(TAGS).filter(asTags), ...keysOf(SPANS).filter(asSpans), tagKey];
+  const annotation = [
+    ...keysOf(TAGS).filter(asTags),
+    ...keysOf(SPANS).filter(asSpans),
+    tagKey,
+    listKey === "text" && listKey,
+  ];
   const fields = Object.fromEntries(
     Object.entries(record).filter(([key]) => !annotation.includes(key)),
   );
@@ -175,13 +201,15 @@ export function parseRecord(record: Fields, options: ReaderOptions, refuse: Refu
       tagKeys.length === 0 || name === "spans" ||
       keys.includes("spans") && SPANS.schema.safeParse(record[name]).success
     );
+  // What has the name of annotation but not its shape is a fault, unless another key does its job.
+  if (tagKeys.length + spanKeys.length === 0) {
+    const names = present(chosen ?? [...tokens ? keysOf(TAGS) : [], ...keysOf(SPANS)]);
+    const [name] = names.filter((name) => !isObject(record[name]) && record[name] !== "");
+    if (name) (tokens && !isObject((record[name] as unknown[])[0]) ? tagKeys : spanKeys).push(name);
+  }
   if (text === undefined && tagKeys.length === 0) {
-    const uneven = keysOf(TAGS).find((name) => holds(name, isScalar));
     refuse(
-      uneven
-        ? `found ${count} tokens but ${(record[uneven] as unknown[]).length} tags`
-        : 'expected "tags" beside "tokens", or "text" for spans to count in; name another key ' +
-          "with --columns tag=KEY",
+      'expected "tags" beside "tokens", or "text" for spans to count in; name another key with --columns tag=KEY',
     );
   }
   return {

@@ -85,8 +85,9 @@ function fromMinimal(record: Fields): Task | undefined {
 
 function findText({ data }: Task, names: readonly unknown[], refuse: Refuse): string {
   const keys = Object.keys(data).filter((key) => typeof data[key] === "string");
+  const others = keys.filter((key) => !/^(document|id)$|_id$/.test(key));
   const key = names.map((name) => keys.find((key) => key.toLowerCase() === `${name}`.toLowerCase()))
-    .find(Boolean) ?? (keys.length === 1 ? keys[0] : undefined);
+    .find(Boolean) ?? (others.length === 1 && !("text" in data) ? others[0] : undefined);
   if (key !== undefined) return data[key] as string;
   return refuse(`the task's data has no "text"; name one of its keys with --columns token=KEY`);
 }
