@@ -158,7 +158,7 @@ export function readTask(
     notes?.count("skipped or unannotated tasks left out", source, line);
     return [];
   }
-  const { id, data, meta } = task, name = data.document ?? id;
+  const { id, data, meta } = task, name = data.document === text ? id : data.document ?? id;
   const carried: Carried = { format: "label-studio", task: { id, data, meta }, control };
   const passage = textPassage(text, tags === false ? undefined : findMentions(), { source, line });
   return [{
