@@ -125,9 +125,12 @@ function occurrence(canvas: Canvas, mistake: Mistake): Markup {
     markup`<div><b>${title}</b><p>${before.toWellFormed()}${
       marked(canvas, mistake, spans)
     }${after.toWellFormed()}</p></div>`;
-  return markup`<div class="pair">${side(`Gold, line ${sentence.line}`, mistake.gold)}${
-    side("Predicted", mistake.predicted)
-  }</div>`;
+  return markup`<div class="pair">${
+    side(
+      `${sentence.source ? `Gold in ${sentence.source}` : "Gold"}, line ${sentence.line}`,
+      mistake.gold,
+    )
+  }${side("Predicted", mistake.predicted)}</div>`;
 }
 
 function repeatedMistake(canvas: Canvas, mistakes: readonly Mistake[]): Markup {

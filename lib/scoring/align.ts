@@ -61,8 +61,8 @@ function comparesCharacters(...files: AnnotatedFile[]): boolean {
 
 /** A file as one text, a sentence a line. Tokens that touched in the file's own text still do. */
 export interface FileText extends TokenisedText {
-  /** Each sentence's stretch of the text, and its line in the file. */
-  readonly sentences: readonly (Extent & { readonly line: number })[];
+  /** Each sentence's stretch of the text, and its line, with its file if a folder was read. */
+  readonly sentences: readonly (Extent & { readonly line: number; readonly source?: string })[];
 }
 
 export function textOf({ passages }: AnnotatedFile): FileText {
@@ -70,7 +70,7 @@ export function textOf({ passages }: AnnotatedFile): FileText {
   let end = 0;
   for (const { sentences: rows, original } of passages) {
     let t = 0;
-    for (const { tokens, lines } of rows) {
+    for (const { tokens, lines, source } of rows) {
       const start = end;
       for (const [i, token] of tokens.entries()) {
         const touches = original && original.extents[t].end === original.extents[++t]?.start;
@@ -79,7 +79,7 @@ export function textOf({ passages }: AnnotatedFile): FileText {
         pieces.push(token, gap);
         end += token.length + gap.length;
       }
-      sentences.push({ start, end: end - 1, line: lines[0] });
+      sentences.push({ start, end: end - 1, line: lines[0], source });
     }
   }
   return { text: pieces.join(""), extents, sentences };
