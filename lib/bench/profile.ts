@@ -48,9 +48,9 @@ export function sharesOf({ nodes, samples }: CpuProfile): Shares {
     return { phase: current = hasStack ? phase : current, part };
   });
   function during(wanted: string): Record<string, number> {
-    const own = placed.filter(({ phase }) => phase === wanted);
+    const inPhase = placed.filter(({ phase }) => phase === wanted);
     const share = (name: string) =>
-      100 * own.filter(({ part }) => part === name).length / own.length;
+      100 * inPhase.filter(({ part }) => part === name).length / inPhase.length;
     return Object.fromEntries([...PARTS.map(([name]) => name), REST].map((n) => [n, share(n)]));
   }
   return { training: during("training"), tagging: during("tagging") };

@@ -21,7 +21,7 @@ export interface Peer {
 export interface Round {
   alone: EpochSpeed;
   together: EpochSpeed[];
-  /** Without the options of ../engine, as in a notebook or a program of one's own. */
+  /** Without the options of runs/engine, as in a notebook or a program of one's own. */
   plain: EpochSpeed;
   peer?: Pick<EpochSpeed, "trained" | "tagged">;
 }

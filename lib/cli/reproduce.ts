@@ -23,9 +23,10 @@ import { saveUserDataset, userDataset } from "../runs/user_corpus.ts";
 import { RECIPES } from "../training/recipes.ts";
 import { SHIPPED_VECTORS } from "../vectors/load.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
+import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
 import { typeList } from "./type_list.ts";
 
-interface Options extends Pick<Request, "recipe">, Resources {
+interface Options extends Pick<Request, "recipe">, Resources, ReadingFlags {
   corpus?: "jnlpba" | "toy";
   train?: string;
   dev?: string;
@@ -76,17 +77,16 @@ async function runNotebooks(out: string, jobs: number): Promise<void> {
   console.error(`The notebooks took ${duration(secondsSince(start))}.`);
 }
 
-async function readUserCorpus(
-  { train, dev, test, types, corpus }: Options,
-): Promise<Dataset | undefined> {
+async function readUserCorpus(options: Options): Promise<Dataset | undefined> {
+  const { train, dev, test, types, corpus } = options, reading = readOptionsOf(options);
   if (!(train ?? dev ?? test ?? types)) return;
   if (!train || !dev || !test || corpus) {
     throw new UserError("A corpus of your own needs --train, --dev and --test, and no --corpus");
   }
   const read = {
-    train: await readSentences(train),
-    devel: await readSentences(dev),
-    test: await readSentences(test),
+    train: await readSentences(train, reading),
+    devel: await readSentences(dev, reading),
+    test: await readSentences(test, reading),
   };
   return userDataset({ train, devel: dev, test }, read, types);
 }
@@ -204,7 +204,7 @@ async function reproduce(options: Options): Promise<void> {
 const experiments = Object.entries(EXPERIMENTS)
   .map(([name, { description }]) => `  ${name.padEnd(12)} ${description}`);
 
-await runCommand(
+await runCommand(withReadingFlags(
   defineCommand("reproduce", "Train an experiment's runs, write its tables, execute the notebooks.")
     .option("--full", "every split on the fast recipe, and espa (default: the 5-split on quick)")
     .option("--seeds <n>", "run seeds 1 to n", wholeNumber(1, 1000))
@@ -244,4 +244,4 @@ await runCommand(
     .option("--wait", "stay until the runs end, and then write the tables")
     .addHelpText("after", `\nExperiments:\n${experiments.join("\n")}`)
     .action(reproduce),
-);
+));

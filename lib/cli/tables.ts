@@ -1,8 +1,9 @@
-import { relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { writeAtomically } from "../base/files.ts";
-import { derivedFiles, quotingPages } from "../course/derived.ts";
+import { derivedFiles, manualPages, QUOTE, withQuotes } from "../course/derived.ts";
 import { REFERENCE_FOLDER } from "../runs/records.ts";
+import { resultsIn } from "../runs/results.ts";
 import { defineCommand, runCommand } from "./command.ts";
 
 await runCommand(
@@ -12,11 +13,14 @@ await runCommand(
       "a folder of runs (default: outputs/reference, and the manual's quotes)",
     )
     .action(async (options: { out?: string }) => {
-      const out = resolve(options.out ?? REFERENCE_FOLDER), files = await derivedFiles(out);
-      if (files.size === 0) throw new UserError(`Cannot make tables: ${out} has no run records`);
-      for (
-        const [path, text] of [...files, ...out === REFERENCE_FOLDER ? await quotingPages() : []]
-      ) {
+      const out = resolve(options.out ?? REFERENCE_FOLDER), results = await resultsIn(out);
+      const files = Object.entries(await derivedFiles(results))
+        .map(([name, text]) => [join(out, name), text]);
+      if (files.length === 0) throw new UserError(`Cannot make tables: ${out} has no run records`);
+      for (const [path, page] of out === REFERENCE_FOLDER ? manualPages() : []) {
+        if (page.match(QUOTE)) files.push([path, withQuotes(page, results)]);
+      }
+      for (const [path, text] of files) {
         await writeAtomically(path, text);
         console.log(relative(".", path));
       }

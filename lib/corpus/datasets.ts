@@ -1,5 +1,4 @@
 /** The data sets that experiments run on, by name. */
-import { UserError } from "../base/errors.ts";
 import { parseConll } from "./conll.ts";
 import { CorpusUnavailable, fetchCorpusFile, type FetchOptions } from "./fetch.ts";
 import { corpusFile } from "./manifest.ts";
@@ -77,8 +76,7 @@ export async function loadDataset(name: DatasetName, options?: FetchOptions): Pr
 }
 
 /** The number of the abstract that each training sentence is from. */
-export async function documentsOf(name: string): Promise<number[]> {
-  if (!isDatasetName(name)) throw new UserError(`Cannot tell the documents of ${name} apart`);
+export async function documentsOf(name: DatasetName): Promise<number[]> {
   const source: Source = DATASETS[name];
   if ("toy" in source) return toyDataset(source.toy).train.map((_, i) => Math.floor(i / 9));
   const path = `${source.folder}/train.tsv`, text = await fetchText(path);

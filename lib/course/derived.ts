@@ -1,63 +1,75 @@
-/** Every file that follows from a folder of records, and the tables that the manual quotes. */
+/** Every file that follows from a folder of records, and what the manual quotes of them. */
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { projectPath } from "../base/files.ts";
-import { figureSvg } from "../display/figure.ts";
-import { headlineFigure } from "../display/headline.ts";
 import { formatShares } from "../bench/profile.ts";
 import { formatScale } from "../bench/scale_table.ts";
 import { formatRounds } from "../bench/speed.ts";
-import { judgeZhi } from "../runs/claims.ts";
-import { asMarkdown, type Grid } from "../runs/grid.ts";
+import { figureSvg } from "../display/figure.ts";
+import { headlineFigure } from "../display/headline.ts";
+import { forensicsSentence } from "../runs/forensics.ts";
+import { asMarkdown } from "../runs/grid.ts";
 import { REFERENCE_FOLDER } from "../runs/records.ts";
-import { resultsIn } from "../runs/results.ts";
+import type { FolderResults } from "../runs/results.ts";
 import { headlineCells, headlineGrid } from "../runs/table2/headline.ts";
-import { loadTable2Runs, type Table2Record } from "../runs/table2/record.ts";
+import type { Table2Record } from "../runs/table2/record.ts";
 
-/** Contents by path: the tables of every experiment that `out` has runs of, and the figure. */
-export async function derivedFiles(out: string): Promise<Map<string, string>> {
-  const tables = Object.entries((await resultsIn(out)).tables);
-  const files = new Map(tables.map(([name, text]) => [join(out, name), text]));
-  const runs = await loadTable2Runs(out);
-  if (headlineCells(runs).size > 0) {
-    files.set(join(out, "table2.svg"), await figureSvg(headlineFigure(runs)));
-  }
-  return files;
+const table2Runs = ({ runs }: FolderResults) => runs.get("table2") as Table2Record[];
+
+/** Contents by file name: the tables of every experiment that has runs, and the figure. */
+export async function derivedFiles(results: FolderResults): Promise<Record<string, string>> {
+  const runs = table2Runs(results);
+  if (headlineCells(runs).size === 0) return results.tables;
+  return { ...results.tables, "table2.svg": await figureSvg(headlineFigure(runs)) };
 }
 
-async function savedBench(name: string) {
-  return JSON.parse(await Deno.readTextFile(join(REFERENCE_FOLDER, name)));
+const saved = (name: string) => JSON.parse(Deno.readTextFileSync(join(REFERENCE_FOLDER, name)));
+
+/** As `deno fmt` fills a paragraph. */
+function filled(text: string, indent = ""): string {
+  return text.split(" ").reduce((lines, word) => {
+    const width = lines.length - lines.lastIndexOf("\n") + word.length;
+    return lines + (width > 100 ? `\n${indent}` : " ") + word;
+  }) + "\n";
 }
 
-function fromRuns(gridOf: (runs: Table2Record[]) => Grid): () => Promise<string> {
-  return async () => asMarkdown(gridOf(await loadTable2Runs(REFERENCE_FOLDER)));
+/** What a page may quote, by name. Every Markdown table of the folder is one. */
+function quotes(results: FolderResults): Record<string, () => string> {
+  const runs = table2Runs(results), tables = Object.entries(results.tables);
+  const findings = results.findings.filter(({ paper, recipe }) =>
+    paper === "ning" || recipe === "fast"
+  );
+  return {
+    ...Object.fromEntries(tables.map(([name, text]) => [name, () => text])),
+    headline: () => asMarkdown(headlineGrid(runs, ["quick", "fast", "paper", "strong"])),
+    verdicts: () => findings.map(({ sentence }) => filled(`- ${sentence}`, "  ")).join(""),
+    why: () => filled(forensicsSentence(runs)),
+    bench() {
+      const { corpus, machine, rounds } = saved("bench.json");
+      return `${formatRounds(`${corpus}, ${machine.cpu}`, rounds)}\n`;
+    },
+    shares: () => formatShares(saved("bench.json").shares),
+    scale: () => formatScale(saved("scale.json")),
+  };
 }
 
-/** What goes between `<!-- name -->` and `<!-- /name -->`, and in which page. */
-const QUOTES: [page: string, name: string, text: () => Promise<string>][] = [
-  ["README.md", "headline", fromRuns((runs) => headlineGrid(runs, ["quick", "fast"]))],
-  ["README.md", "verdicts", async () => {
-    const findings = judgeZhi(await loadTable2Runs(REFERENCE_FOLDER), "fast");
-    return findings.map(({ sentence }) => `- ${sentence}\n`).join("");
-  }],
-  ["README.md", "strong", fromRuns((runs) => headlineGrid(runs, ["fast", "strong"]))],
-  ["docs/speed.md", "bench", async () => {
-    const saved = await savedBench("bench.json");
-    return `${formatRounds(`${saved.corpus}, ${saved.machine.cpu}`, saved.rounds)}\n`;
-  }],
-  ["docs/speed.md", "shares", async () => formatShares((await savedBench("bench.json")).shares)],
-  ["docs/speed.md", "scale", async () => formatScale(await savedBench("scale.json"))],
-];
+/** From `<!-- NAME -->` to `<!-- /NAME -->`. */
+export const QUOTE = /<!-- (\S+) -->\n[^]*?<!-- \/\1 -->/g;
 
-/** Contents by path: the pages that quote reference results, with those brought up to date. */
-export async function quotingPages(): Promise<Map<string, string>> {
-  const pages = new Map<string, string>();
-  for (const [page, name, text] of QUOTES) {
-    const path = projectPath(page), quoted = await text();
-    const [before, , after] = (pages.get(path) ?? await Deno.readTextFile(path)).split(
-      new RegExp(`<!-- /?${name} -->`),
-    );
-    if (after === undefined) throw new Error(`${page} has lost its ${name} markers`);
-    pages.set(path, `${before}<!-- ${name} -->\n\n${quoted}\n<!-- /${name} -->${after}`);
-  }
-  return pages;
+/** The README and the manual, by path. */
+export function manualPages(): Map<string, string> {
+  const names = readdirSync(projectPath("docs")).map((name) => join("docs", name));
+  return new Map(
+    ["README.md", ...names].filter((name) => name.endsWith(".md"))
+      .map((name) => [projectPath(name), Deno.readTextFileSync(projectPath(name))]),
+  );
+}
+
+/** A page with each of its quotes brought up to date. */
+export function withQuotes(page: string, results: FolderResults): string {
+  const texts = quotes(results);
+  return page.replace(QUOTE, (_, name) => {
+    if (!Object.hasOwn(texts, name)) throw new Error(`No record gives the quote ${name}`);
+    return `<!-- ${name} -->\n\n${texts[name]()}\n<!-- /${name} -->`;
+  });
 }

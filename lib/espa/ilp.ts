@@ -78,27 +78,30 @@ function formulate(components: readonly Component[]) {
   };
   /** For each component: by variable, then by label, the column. */
   const columns = components.map(({ search: { scores, labels }, constraints, variables }) => {
-    const own = new Map<number, Map<number, number>>();
+    const columnsByVariable = new Map<number, Map<number, number>>();
     /** Dearer than any change of labels, so a constraint gives way only where it has to. */
     let penalty = 1;
     for (const [variable, terms] of variables) {
       const row = scores[variable], best = row[bestLabel(row)], choices = candidates(row, terms);
-      own.set(variable, new Map(choices.map((y) => [y, addColumn(best - row[y], 1)])));
-      for (const column of own.get(variable)!.values()) addEntry(column, 1);
+      columnsByVariable.set(
+        variable,
+        new Map(choices.map((y) => [y, addColumn(best - row[y], 1)])),
+      );
+      for (const column of columnsByVariable.get(variable)!.values()) addEntry(column, 1);
       endRow(1, 1);
       penalty += best - Math.min(...choices.map((y) => row[y]));
     }
     for (const { terms, bound } of constraints) {
       let room = bound;
       for (const { variable, labels: named, sign } of terms) {
-        const choices = own.get(variable);
+        const choices = columnsByVariable.get(variable);
         if (!choices) room -= named.includes(labels[variable]) ? sign : 0;
         else for (const y of named) if (choices.has(y)) addEntry(choices.get(y)!, sign);
       }
       addEntry(addColumn(penalty, Infinity), -1);
       endRow(-Infinity, room);
     }
-    return own;
+    return columnsByVariable;
   });
   const size = { numCols: colCost.length, numRows: rowLower.length };
   const matrix = { format: "csr" as const, ...size, starts, indices, values };

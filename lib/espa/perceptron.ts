@@ -37,7 +37,7 @@ function scoreInto(row: Float64Array, weights: Weights, features: Int32Array): F
 function scorer(weights: Weights, L: number): (input: Structure) => Scores {
   const rows: Float64Array[] = [];
   return ({ features }) =>
-    features.map((own, j) => scoreInto(rows[j] ??= new Float64Array(L), weights, own));
+    features.map((active, j) => scoreInto(rows[j] ??= new Float64Array(L), weights, active));
 }
 
 function stepScores(weights: Weights, { names, pairs }: Labels): Float64Array {

@@ -1,5 +1,6 @@
 /** What would give the published gaps? One change at a time, on the split of all the types. */
-import { datasetTitle } from "../corpus/datasets.ts";
+import jstat from "jstat";
+import { datasetTitle, isDatasetName } from "../corpus/datasets.ts";
 import { pairedBootstrap } from "../scoring/bootstrap.ts";
 import { asMarkdown, type Grid, meanAndSpread, signed, sortedCsv, tableFiles } from "./grid.ts";
 import { ROWS, type Table2Method } from "./table2/data.ts";
@@ -113,13 +114,30 @@ export function forensicsGrid(records: readonly Table2Record[]): Grid {
   };
 }
 
+/** The likeliest reason for the published gap at the same budget, in a sentence. */
+export function forensicsSentence(records: readonly Table2Record[]): string {
+  const all = trials(records);
+  const [random, abstracts, first, last] = [PLAIN, "abstracts", "first", "last"].map((variant) => {
+    const { runs = [] } = all.find((t) => t.method === "standard-small" && t.variant === variant) ??
+      {};
+    return jstat.mean(runs.map(({ test }) => test.micro.f1)).toFixed(1);
+  });
+  return `On the 5-split, the small Standard scores ${random} from random sentences, ${abstracts} ` +
+    `from random whole abstracts, and ${first} and ${last} from the first and the last of the file; ` +
+    `the paper has ${paperF1(5, "standard-small")!.toFixed(1)}.`;
+}
+
 export const FORENSICS = onSplits({
   description: "what would give the paper's gaps: one change at a time (3 seeds by default)",
   seeds: 3,
-  runs: () =>
-    TRIED.flatMap(([method, variants]) =>
-      variants.map((variant) => ({ method, variant: variant === PLAIN ? undefined : variant }))
-    ),
+  runs({ dataset: { name, types, train } }) {
+    const hasAbstracts = isDatasetName(name) ||
+      new Set(train.map((s) => s.document)).size >= types.length;
+    return TRIED.flatMap(([method, variants]) =>
+      variants.filter((variant) => hasAbstracts || variant !== "abstracts")
+        .map((variant) => ({ method, variant: variant === PLAIN ? undefined : variant }))
+    );
+  },
   tables(records) {
     const rows = trials(records).flatMap(({ method, variant, runs }) =>
       runs.map(({ settings: { seed }, test }) => ({ variant, method, seed, f1: test.micro.f1 }))

@@ -6,7 +6,7 @@ import { sha256 } from "../base/hash.ts";
 import { isDatasetName, loadDataset } from "../corpus/datasets.ts";
 import { MAX_TYPES } from "../corpus/limits.ts";
 import { byPart, type Dataset, type Part } from "../corpus/parts.ts";
-import { countEntities, type Sentence, typedCorpus, type TypeSet } from "../corpus/sentence.ts";
+import { countEntities, keepTypes, type Sentence, type TypeSet } from "../corpus/sentence.ts";
 import { quoted } from "../corpus/text.ts";
 import type { Places } from "./job.ts";
 
@@ -48,7 +48,9 @@ export function userDataset(
   for (const part of ["devel", "test"] as const) {
     if (count(part, types) === 0) throw refusal(part, "it marks none of the training set's types");
   }
-  const parts = byPart((part) => typedCorpus(read[part], types).sentences);
+  const parts = byPart((part) =>
+    read[part].map((sentence) => ({ ...sentence, ...keepTypes(sentence, types) }))
+  );
   const hashes = byPart((part) => sha256(JSON.stringify(parts[part])));
   const name = `${nameOf(paths.train)}-${sha256(JSON.stringify(hashes)).slice(0, 6)}`;
   return { name, types, ...parts, hashes };

@@ -10,23 +10,23 @@ export function bestInsideAndOutside(
 ): { inside: number; outside: number } {
   const L = labels.names.length, P = labels.pairs.length;
   // By last label: the best prefix that has kept to the mask, and the best that has left it.
-  let [kept, left, nextKept, nextLeft] = [0, 0, 0, 0].map(() =>
+  let [inside, outside, nextInside, nextOutside] = [0, 0, 0, 0].map(() =>
     new Array<number>(L).fill(-Infinity)
   );
-  kept[OUTSIDE] = 0;
+  inside[OUTSIDE] = 0;
   for (let t = 0; t < length; t++) {
-    for (let label = 0; label < L; label++) nextKept[label] = nextLeft[label] = -Infinity;
+    for (let label = 0; label < L; label++) nextInside[label] = nextOutside[label] = -Infinity;
     for (let p = 0; p < P; p++) {
       const { from, to } = labels.pairs[p];
       const step = logPotentials[t * P + p];
-      const row = allowed[t * L + to] ? nextKept : nextLeft;
-      if (kept[from] + step > row[to]) row[to] = kept[from] + step;
-      if (left[from] + step > nextLeft[to]) nextLeft[to] = left[from] + step;
+      const row = allowed[t * L + to] ? nextInside : nextOutside;
+      if (inside[from] + step > row[to]) row[to] = inside[from] + step;
+      if (outside[from] + step > nextOutside[to]) nextOutside[to] = outside[from] + step;
     }
-    [kept, left, nextKept, nextLeft] = [nextKept, nextLeft, kept, left];
+    [inside, outside, nextInside, nextOutside] = [nextInside, nextOutside, inside, outside];
   }
   const finish = (row: number[]) => Math.max(...row.filter((_, label) => mayEnd(labels, label)));
-  return { inside: finish(kept), outside: finish(left) };
+  return { inside: finish(inside), outside: finish(outside) };
 }
 
 function errorUnder(lattice: Lattice, allowed: LabelMask): 0 | 1 {

@@ -42,9 +42,9 @@ export const dropout: Ops["dropout"] = (parts, noise) => {
       const joined = putTensor(dy);
       drop(joined);
       return parts.map(({ size, shape }, i) => {
-        const own = allocate(size);
-        kernels.copyColumns(own, shape[1], joined + offsets[i], width, rows, shape[1]);
-        return takeTensor(own, shape);
+        const part = allocate(size);
+        kernels.copyColumns(part, shape[1], joined + offsets[i], width, rows, shape[1]);
+        return takeTensor(part, shape);
       });
     },
   }));

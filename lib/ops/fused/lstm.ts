@@ -39,14 +39,14 @@ interface Direction {
 function lstm(x: Matrix, trie: Trie, { W, U, b }: Direction, out: Address, recording: boolean) {
   const H = U.rows, { size, levels, firstLeaf } = trie, outputCount = trie.outputs.length;
   const [parents, inputs, outputs] = [trie.parents, trie.inputs, trie.outputs].map(putIntegers);
-  const keptStride = recording ? 5 * H : 0, kept = matrix(recording ? size : 1, 5 * H);
+  const savedStride = recording ? 5 * H : 0, saved = matrix(recording ? size : 1, 5 * H);
   const c = matrix(size, H), h = matrix(size, H);
   for (const state of [c, h]) floatsAt(state.address, H).fill(0);
   /** A cell kernel with all but its range of nodes filled in. */
   const cellsOf = (kernel: (...numbers: number[]) => void, ...buffers: Matrix[]) => {
     const addresses = buffers.map(({ address }) => address);
     return (first: number, end: number) =>
-      kernel(first, end, H, parents, inputs, ...addresses, keptStride);
+      kernel(first, end, H, parents, inputs, ...addresses, savedStride);
   };
 
   withScratch(() => {
@@ -54,7 +54,7 @@ function lstm(x: Matrix, trie: Trie, { W, U, b }: Direction, out: Address, recor
     const projected = product(x, W, b);
     const recurrent = matrix(firstLeaf, 4 * H), timesU = multiplierOf(U);
     floatsAt(recurrent.address, 4 * H).fill(0); // The root's row, from which the others start.
-    const cells = cellsOf(kernels.cellsForward, projected, recurrent, kept, c, h);
+    const cells = cellsOf(kernels.cellsForward, projected, recurrent, saved, c, h);
     for (const [first, end] of levels) {
       cells(first, end);
       timesU(rowRange(recurrent, first, end), rowRange(h, first, end), recurrent.address);
@@ -68,7 +68,7 @@ function lstm(x: Matrix, trie: Trie, { W, U, b }: Direction, out: Address, recor
       const dProjected = zeroMatrix(x.rows, 4 * H), dRecurrent = zeroMatrix(firstLeaf, 4 * H);
       const dc = zeroMatrix(size, H), dh = zeroMatrix(size, H);
       const timesUt = multiplierOf(transposed(U));
-      const cells = cellsOf(kernels.cellsBackward, dProjected, dRecurrent, kept, c, dc, dh);
+      const cells = cellsOf(kernels.cellsBackward, dProjected, dRecurrent, saved, c, dc, dh);
       kernels.scatterRows(dOut, 2 * H, dh.address, outputs, outputCount, H);
       cells(firstLeaf, size);
       for (const [first, end] of levels.toReversed()) {

@@ -76,11 +76,14 @@ export function bridgeGrids(seeds: readonly Comparison[]): Grid[] {
     ]);
   });
   const kinds = Map.groupBy(seeds.flatMap(bitsRows), (row) => row.distribution + row.scheme);
-  const bits = [...kinds.values()].map((rows) => [
-    ...[rows[0].distribution, rows[0].scheme],
-    ...(["bits", "bits_per_label", "bits_per_token"] as const)
-      .map((key) => jstat.mean(rows.map((row) => row[key])).toFixed(3)),
-  ]);
+  const bits = [...kinds.values()].map((rows) => {
+    const { distribution, scheme } = rows[0], complete = kinds.get(`${distribution}complete`)!;
+    const mean = (group: typeof rows, key: "bits" | "bits_per_label" | "bits_per_token") =>
+      jstat.mean(group.map((row) => row[key]));
+    const ratios = (["bits_per_label", "bits_per_token"] as const)
+      .map((key) => (mean(rows, key) / mean(complete, key)).toFixed(2));
+    return [distribution, scheme, mean(rows, "bits").toFixed(2), ...ratios];
+  });
   return [{
     caption: `Micro F1 on ${
       datasetTitle(corpus)
@@ -89,7 +92,8 @@ export function bridgeGrids(seeds: readonly Comparison[]): Grid[] {
     rows: scores,
     textColumns: 2,
   }, {
-    caption: "Bits from annotating a devel sentence",
+    caption:
+      "Bits from annotating a devel sentence, and the bits a cost as a multiple of `complete`'s",
     header: ["Paths", "Annotation", "Bits", "A label placed", "A token read"],
     rows: bits,
     textColumns: 2,

@@ -16,7 +16,9 @@ export interface Unfinished {
 
 export async function findUnfinished(jobs: readonly Job[], out: string): Promise<Unfinished[]> {
   // The queue before the records, or a job that ended in between would be in neither.
-  const queue = new Map((await readQueue()).map((own) => [`${own.name} ${own.index}`, own]));
+  const queue = new Map(
+    (await readQueue()).map((entry) => [`${entry.name} ${entry.index}`, entry]),
+  );
   const entries = new Map<string, QueueEntry>(), logs = new Map<string, string>();
   for (const stamp of batchStamps(out)) {
     const name = arrayName(out, stamp);
@@ -43,8 +45,8 @@ export function countStates(unfinished: readonly Unfinished[], total: number): s
 }
 
 /** A line for the job and, if it has started, its log's name and last line. */
-export function describeUnfinished(own: Unfinished): string {
-  const { job, entry, log } = own, state = stateOf(own);
+export function describeUnfinished(run: Unfinished): string {
+  const { job, entry, log } = run, state = stateOf(run);
   const head = `${job.title}: ${state}${entry ? ` as ${entry.id} ${entry.detail}` : ""}`;
   if (!log || state === "pending") return head;
   const lines = Deno.readTextFileSync(log).trim().split("\n");

@@ -53,7 +53,7 @@ export interface Sample extends Corpus {
 }
 
 /** `documents[i]` is sentence i's abstract. Each, in random order, joins the smallest fold. */
-function foldsOfAbstracts(documents: readonly number[], count: number, seed: number): number[][] {
+function foldsOfAbstracts(documents: readonly unknown[], count: number, seed: number): number[][] {
   const folds = Array.from({ length: count }, (): number[] => []);
   const abstracts = [...Map.groupBy(documents.keys(), (i) => documents[i]).values()];
   for (const abstract of seededRandom(seed, "abstracts").shuffled(abstracts)) {
@@ -62,7 +62,7 @@ function foldsOfAbstracts(documents: readonly number[], count: number, seed: num
   return folds.map((fold) => fold.sort((a, b) => a - b));
 }
 
-function deal(size: number, { types, seed, sample }: Simulation, documents: readonly number[]) {
+function deal(size: number, { types, seed, sample }: Simulation, documents: readonly unknown[]) {
   if (sample === "abstracts") return foldsOfAbstracts(documents, types.length, seed);
   const folds = foldIndices(size, types.length, seed);
   if (sample === undefined) return folds;
@@ -75,7 +75,7 @@ function deal(size: number, { types, seed, sample }: Simulation, documents: read
 export function simulateCorpora(
   train: readonly Sentence[],
   simulation: Simulation,
-  documents: readonly number[] = [],
+  documents: readonly unknown[] = train.map(({ document }) => document),
 ): Sample[] {
   const { types, method, fold, share } = simulation;
   // Every (1 / share)-th sentence of a fold, so that halving a budget leaves a subset.

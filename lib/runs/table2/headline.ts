@@ -1,5 +1,6 @@
 /** The few results that stand on the front page: the 5-split's micro F1. */
 import type { Grid } from "../grid.ts";
+import { paperF1 } from "./published.ts";
 import type { Table2Record } from "./record.ts";
 import { type Cell, METHOD_TITLES, table2Cells } from "./rows.ts";
 import { formatCell } from "./tables.ts";
@@ -28,16 +29,15 @@ function fiveSplit(records: readonly Table2Record[]): Cell[] {
   );
 }
 
-/** A column for each of `recipes`, and a row for each published method that they all have. */
+/** A column for each of `recipes`, and a row for each published method. */
 export function headlineGrid(records: readonly Table2Record[], recipes: readonly string[]): Grid {
   const cells = fiveSplit(records);
-  const rows = PUBLISHED_METHODS.flatMap((method) => {
-    const found = recipes.flatMap((recipe) =>
-      cells.filter((cell) => cell.method === method && cell.recipe === recipe)
-    );
-    if (found.length < recipes.length) return [];
-    const ours = found.map((cell) => `${formatCell(cell)} (${cell.seeds})`);
-    return [[METHOD_TITLES[method], found[0].paper!.toFixed(2), ...ours]];
+  const rows = PUBLISHED_METHODS.map((method) => {
+    const ours = recipes.map((recipe) => {
+      const cell = cells.find((cell) => cell.method === method && cell.recipe === recipe);
+      return cell ? `${formatCell(cell)} (${cell.seeds})` : "";
+    });
+    return [METHOD_TITLES[method], paperF1(5, method)!.toFixed(2), ...ours];
   });
   return {
     caption: "Test micro F1 on the 5-split of JNLPBA, as mean ± standard deviation (seeds)",

@@ -1,5 +1,5 @@
 /** Trains one tagger of Table 2, and gathers its record. */
-import { documentsOf } from "../../corpus/datasets.ts";
+import { documentsOf, isDatasetName } from "../../corpus/datasets.ts";
 import { allTypes, countEntities, countTokens, typedCorpus } from "../../corpus/sentence.ts";
 import type { Proposals } from "../../methods/method.ts";
 import { countBySentence } from "../../scoring/bootstrap.ts";
@@ -25,7 +25,9 @@ async function readProposals(paths: string[], corpora: Sample[]): Promise<Propos
 export const runTable2Job: Experiment<Table2Record>["run"] = async (job, places, tell) => {
   const { settings } = job, { corpus, sample } = settings;
   const { train, devel, test } = await datasetOf(settings, places);
-  const documents = sample === "abstracts" ? await documentsOf(corpus) : undefined;
+  const documents = sample === "abstracts" && isDatasetName(corpus)
+    ? await documentsOf(corpus)
+    : undefined;
   const corpora = simulateCorpora(train, settings, documents), types = allTypes(corpora);
   const annotated = new Set(corpora.flatMap(({ indices }) => indices));
   const rest = train.filter((_, i) => !annotated.has(i)).map(({ tokens }) => tokens);

@@ -148,15 +148,15 @@ function learnPair(neighbour: usize, centre: usize, rate: f32): void {
 /** Learns from `sentence`, i32 [length], and overwrites it. */
 export function learnSentence(sentence: usize, length: i32, rate: f32): void {
   // Frequent words are dropped before windows are taken, which brings far words within reach.
-  let kept = 0;
+  let sampled = 0;
   for (let t = 0; t < length; t++) {
     const word = load<usize>(sentence + 4 * t);
-    if (happens(load<f32>(keepChances + 4 * word))) store<usize>(sentence + 4 * kept++, word);
+    if (happens(load<f32>(keepChances + 4 * word))) store<usize>(sentence + 4 * sampled++, word);
   }
-  for (let t = 0; t < kept; t++) {
+  for (let t = 0; t < sampled; t++) {
     // A window of random width counts near neighbours more often than far ones.
     const reach = 1 + i32(drawBelow(window));
-    for (let n = max(0, t - reach); n <= min(kept - 1, t + reach); n++) {
+    for (let n = max(0, t - reach); n <= min(sampled - 1, t + reach); n++) {
       if (n != t) learnPair(load<usize>(sentence + 4 * n), load<usize>(sentence + 4 * t), rate);
     }
   }
