@@ -16,7 +16,9 @@ import { showProgress } from "./train_progress.ts";
 import { formatInit, formatScores, formatSupervision } from "./train_tables.ts";
 
 interface Options
-  extends ReadingFlags, Pick<TrainOptions, "init" | "epochs" | "subwords" | "seed" | "spareWords" | "quantise"> {
+  extends
+    ReadingFlags,
+    Pick<TrainOptions, "init" | "epochs" | "subwords" | "seed" | "spareWords" | "quantise"> {
   corpus: string[];
   dev?: string[];
   method: MethodName;

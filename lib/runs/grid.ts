@@ -2,7 +2,7 @@
 import { stringify } from "csv-stringify/sync";
 import escapeLatex from "escape-latex";
 import jstat from "jstat";
-import { markdownTable } from "markdown-table";
+import { asText, textTable } from "../base/markdown.ts";
 
 export interface Grid {
   readonly caption: string;
@@ -15,16 +15,8 @@ export interface Grid {
 const alignment = ({ header, textColumns }: Grid) =>
   header.map((_, i) => i < textColumns ? "l" : "r");
 
-/** A user's name for a type or a corpus may not end a cell or a line, or open a tag or a link. */
-const escapeMarkdown = (text: string) =>
-  text.replace(/[|<]|\](?=\()|\\(?=[^\w\s])/g, "\\$&").replace(/[\r\n]+/g, " ");
-
-export function asMarkdown(grid: Grid): string {
-  const table = markdownTable(
-    [grid.header, ...grid.rows].map((row) => row.map(escapeMarkdown)),
-    { align: alignment(grid) },
-  );
-  return `${escapeMarkdown(grid.caption)}:\n\n${table}\n`;
+export function asMarkdown({ caption, header, rows, textColumns }: Grid): string {
+  return `${asText(caption)}:\n\n${textTable([header, ...rows], textColumns)}\n`;
 }
 
 /** It needs the booktabs package. */

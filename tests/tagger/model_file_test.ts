@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { projectPath } from "../../lib/base/files.ts";
 import { decodeSafetensors, encodeSafetensors } from "../../lib/base/safetensors.ts";
 import { tf } from "../../lib/ops/tf.ts";
+import { tagText } from "../../lib/tagger/entities.ts";
 import { loadModel, readModel, saveModel } from "../../lib/tagger/model_file.ts";
 import { createTagger, disposeTagger, type Tagger } from "../../lib/tagger/tagger.ts";
 import { tag, tagWithLattices } from "../../lib/tagger/tagging.ts";
 import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
 import { encodeCheckpoint } from "../../lib/training/checkpoint.ts";
+import { subwordVector } from "../../lib/vectors/enrich.ts";
 import { cosine } from "../../lib/vectors/word_vectors.ts";
 import { testWithPermissions } from "../support.ts";
 import { TINY, tinyProblem } from "../training/support.ts";
@@ -64,6 +66,15 @@ testWithPermissions("version 1 models still tag as they did", async () => {
     ]]);
     assert.equal(provenance.method, "partial");
   }
+});
+
+testWithPermissions("a version 2 model keeps its convention and its subword vectors", async () => {
+  const tagger = await loadModel(fixture("model-v2.safetensors"));
+  const entities = tagText(tagger, "The p53 gene is p53-induced, and binds the Zork9 promoter.");
+  assert.deepEqual(entities.map(({ text }) => text), ["p53 gene", "Zork9 promoter"]);
+  assert.ok(tagger.convention!.cut.includes("a|-"));
+  // Its pieces are (3, 0) and (3, 8) at four bits a number, so their mean points near (3, 4).
+  assert.ok(cosine(subwordVector(tagger.subwords!, "zork9")!, Float32Array.of(3, 4)) > 0.99);
 });
 
 testWithPermissions("a model that is cut short or changed anywhere is refused", async (folder) => {

@@ -41,7 +41,7 @@ export function headlineGrid(records: readonly Table2Record[], recipes: readonly
   });
   return {
     caption: "Test micro F1 on the 5-split of JNLPBA, as mean ± standard deviation (seeds)",
-    header: ["Method", "The paper", ...recipes.map((name) => `Ours, \`${name}\``)],
+    header: ["Method", "The paper", ...recipes.map((name) => `Ours, ${name}`)],
     rows,
     textColumns: 1,
   };
