@@ -37,6 +37,7 @@ addEventListener("DOMContentLoaded", async () => {
   });
   Reveal.addKeyBinding({ keyCode: 83, key: "S", description: "Show or hide the notes" }, () => {
     Reveal.configure({ showNotes: !Reveal.getConfig().showNotes });
+    Reveal.layout(); // The notes take a part of the window.
   });
   const enter = async () => {
     delete root.dataset.drawn;
