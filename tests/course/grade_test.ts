@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parse } from "csv-parse/sync";
+import Papa from "papaparse";
 import { projectPath, writeAtomically } from "../../lib/base/files.ts";
 import { planAnswers } from "../../lib/course/kit/plan.ts";
 import { assertRefused, printed, task } from "../cli/support.ts";
@@ -44,7 +44,7 @@ async function grade(folder: string, files: Record<string, string | Uint8Array>,
   await printed(task(folder, `grade class --out marks.csv ${flags}`.trim()));
   const sheet = Deno.readTextFileSync(join(folder, "marks.csv"));
   assert.ok(sheet.startsWith("submission,lesson,exercise,points,possible,feedback\n"));
-  const rows: Record<string, string>[] = parse(sheet, { columns: true });
+  const rows: Record<string, string>[] = Papa.parse(sheet.trimEnd(), { header: true }).data;
   const column = (name: string) =>
     Object.fromEntries(
       [...Map.groupBy(rows, ({ submission }) => submission)]
