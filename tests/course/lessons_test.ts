@@ -7,11 +7,6 @@ import { hasAxes } from "../../lib/display/hover.ts";
 import { sum } from "../../lib/display/numbers.ts";
 import { testWithPermissions } from "../support.ts";
 
-/** Lessons that these rules do not yet cover. */
-const NOT_YET_REWRITTEN: string[] = [
-  "11-partial-or-complete",
-];
-
 const MOST_LINES = { setup: 12, median: 8, course: 3000 };
 
 async function readLessons() {
@@ -20,9 +15,8 @@ async function readLessons() {
       { name: basename(path, ".ipynb"), cells: codeCells(await readNotebook(path)) }
     )),
   );
-  const covered = lessons.filter(({ name }) => !NOT_YET_REWRITTEN.includes(name));
-  assert.ok(covered.length > 0, "There are no lessons");
-  return covered;
+  assert.ok(lessons.length > 0, "There are no lessons");
+  return lessons;
 }
 
 /** Every saved output that has a media type, with where it stands. */
@@ -50,7 +44,7 @@ testWithPermissions("lessons are short, and so are their cells", async () => {
     assert.ok(median <= MOST_LINES.median, `${name} has a median cell of ${median} lines`);
     return sum(lines);
   });
-  const budget = MOST_LINES.course * lessons.length / lessonPaths().length;
+  const budget = MOST_LINES.course;
   assert.ok(sum(lengths) < budget, `${lengths.join(" + ")} lines reach the budget of ${budget}`);
 });
 
