@@ -42,8 +42,10 @@ export function stop(): void {
 /** Throws if the cell is to stop. */
 export function check(): void {
   if (!stopped && permit && now() >= due) {
+    const asked = now();
     if (!answers(permit)) stop();
-    due = now() + ASK_EVERY_MS;
+    // On a busy machine the answer is slow, and is asked for less often.
+    due = now() + Math.min(Math.max(ASK_EVERY_MS, 100 * (now() - asked)), 4 * ASK_EVERY_MS);
   }
   if (stopped) throw new Interrupted();
 }
