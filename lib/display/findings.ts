@@ -45,8 +45,9 @@ function suspects(records: readonly Table2Record[]) {
     const partial = partials.find((other) => other.variant === variant) ?? partials[0];
     const lead = method !== "partial" && partial && trialGap(partial, trial);
     if (!lead) return [];
+    const name = rows[i][1] + (partial === partials[0] ? "" : ", for both");
     return {
-      ...{ method, name: rows[i][1], group: METHOD_TITLES[method], seeds: runs.length },
+      ...{ method, name, group: METHOD_TITLES[method], seeds: runs.length },
       ...{ gap: lead.difference, low: lead.low, high: lead.high },
       f1: mean(runs.map(({ test }) => test.micro.f1)),
       published: paperF1(5, "partial")! - paperF1(5, method)!,
@@ -67,7 +68,9 @@ export function forensicsReport(records: readonly Table2Record[]): Displayable[]
   const lines = [...Map.groupBy(all, ({ method }) => method)].map(([method, rows]) => {
     const [plain, ...changes] = rows, { published, group } = plain;
     const start = `- **${group}** has ${formatNumber(paperF1(5, method)!, 2)} in the paper, ` +
-      `${formatNumber(published, 2)} behind Partial, and ${formatNumber(plain.f1, 2)} here.`;
+      `${formatNumber(published, 2)} behind Partial, and ${
+        formatNumber(plain.f1, 2)
+      } on these seeds.`;
     if (changes.length === 0) return `${start} No run with a change is stored.`;
     const [nearest] = changes.toSorted((a, b) =>
       Math.abs(a.gap - published) - Math.abs(b.gap - published)
