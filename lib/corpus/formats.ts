@@ -49,7 +49,9 @@ export function findDelimiter(lines: readonly string[]): string | undefined {
   const data = withoutQuoted(lines.filter((line) => line.trim() && !REMARK.test(line)).join("\n"))
     .split("\n");
   const declared = /^sep=(.)\s*$/.exec(data[0] ?? "")?.[1];
-  const scored = ["\t", ",", ";", "|"].map((delimiter) => {
+  // In `Ana|B-PER waits|O`, bars part the cells of a word and not of a line.
+  const bars = data.some((line) => /\|(O|[BI]-[^\s|]+) [^\s|]+\|/.test(line)) ? [] : ["|"];
+  const scored = ["\t", ",", ";", ...bars].map((delimiter) => {
     const widths = Map.groupBy(data, (line) => line.split(delimiter).length);
     widths.delete(1);
     return { delimiter, even: Math.max(0, ...widths.values().map(({ length }) => length)) };

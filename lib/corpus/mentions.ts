@@ -99,11 +99,19 @@ export function fits(
   return spans.every((span) => place(text, span, at).fit === "clean");
 }
 
+interface Example {
+  readonly line: number;
+  readonly ours: string;
+  readonly theirs: string;
+}
+
 /** Where two units disagree, how many spans each misplaces. */
 interface Rivalry {
   ours: number;
   theirs: number;
-  first?: { line: number; ours: string; theirs: string };
+  /** The first span that theirs places cleanly and ours does not, and the first that both do. */
+  first?: Example;
+  tie?: Example;
 }
 
 /** Serves one file, whose spans taken together may show a fault that no one of them proves. */
@@ -140,16 +148,22 @@ export class MentionFinder {
   /** Call it after the last record. */
   end(): void {
     const { source, options } = this;
-    // A few spans are odd in any file, so the other unit must do far better.
-    const [unit, rivalry] = [...this.#rivals].filter(([, r]) => r.first && 2 * r.theirs < r.ours)
-      .sort(([, a], [, b]) => a.theirs - b.theirs)[0] ?? [];
-    if (unit && rivalry?.first) {
-      const { line, ours, theirs } = rivalry.first;
-      const cause =
-        `the offsets seem to count ${UNIT_NAMES[unit]}: a span covers ${quoted(theirs)} ` +
-        `with --offsets ${unit}, and ${quoted(ours)} with --offsets ${this.#unit}`;
-      if (!options.offsets) throw lineError(source, line, `${cause}; say which is meant`);
-      options.notes?.warn(`${source}, line ${line}: ${cause}`);
+    const readings = (unit: OffsetUnit, { ours, theirs }: Example) =>
+      `a span covers ${quoted(theirs)} with --offsets ${unit}, and ${
+        quoted(ours)
+      } with --offsets ${this.#unit}`;
+    for (const [unit, rivalry] of [...this.#rivals].sort(([, a], [, b]) => a.theirs - b.theirs)) {
+      const { ours, theirs, first, tie } = rivalry;
+      // A few spans are odd in any file, so the other unit must do far better.
+      if (first && 2 * theirs < ours) {
+        const cause = `the offsets seem to count ${UNIT_NAMES[unit]}: ${readings(unit, first)}`;
+        if (!options.offsets) throw lineError(source, first.line, `${cause}; say which is meant`);
+        options.notes?.warn(`${source}, line ${first.line}: ${cause}`);
+      } else if (tie && theirs === 0 && !options.offsets) {
+        options.notes?.warn(
+          `${source}, line ${tie.line}: ${readings(unit, tie)}, which is assumed`,
+        );
+      }
     }
     if (this.#unquoted >= 5 && this.#short > 0.8 * this.#unquoted) {
       throw new UserError(
@@ -187,8 +201,9 @@ export class MentionFinder {
         if (ours.covered === theirs.covered) return;
         if (ours.fit !== "clean") rivalry.ours++;
         if (theirs.fit !== "clean") rivalry.theirs++;
-        else if (ours.fit !== "clean") {
-          rivalry.first ??= { line: span.line, ours: ours.covered ?? "", theirs: theirs.covered };
+        else {
+          const example = { line: span.line, ours: ours.covered ?? "", theirs: theirs.covered };
+          rivalry[ours.fit === "clean" ? "tie" : "first"] ??= example;
         }
       });
     }

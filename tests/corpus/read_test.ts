@@ -58,6 +58,7 @@ const TABLES: Case[] = [
   ["a text that starts with a space", {
     "a.csv": "id,text,label\n1, Ana waits,\"[(1, 4, 'PER')]\"\n",
   }, ANA],
+  ["a sentence on each line", { "a.iob": "Ana|NNP|B-PER waits|VBZ|O\n" }, /line 1: /],
   ["ids last", { "a.csv": "Ana,B-PER,1\nwaits,O,1\nBo,B-PER,2\n" }, TWO],
   ["an id on a first row", {
     "a.tsv": "Sentence: 1\tAna\tB-PER\n\twaits\tO\nSentence: 2\tBo\tB-PER\n",
@@ -329,6 +330,21 @@ const RECORDS: Case[] = [
     json({ text, tokens: ["Ana", "waits"], labels: ["O"] }),
     /2 tokens but 1 tags/,
   ],
+  [
+    "units that fit equally",
+    json({ text: "😀😀😀😀 Ana met", label: [[9, 12, "X"]] }),
+    "😀 😀 😀 😀 Ana [met]X",
+    { said: /"Ana" with --offsets utf16/ },
+  ],
+  [
+    "a class and no spans",
+    json({ text, spans: [ana] }, { text: "Go", label: "PER" }),
+    `${ANA} | Go`,
+  ],
+  ["a control that is not there", json({ data: { text }, annotations: [answer(region)] }), text, {
+    columns: { tag: "x" },
+    said: /regions left out.*: 1,/,
+  }],
   ["keys of its own", json({ body: text, found: [ana] }), ANA, {
     columns: { token: "body", tag: "found" },
   }],

@@ -204,7 +204,9 @@ export function parseRecord(given: Fields, options: ReaderOptions, refuse: Refus
   // What has the name of annotation but not its shape is a fault, unless another key does its job.
   if (tagKeys.length + spanKeys.length === 0) {
     const names = present(chosen ?? [...tokens ? keysOf(TAGS) : [], ...keysOf(SPANS)]);
-    const [name] = names.filter((name) => !isObject(record[name]) && record[name] !== "");
+    const name = names.find((name) =>
+      Array.isArray(record[name]) || /^\[/.test(`${record[name]}`) && isText(name)
+    );
     if (name) (tokens && !isObject((record[name] as unknown[])[0]) ? tagKeys : spanKeys).push(name);
   }
   if (text === undefined && tagKeys.length === 0) {

@@ -53,7 +53,7 @@ interface Task {
 function fromExport(record: Fields, data: Fields): Task {
   const answers = (list: unknown) =>
     objectsIn(list).filter((answer) => !answer.was_cancelled && !answer.skipped).map((answer) => ({
-      results: objectsIn(answer.result).filter(({ value }) => isRegion(value)),
+      results: objectsIn(answer.result).filter(({ value }) => isObject(value) && "start" in value),
       groundTruth: answer.ground_truth === true,
       time: `${answer.updated_at ?? answer.created_at ?? ""}`,
     }));
@@ -107,7 +107,9 @@ export function readTask(
   notes?.choose(source, "is read as Label Studio's tasks");
   // A model's guesses are not taken for an annotator's, if the file has a place for those.
   const answers = task.annotations ?? task.predictions;
-  const result = [...answers, ...task.predictions].flatMap(({ results }) => results).at(0);
+  const result = [...answers, ...task.predictions].flatMap(({ results }) => results).find((
+    { value },
+  ) => isRegion(value));
   const control = {
     from_name: `${result?.from_name ?? TEMPLATE.from_name}`,
     to_name: `${result?.to_name ?? TEMPLATE.to_name}`,
@@ -115,10 +117,17 @@ export function readTask(
   const text = findText(task, [columns?.token, control.to_name, "text"], refuse);
 
   function mentionsOf({ results }: Answer) {
-    const chosen = results.filter(({ from_name }) =>
-      typeof columns?.tag !== "string" || from_name === columns.tag ||
-      finder.options.shared && !task!.annotations
+    // Predictions may come from us, under another name than the file that they are scored against.
+    const name = finder.options.shared && !task!.annotations ? undefined : columns?.tag;
+    const chosen = results.filter(({ from_name, value }) =>
+      isRegion(value) && (typeof name !== "string" || from_name === name)
     );
+    const times = results.length - chosen.length;
+    if (times > 0) {
+      notes?.count("regions left out, of other controls or with no labels", source, line, {
+        times,
+      });
+    }
     const regions = parsed("result", chosen.map(({ value }) => value), REGIONS, refuse);
     return finder.find(
       text,
