@@ -1,4 +1,5 @@
 /** Running a tagger over sentences. */
+import { checkInterrupt } from "../base/interrupt.ts";
 import { tagsToSpans } from "../corpus/schemes.ts";
 import type { Span } from "../corpus/sentence.ts";
 import { type Path, tagsOf } from "../lattice/labels.ts";
@@ -26,6 +27,7 @@ function* decodeBatches<T>(
   const enough = Math.min(BATCH_TOKENS, BATCH_POTENTIALS / tagger.labels.pairs.length);
   let first = 0;
   for (const end of batchEnds(tagger, sentences, TAGGING_BUDGET, enough)) {
+    checkInterrupt();
     const batch = buildBatch(sentences.slice(first, end), tagger.vocabulary);
     let results: T[] = [];
     tf.tidy(() => {
