@@ -4,9 +4,10 @@ import { pathToFileURL } from "node:url";
 import { lessonPaths } from "../../lib/course/notebook.ts";
 import { buildSite } from "../../lib/course/site/build.ts";
 import { copyCheckout } from "../course/support.ts";
+import { assertFitsPhone, READER_STEPS } from "./site_steps.ts";
 import { assertSliderWorks, lessonWithSlider, openBrowser, testWithPrograms } from "./support.ts";
 
-testWithPrograms("the site works from files, with no network", ["chromium"], async (folder) => {
+testWithPrograms("the site works from files, with no network", ["chromium"], async (folder, t) => {
   const root = copyCheckout(folder), out = join(folder, "site");
   const lesson = await lessonWithSlider(root);
   await buildSite(out, root);
@@ -17,13 +18,15 @@ testWithPrograms("the site works from files, with no network", ["chromium"], asy
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
 
   let mathsFontLoaded = false;
+  await page.setViewportSize({ width: 390, height: 844 });
   await page.goto(`${origin}/index.html`);
   for (const [i, path] of lessonPaths(root).entries()) {
     await page.locator(i ? 'a[rel="next"]' : ".cards a").first().click();
     await page.waitForURL(pathToFileURL(path.replace(root, out).replace(/ipynb$/, "html")).href);
     await page.locator("html[data-drawn]").waitFor();
     const count = (selector: string) => page.locator(selector).count();
-    assert.equal(await count("figure.plot > .js-plotly-plot"), await count("figure.plot"));
+    assert.equal(await count("figure.plot .js-plotly-plot"), await count("figure.plot"));
+    await assertFitsPhone(page);
     if (path === lesson.path) await assertSliderWorks(page, page.locator("main"));
     mathsFontLoaded ||= await page.evaluate<boolean>(
       `document.fonts.ready.then((fonts) =>
@@ -31,6 +34,11 @@ testWithPrograms("the site works from files, with no network", ["chromium"], asy
     );
   }
   assert.ok(mathsFontLoaded);
+
+  await page.goto(`${origin}/notebooks/03-marginal-likelihood.html`);
+  await page.locator("html[data-drawn]").waitFor();
+  for (const [name, step] of Object.entries(READER_STEPS)) await t.step(name, () => step(page));
+  await page.setViewportSize({ width: 1400, height: 1200 });
 
   const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
   const light = await background();
@@ -43,7 +51,7 @@ testWithPrograms("the site works from files, with no network", ["chromium"], asy
   await page.getByRole("link", { name: /^Lecture 1/ }).click();
   const screen = page.locator("section.present:not(.stack)");
   await page.locator("html[data-drawn]").waitFor();
-  while (!await screen.locator(".slider-group").count()) {
+  while (!await screen.locator(".steps input").count()) {
     assert.ok(!await page.evaluate("Reveal.isLastSlide()"), "Lecture 1 has no slider");
     await page.keyboard.press("Space");
     await page.locator("html[data-drawn]").waitFor();

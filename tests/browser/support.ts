@@ -88,12 +88,15 @@ export async function lessonWithSlider(
 
 /** Drags the first slider inside `area` to each end, and expects two different pictures. */
 export async function assertSliderWorks(page: Page, area: Locator): Promise<void> {
-  const plot = area.locator(".js-plotly-plot", { has: page.locator(".slider-group") }).first();
-  const rail = plot.locator(".slider-rail-touch-rect").first();
+  const rails = ".slider-rail-touch-rect, .steps input"; // Plotly's own, and the site's.
+  const plot = area.locator(".js-plotly-plot, figure.plot", { has: page.locator(rails) }).first();
+  const rail = plot.locator(rails).first();
   const picture = () =>
     plot.evaluate((element) => {
       const copy = element.cloneNode(true) as typeof element;
-      for (const part of copy.querySelectorAll(".slider-container, .hoverlayer, .modebar")) {
+      for (
+        const part of copy.querySelectorAll(".slider-container, .steps, .hoverlayer, .modebar")
+      ) {
         part.remove();
       }
       return copy.innerHTML;
@@ -103,7 +106,7 @@ export async function assertSliderWorks(page: Page, area: Locator): Promise<void
     const { x, y, width, height } = (await rail.boundingBox())!;
     await page.mouse.move(x + width / 2, y + height / 2);
     await page.mouse.down();
-    await page.mouse.move(x + width * fraction, y + height / 2, { steps: 3 });
+    await page.mouse.move(x + 1 + (width - 2) * fraction, y + height / 2, { steps: 3 });
     await page.mouse.up();
     return await eventually("the figure to settle", async () => {
       const before = await picture();

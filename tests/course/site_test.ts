@@ -34,6 +34,14 @@ Deno.test("maths is typeset, code is coloured, and a withheld output says so", (
   assert.match(html, /hljs-keyword">const.*Run the notebook/s);
 });
 
+Deno.test("the setup cell is folded, and no other", () => {
+  const folds = (...sources: string[]) =>
+    renderNotebook(notebookOf(...sources.map((source) => code(source)))).split("\n")
+      .map((cell) => cell.includes("<details>"));
+  assert.deepEqual(folds('import "a";', 'import "b";'), [true, false]);
+  assert.deepEqual(folds("1 + 1"), [false]);
+});
+
 testWithPermissions("links lead to the exported pages, or are reported", async (folder) => {
   const root = join(folder, "checkout"), out = join(folder, "site");
   const links = {
@@ -43,9 +51,9 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
     "../lib/x.ts#L1": "../lib/x.ts.html",
     "../lib/": "../lib/files.html",
     "https://example.org/a.md": "https://example.org/a.md",
-    "02-b.ipynb#absent": "#",
-    "absent%FF.ipynb": "#",
-    "../../outside.md": "#",
+    "02-b.ipynb#absent": undefined,
+    "absent%FF.ipynb": undefined,
+    "../../outside.md": undefined,
   };
   const lesson = (text: string) => formatNotebook(notebookOf(prose(text)));
   const files = {
@@ -66,7 +74,7 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
   const read = (name: string) => Deno.readTextFileSync(join(out, name));
   const first = read("notebooks/01-a.html"), second = read("notebooks/02-b.html");
   assert.deepEqual(
-    Array.from(first.matchAll(/href="([^"]*)">x</g), (m) => m[1]),
+    Array.from(first.matchAll(/<a(?: href="([^"]*)")?>x</g), (m) => m[1]),
     Object.values(links),
   );
   assert.match(first, /<title>A &amp; B .*rel="next" href="02-b.html"/s);
@@ -74,6 +82,9 @@ testWithPermissions("links lead to the exported pages, or are reported", async (
   assert.doesNotMatch(first + second, /rel="prev" href="02|rel="next" href="solutions/);
   assert.match(read("index.html"), /<span>Second<\/span><\/h3><p>Its question\?/);
   assert.match(read("index.html"), /01-a\.html"><span class="number">1<\/span><span>Answers/);
+  assert.match(read("notebooks/solutions/01-a.html"), /href="..\/01-a.html">← Back to A &amp; B/);
+  assert.match(read("lib/x.ts.html"), /href="..\/notebooks\/01-a.html">← Back to A &amp; B/);
+  assert.doesNotMatch(first + second, /← Back/);
   for (const name of ["data/f.svg", "lib/x.ts.html", "lib/files.html", "docs/a page.html"]) {
     assert.ok(existsSync(join(out, name)), name);
   }

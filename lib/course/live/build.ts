@@ -19,6 +19,8 @@ import { exercisesOf } from "./work.ts";
 const ENTRIES = {
   page: livePath("page", "main.ts"),
   worker: livePath("worker", "main.ts"),
+  front: livePath("..", "site", "front", "main.ts"),
+  "front-worker": livePath("..", "site", "front", "worker.ts"),
 };
 
 /** Any cell can import these, besides whatever a notebook of the site imports. */

@@ -100,12 +100,13 @@ function resolver(generated: ReadonlyMap<string, string>, packages: Set<string>)
 /**
  * Writes `NAME.js` into `folder` for each entry, with the chunks that they share or load on demand
  * and their packages' licences. `generated` gives the JavaScript of some modules, by path. Returns
- * the paths of all the modules that went in.
+ * the paths of all the modules that went in. An `iife` is a plain script, which loads from the disk.
  */
 export async function bundleForBrowser(
   entries: Record<string, string>,
   folder: string,
   generated: ReadonlyMap<string, string> = new Map(),
+  format: "esm" | "iife" = "esm",
 ): Promise<string[]> {
   const packages = new Set<string>();
   try {
@@ -114,8 +115,8 @@ export async function bundleForBrowser(
       absWorkingDir: projectPath(),
       outdir: resolve(folder),
       bundle: true,
-      splitting: true,
-      format: "esm",
+      splitting: format === "esm",
+      format,
       target: TARGETS,
       // Names are kept, since errors and printed values show them.
       minifyWhitespace: true,

@@ -7,21 +7,35 @@ import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } 
 import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
 import { projectPath, readBytes, writeAtomically } from "../../base/files.ts";
+import { bundleForBrowser } from "../live/bundle.ts";
 import { filesIn, lessonPaths, readNotebook, solutionPaths } from "../notebook.ts";
-import { anchor, definePage, href, indexPage, layOut, layOutSlides, type Page } from "./layout.ts";
+import { frontPage } from "./front/page.ts";
+import { anchor, definePage, href, layOut, layOutSlides, type Page } from "./layout.ts";
 import { escapeHtml, renderCode, renderMarkdown, renderNotebook } from "./render.ts";
+import type { Section } from "./search.ts";
+import { sectionsOf } from "./sections.ts";
 import { readLectures, renderLecture } from "./slides.ts";
 
 const isFolder = (file: string) => existsSync(file) && statSync(file).isDirectory();
 
-async function copyAssets(out: string): Promise<void> {
-  const located = (specifier: string) => fileURLToPath(import.meta.resolve(specifier));
+const located = (specifier: string) => fileURLToPath(import.meta.resolve(specifier));
+
+async function writeAssets(out: string, sections: Section[]): Promise<void> {
+  await bundleForBrowser(
+    { site: located("./page/main.ts"), search: located("./page/search.ts") },
+    join(out, "assets"),
+    new Map([[
+      located("./page/sections.ts"),
+      `export const SECTIONS = ${JSON.stringify(sections)}`,
+    ]]),
+    "iife",
+  );
   const katex = located("katex/dist/katex.min.css");
   const fonts = filesIn(join(dirname(katex), "fonts"), /\.woff2$/);
   const files = [
     katex,
-    ...["plotly.js-dist-min", "./frame.css", "./page.css", "./site.js"].map(located),
-    ...["reveal.js/reveal.css", "./slides.css", "./slides.js"].map(located),
+    ...filesIn(located("./"), /\.css$/),
+    ...["plotly.js-dist-min", "reveal.js/reveal.css", "./slides.js"].map(located),
     located("reveal.js/reveal.css").replace(/css$/, "js"), // The build that is not a module.
   ];
   for (const [folder, sources] of [["assets", files], ["assets/fonts", fonts]] as const) {
@@ -75,6 +89,12 @@ export async function buildSite(out: string, root: string = projectPath()): Prom
       ...filesIn(join(root, "docs"), /\.md$/),
     ]),
   };
+  const listed = Object.values(contents).flat();
+  for (const solution of contents.solutions) {
+    solution.origin = contents.lessons.find(({ path }) =>
+      basename(path) === basename(solution.path)
+    );
+  }
 
   const follow = async (link: string, name: string, page: Page): Promise<string | undefined> => {
     if (/^([a-z][\w+.-]*:|\/\/)/i.test(link)) return link;
@@ -85,6 +105,7 @@ export async function buildSite(out: string, root: string = projectPath()): Prom
     if (inside.startsWith("..") || isAbsolute(inside) || !existsSync(file)) return;
     const target = await add(file), id = anchor(fragment);
     if (typeof target === "string") return href(page.path, target);
+    if (!listed.includes(target) && target !== page) target.origin ??= page;
     // Source files have no anchors for their lines.
     if (!id || /^l\d+(-l\d+)?$/.test(id)) return href(page.path, target.path);
     if (target.body.includes(` id="${id}"`)) return `${href(page.path, target.path)}#${id}`;
@@ -97,7 +118,9 @@ export async function buildSite(out: string, root: string = projectPath()): Prom
     for (let i = 2; i < parts.length; i += 3) {
       const target = await follow(parts[i], name, page);
       if (target === undefined) broken.push(`${name}: nothing at ${parts[i]}`);
-      parts[i] = `="${target ?? "#"}"`;
+      // What leads nowhere, as a handout's links to absent lessons do, is left as plain text.
+      if (target === undefined) parts.splice(i - 1, 2, parts[i - 1].replace(/\s\w+$/, ""), "");
+      else parts[i] = `="${target}"`;
     }
     page.body = parts.join("");
     if (page.body.includes("katex-error")) broken.push(`${name}: has maths that cannot be typeset`);
@@ -106,7 +129,8 @@ export async function buildSite(out: string, root: string = projectPath()): Prom
       lectures.includes(page) ? layOutSlides(page) : layOut(page, contents),
     );
   }
-  await writeAtomically(join(out, "index.html"), layOut(indexPage(contents), contents));
-  await copyAssets(out);
+  await writeAtomically(join(out, "index.html"), layOut(frontPage(contents), contents));
+  // Solutions stay out, or a search would give an exercise away.
+  await writeAssets(out, [...contents.lessons, ...contents.manual].flatMap(sectionsOf));
   return broken;
 }

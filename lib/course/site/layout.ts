@@ -1,4 +1,4 @@
-/** The frame around every page, and the index. Paths here are from the site's root, with `/`. */
+/** The frame around every page. Paths here are from the site's root, with `/`. */
 import { posix } from "node:path";
 import { OFFERED_FILES } from "../live/jnlpba.ts";
 import { escapeHtml } from "./render.ts";
@@ -10,6 +10,8 @@ export interface Page {
   summary: string;
   body: string;
   sections: { id: string; title: string }[];
+  /** The way back from a solution, or from a page that only a link leads to. */
+  origin?: Page;
 }
 
 export interface Contents {
@@ -20,6 +22,7 @@ export interface Contents {
 }
 
 const NAME = "partial-ner";
+export const GLOSSARY = "docs/glossary.html";
 
 // No script in an output runs, and nothing comes from another site but JNLPBA, on request.
 const POLICY = "default-src 'self' file:; img-src 'self' file: data: blob:; " +
@@ -42,13 +45,19 @@ const withoutTags = (html: string) => html.replace(/<math.*?<\/math>|<[^>]*>/gs,
 /** Gives headings their anchors, and takes the title and the summary from the top of the page. */
 export function definePage(path: string, html: string): Page {
   const sections: Page["sections"] = [], seen = new Map<string, number>();
-  const body = html.replace(/<h([1-6])>(.*?)<\/h\1>/gs, (_, level: string, title: string) => {
+  const idOf = (title: string) => {
     const name = anchor(withoutTags(title).replace(/&\w+;/g, " ")), repeats = seen.get(name) ?? 0;
     seen.set(name, repeats + 1);
-    const id = repeats ? `${name}-${repeats}` : name;
+    return repeats ? `${name}-${repeats}` : name;
+  };
+  let body = html.replace(/<h([1-6])>(.*?)<\/h\1>/gs, (_, level: string, title: string) => {
+    const id = idOf(title);
     if (level === "2") sections.push({ id, title: withoutLinks(title) });
     return `<h${level} id="${id}">${title}</h${level}>`;
   });
+  if (path === GLOSSARY) {
+    body = body.replace(/<tr>(?=\s*<td>(.*?)<\/td>)/gs, (_, term) => `<tr id="${idOf(term)}">`);
+  }
   const first = (tag: string) =>
     withoutLinks(html.match(new RegExp(`<${tag}>(.*?)</${tag}>`, "s"))?.[1] ?? "");
   const title = first("h1") || escapeHtml(posix.basename(path, ".html"));
@@ -58,40 +67,16 @@ export function definePage(path: string, html: string): Page {
 const numberOf = ({ path }: Page): number => Number(posix.basename(path).match(/^\d+/)?.[0] ?? NaN);
 
 /** A lesson's number stands apart from its title, whether or not the title repeats it. */
-function label(page: Page): string {
+export function label(page: Page): string {
   const n = numberOf(page);
   if (Number.isNaN(n)) return `<span>${page.title}</span>`;
   const title = page.title.replace(new RegExp(`^(Lesson )?0?${n}\\s*[.:·]\\s*`), "");
   return `<span class="number">${n}</span><span>${title}</span>`;
 }
 
-export function indexPage({ lessons, lectures, solutions, manual }: Contents): Page {
-  const link = (page: Page, inside: string) =>
-    `<li><a href="${href("index.html", page.path)}">${inside}</a></li>`;
-  const list = (heading: string, pages: Page[]) =>
-    pages.length
-      ? `<h2>${heading}</h2><ul class="links">${pages.map((p) => link(p, label(p))).join("")}</ul>`
-      : "";
-  const cards = lessons.map((page) => link(page, `<h3>${label(page)}</h3><p>${page.summary}</p>`));
-  const body = `<header class="hero">
-<h1>Learning from partial annotation</h1>
-<p>How do you train one entity tagger from corpora that each mark only some of the types? These
-lessons derive, implement and test the answer of Zhi et al. (2020), and ask with Ning et al. (2019)
-when annotating in part is the better use of a budget.</p>
-<p class="aside">The outputs are saved from a run, and the figures respond to the pointer. Served by
-a web host, or by <code>deno task site --serve</code>, every lesson can also be edited and run here.</p>
-</header>
-<ol class="cards">${cards.join("")}</ol>
-${list("Slides", lectures)}${list("Solutions to the exercises", solutions)}${
-    list("Manual", manual)
-  }`;
-  return { path: "index.html", title: "The course", summary: "", body, sections: [] };
-}
-
 /** The start of a document, up to its body. `assets` are styles and scripts besides the usual. */
 function head(page: Page, assets: string[]): string {
-  const plotly = page.body.includes('<figure class="plot">') ? ["plotly.min.js"] : [];
-  const tags = ["katex.min.css", "page.css", "site.js", ...plotly, ...assets].map((name) => {
+  const tags = ["katex.min.css", "page.css", "fitting.css", "site.js", ...assets].map((name) => {
     const path = href(page.path, `assets/${name}`);
     if (name.endsWith(".css")) return `<link rel="stylesheet" href="${path}">`;
     // site.js sets the theme, which must not flash.
@@ -109,6 +94,12 @@ ${tags.join("\n")}
 </head>`;
 }
 
+const SEARCH = `<dialog id="search" aria-label="Search">
+<div><input type="search" aria-label="Search the course" autocomplete="off"
+placeholder="A word, or a symbol such as I_k"><button type="button" id="dismiss">Close</button></div>
+<p id="found" aria-live="polite"></p><ol></ol>
+</dialog>`;
+
 export function layOutSlides(page: Page): string {
   return `${head(page, ["reveal.css", "slides.css", "reveal.js", "slides.js"])}
 <body>
@@ -120,7 +111,7 @@ ${page.body}
 `;
 }
 
-export function layOut(page: Page, { lessons, solutions, manual }: Contents): string {
+export function layOut(page: Page, { lessons, lectures, solutions, manual }: Contents): string {
   const to = (path: string) => href(page.path, path);
   const sections = page.sections.map(({ id, title }) => `<li><a href="#${id}">${title}</a></li>`);
   const item = (other: Page) =>
@@ -138,17 +129,35 @@ export function layOut(page: Page, { lessons, solutions, manual }: Contents): st
     if (!other || !series.length) return "";
     return `<a rel="${rel}" href="${to(other.path)}"><small>${word}</small>${other.title}</a>`;
   };
-  return `${head(page, ["frame.css"])}
+  const { origin } = page, glossary = manual.filter(({ path }) => path === GLOSSARY);
+  const exercises = solutions.includes(page) &&
+    origin?.sections.find(({ id }) => id === "exercises");
+  const back = origin
+    ? `<p class="back"><a href="${to(origin.path)}${exercises ? "#exercises" : ""}">` +
+      `← Back to ${origin.title}</a></p>`
+    : "";
+  const styles = ["frame.css", ...page.path === "index.html" ? ["front.css"] : [], "print.css"];
+  return `${head(page, styles)}
 <body>
+<a class="skip" href="#content">Skip to the content</a>
 <nav class="contents" aria-label="Contents">
 <header><a href="${to("index.html")}">${NAME}</a>
-<button id="theme" aria-label="Switch between light and dark" title="Light or dark"></button></header>
-${group("Lessons", lessons)}${group("Solutions", solutions)}${group("Manual", manual)}
+<button id="find" title="Ctrl-K" aria-haspopup="dialog">Search</button>
+<button id="theme" aria-label="Switch between light and dark" title="Light or dark"></button>
+<button id="menu" aria-expanded="false" aria-controls="pages">Contents</button></header>
+<div id="pages">
+${group("Lessons", lessons)}<ul>${glossary.map(item).join("")}</ul>
+${group("Slides", lectures)}${group("Solutions", solutions)}
+${group("Manual", manual.filter((other) => !glossary.includes(other)))}
+</div>
 </nav>
-<main>
-${page.body}
-<nav class="turn">${turn("prev", "Previous", -1)}${turn("next", "Next", 1)}</nav>
+<main id="content" tabindex="-1">
+${back}${page.body}${back}
+<nav class="turn" aria-label="Turn the page">${turn("prev", "Previous", -1)}${
+    turn("next", "Next", 1)
+  }</nav>
 </main>
+${SEARCH}
 </body>
 </html>
 `;

@@ -7,6 +7,8 @@ import katex from "katex";
 import MarkdownIt from "markdown-it";
 import { type Cell, type Notebook, type Output, showsCorpusText } from "../notebook.ts";
 import { PLOTLY_TYPE } from "../../display/figure.ts";
+import type { Spec } from "./figure_spec.ts";
+import { summarise } from "./figure_text.ts";
 
 const markdown = new MarkdownIt({ html: true, highlight }).use(katexPlugin.default, {
   katex,
@@ -33,12 +35,12 @@ function renderText(text: string, kind = ""): string {
   return `<pre class="${kind}">\n${escapeHtml(stripVTControlCharacters(text).trimEnd())}</pre>`;
 }
 
-function renderImage(type: string, base64: string): string {
-  return `<img alt="Figure" src="data:${type};base64,${escapeHtml(base64)}">`;
+function renderImage(type: string, base64: string, alt = "Figure"): string {
+  return `<img alt="${escapeHtml(alt)}" src="data:${type};base64,${escapeHtml(base64)}">`;
 }
 
-const renderSvg = (svg: string) =>
-  renderImage("image/svg+xml", Buffer.from(svg).toString("base64"));
+const renderSvg = (svg: string, alt?: string) =>
+  renderImage("image/svg+xml", Buffer.from(svg).toString("base64"), alt);
 
 /** The richest form that an output offers, in JupyterLab's order of preference. Live pages call it too. */
 export function renderOutput(output: Output): string {
@@ -55,24 +57,29 @@ export function renderOutput(output: Output): string {
   if (data[PLOTLY_TYPE]) {
     // The picture stands in until site.js has drawn the figure.
     const figure = JSON.stringify(data[PLOTLY_TYPE]).replaceAll("<", "\\u003c");
+    const svg = data["image/svg+xml"];
     return `<figure class="plot"><script type="application/json">${figure}</script>` +
-      `${renderSvg(data["image/svg+xml"] ?? "")}</figure>`;
+      `${svg ? renderSvg(svg, summarise(data[PLOTLY_TYPE] as Spec)) : ""}</figure>`;
   }
   if (data["text/html"]) return `<div class="rich">${data["text/html"]}</div>`;
   const prose = data["text/markdown"] ?? data["text/latex"];
   if (prose) return renderMarkdown(prose);
-  if (data["image/svg+xml"]) return renderSvg(data["image/svg+xml"]);
+  if (data["image/svg+xml"]) return renderSvg(data["image/svg+xml"], data["text/plain"]);
   const picture = ["image/png", "image/jpeg"].find((type) => data[type]);
-  if (picture) return renderImage(picture, data[picture]!);
+  if (picture) return renderImage(picture, data[picture]!, data["text/plain"]);
   return data["text/plain"] ? renderText(data["text/plain"]) : "";
 }
 
-export function renderCell(cell: Cell): string {
+/** `fold` is the text that the code hides behind, if it does. */
+export function renderCell(
+  cell: Cell,
+  fold = cell.metadata.jupyter?.source_hidden ? "Show the code" : "",
+): string {
   if (cell.cell_type !== "code") {
     return cell.cell_type === "markdown" ? renderMarkdown(cell.source) : renderText(cell.source);
   }
-  const code = cell.metadata.jupyter?.source_hidden
-    ? `<details><summary>Show the code</summary>${renderCode(cell.source)}</details>`
+  const code = fold
+    ? `<details><summary>${fold}</summary>${renderCode(cell.source)}</details>`
     : renderCode(cell.source);
   const outputs = showsCorpusText(cell) && !cell.outputs.length
     ? ['<p class="withheld">This cell shows text from a corpus. Run the notebook to see it.</p>']
@@ -84,5 +91,10 @@ export function renderCell(cell: Cell): string {
 
 /** Each cell is one element. A live page finds it by `data-cell`, and its `pre.source` and `.output`s. */
 export function renderNotebook({ cells }: Notebook): string {
-  return cells.map((cell) => renderCell(cell).replace(">", ` data-cell="${cell.id}">`)).join("\n");
+  const first = cells.find((cell) => cell.cell_type === "code");
+  const setup = first && /^import /m.test(first.source) && !first.outputs.length && first;
+  return cells.map((cell) =>
+    renderCell(cell, cell === setup ? "Show the setup" : undefined)
+      .replace(">", ` data-cell="${cell.id}">`)
+  ).join("\n");
 }

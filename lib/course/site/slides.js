@@ -43,7 +43,7 @@ addEventListener("DOMContentLoaded", async () => {
     delete root.dataset.drawn;
     refit();
     const figures = Reveal.getCurrentSlide().querySelectorAll("figure.plot");
-    await Promise.all(Array.from(figures, draw));
+    await Promise.all(Array.from(figures, (figure) => draw(figure)));
     refit();
     root.dataset.drawn = "";
   };

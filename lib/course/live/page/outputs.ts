@@ -3,8 +3,7 @@ import DOMPurify from "dompurify";
 import { PLOTLY_TYPE } from "../../../display/figure.ts";
 import type { Output } from "../../notebook.ts";
 import { renderOutput } from "../../site/render.ts";
-import { siteUrl } from "../protocol.ts";
-import { attach, element } from "./dom.ts";
+import { element } from "./dom.ts";
 
 /** From site.js. */
 declare function draw(figure: Element): Promise<void>;
@@ -12,16 +11,6 @@ declare const Plotly: { purge(plot: Element): void };
 
 /** A cell may show a user's text as HTML or Markdown. KaTeX needs the two tags. */
 const SAFE = { ADD_TAGS: ["semantics", "annotation"], FORBID_TAGS: ["style", "form"] };
-
-let plotly: Promise<void> | undefined;
-
-/** Only a page with a saved figure has it already. */
-function loadPlotly(): Promise<void> | undefined {
-  if ("Plotly" in globalThis) return;
-  return plotly ??= attach(element("script", { src: siteUrl("assets/plotly.min.js") })).finally(
-    () => plotly = undefined,
-  );
-}
 
 export function discard(box: Element): void {
   for (const plot of box.querySelectorAll(".js-plotly-plot")) Plotly.purge(plot);
@@ -31,7 +20,6 @@ export function discard(box: Element): void {
 /** Replaces what `box` shows. */
 export async function drawOutput(box: HTMLElement, output: Output): Promise<void> {
   const isFigure = "data" in output && !!output.data[PLOTLY_TYPE], html = renderOutput(output);
-  if (isFigure) await loadPlotly();
   const old = element("div");
   box.style.minHeight = isFigure ? `${box.offsetHeight}px` : ""; // A redrawn figure must not jump.
   old.append(...box.childNodes);

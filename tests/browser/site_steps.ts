@@ -1,0 +1,128 @@
+/// <reference lib="dom" />
+/** What readers need of a page: on a phone, by keyboard, in the dark and on paper. */
+import assert from "node:assert/strict";
+import { createCanvas, loadImage } from "@napi-rs/canvas";
+import axe from "axe-core";
+import type { Page } from "playwright-core";
+
+export async function assertAccessible(page: Page): Promise<void> {
+  await page.evaluate(axe.source);
+  // Colouring makes thousands of spans in a few colours, so the first few cells stand for all.
+  const { violations } = await page.evaluate<axe.AxeResults>(
+    `axe.run({ exclude: [".cell ~ .cell ~ .cell ~ .cell .source code"] }, { resultTypes: ["violations"] })`,
+  );
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
+}
+
+/** The start of the text of each visible match that runs past the right of the page's column. */
+const clipped = (page: Page, selector: string) =>
+  page.locator(selector).evaluateAll((parts) => {
+    const edge = document.querySelector("main")!.getBoundingClientRect().right;
+    return parts.filter((part) =>
+      part.checkVisibility() && part.getBoundingClientRect().right > edge + 1
+    ).map((part) => part.textContent!.slice(0, 60));
+  });
+
+export async function assertFitsPhone(page: Page): Promise<void> {
+  const lastColumn = "thead + tbody td:last-child:not([style*=center])"; // Masks may scroll.
+  assert.deepEqual(
+    await clipped(page, `.main-svg, ${lastColumn}`),
+    [],
+    page.url(),
+  );
+  const faults = await page.evaluate(() => {
+    const overprints = (tag: Element) =>
+      [...tag.parentElement!.querySelectorAll(":scope > .base")].some((base) =>
+        base.getBoundingClientRect().right > tag.getBoundingClientRect().left
+      );
+    const isCut = (text: Element) => {
+      const [own, sheet] = [text, text.closest(".sheet")!].map((one) =>
+        one.getBoundingClientRect()
+      );
+      return own.width > 0 && (own.left < sheet.left - 2 || own.right > sheet.right + 2);
+    };
+    return {
+      cut: [...document.querySelectorAll(".sheet .infolayer text")].filter(isCut)
+        .map((text) => text.textContent),
+      width: document.documentElement.scrollWidth,
+      overprinted: [...document.querySelectorAll(".katex-html > .tag")].filter(overprints).length,
+    };
+  });
+  assert.deepEqual(faults, { cut: [], width: 390, overprinted: 0 }, page.url());
+}
+
+/** In this order, from the top of lesson 3 on a phone. */
+export const READER_STEPS: Record<string, (page: Page) => Promise<void>> = {
+  async "the first key skips to the content, and the contents are a menu"(page) {
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    assert.equal(await page.evaluate("document.activeElement.tagName"), "MAIN");
+    const link = page.locator("#pages").getByRole("link", { name: "Glossary" });
+    assert.ok(!await link.isVisible());
+    await page.getByRole("button", { name: "Contents" }).press("Enter");
+    assert.ok(await link.isVisible());
+    await page.keyboard.press("Escape");
+    assert.ok(!await link.isVisible());
+  },
+
+  async "keys move a slider, and the figure's text follows"(page) {
+    const figure = page.locator("figure.plot", { has: page.getByRole("slider") }).first();
+    await figure.getByText("As text").press("Enter");
+    const before = await figure.locator("details p").innerText();
+    await figure.getByRole("slider").press("End");
+    const after = await figure.locator("details p").filter({ hasNotText: before }).innerText();
+    assert.equal(await figure.getByRole("img").getAttribute("aria-label"), after);
+    assert.ok(await figure.getByRole("table").count());
+  },
+
+  async "a swipe over a chart scrolls the page"(page) {
+    const chart = page.locator("figure.plot:has(.barlayer .point)").first();
+    await chart.evaluate((figure) => figure.scrollIntoView({ block: "center" }));
+    const { x, y } = (await chart.boundingBox())!, top = await page.evaluate<number>("scrollY");
+    const session = await page.context().newCDPSession(page);
+    const touch = (type: "touchStart" | "touchMove" | "touchEnd", up?: number) =>
+      session.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: up === undefined ? [] : [{ x: x + 200, y: y + 220 - up }],
+      });
+    await touch("touchStart", 0);
+    for (const up of [40, 80, 120]) await touch("touchMove", up);
+    await touch("touchEnd");
+    await page.waitForFunction((top) => scrollY > top + 50, top);
+  },
+
+  async "figures follow the theme, and axe finds nothing serious in either"(page) {
+    const cornerOfFigure = async () => {
+      const image = await loadImage(await page.locator(".sheet").first().screenshot());
+      const canvas = createCanvas(9, 9).getContext("2d");
+      canvas.drawImage(image, 0, 0);
+      return canvas.getImageData(3, 3, 1, 1).data[0];
+    };
+    for (const isDark of [false, true]) {
+      assert.equal(await cornerOfFigure() < 50, isDark);
+      await assertAccessible(page);
+      await page.locator("#theme").click();
+    }
+  },
+
+  async "paper narrower than the screen clips nothing"(page) {
+    await page.setViewportSize({ width: 1400, height: 900 });
+    await page.waitForFunction(() =>
+      [...document.querySelectorAll(".main-svg")].every((svg) => svg.clientWidth > 600)
+    );
+    await page.emulateMedia({ media: "print" });
+    await page.setViewportSize({ width: 560, height: 900 });
+    assert.deepEqual(await clipped(page, ".main-svg, .legend, td, .katex .base, pre span"), []);
+    await page.emulateMedia({ media: null });
+  },
+
+  async "a search for a symbol leads to the glossary, and a query stays text"(page) {
+    await page.keyboard.press("Control+k");
+    await page.getByRole("searchbox").fill("<img src=zzzz>");
+    await page.getByText("Nothing has all of “<img src=zzzz>”").waitFor();
+    await page.getByRole("searchbox").fill("I_k");
+    await page.keyboard.press("Enter");
+    assert.match(await page.locator("tr:target").innerText(), /mutual information/);
+  },
+};
