@@ -1,6 +1,6 @@
 /** The frames that students filter and group, against the tables that `reproduce` wrote. */
 import assert from "node:assert/strict";
-import { parse } from "csv-parse/sync";
+import Papa from "papaparse";
 import { projectPath } from "../../lib/base/files.ts";
 import * as stored from "../../lib/course/stored.ts";
 import { mean } from "../../lib/display/numbers.ts";
@@ -11,7 +11,9 @@ import { testWithPermissions } from "../support.ts";
 type Row = Record<string, string | number>;
 
 const csv = async (name: string): Promise<Row[]> =>
-  parse(await Deno.readTextFile(projectPath("outputs", "reference", name)), { columns: true });
+  Papa.parse((await Deno.readTextFile(projectPath("outputs", "reference", name))).trimEnd(), {
+    header: true,
+  }).data;
 
 const scores = (rows: Row[], ...keys: string[]) =>
   rows.map((row) => [...keys.map((key) => row[key]), Number(row.f1).toFixed(4)].join()).sort();

@@ -16,7 +16,12 @@ function file(tags: string) {
     sentence.split(" ").map((tag, t) => `t${t}\t${tag}\n`).join("")
   );
   const rows = parseRows(lines.join("\n"), "file");
-  return { name: "file", rows, passages: rows.map((sentence) => ({ sentences: [sentence] })) };
+  return {
+    name: "file",
+    source: { files: ["file"], formats: new Set(["conll" as const]) },
+    rows,
+    passages: rows.map((sentence) => ({ sentences: [sentence] })),
+  };
 }
 const evaluated = (gold: string, predicted: string) =>
   evaluate(file(gold), file(predicted), { mode: "conlleval" });

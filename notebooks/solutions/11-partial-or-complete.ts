@@ -1,1 +1,0 @@
-// The solutions are worked through in 11-partial-or-complete.ipynb, in this folder.
