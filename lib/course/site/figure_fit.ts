@@ -74,7 +74,10 @@ function narrowed(spec: Spec, width: number, titleLines: number, legend: number)
   const below = LINE * (Math.max(0, xTitle.length - 1) + (legend && legend + 1));
   const annotations = spec.layout?.annotations?.map((note) => {
     if (!isRowLabel(note)) return {};
-    return { x: 0, xshift: 0, yshift: note.x ? 14 : 29, font: { size: 12 } };
+    // A heading has a row to itself. A name stands above its remark, and that above its interval.
+    const yshift = note.text?.startsWith("<b>") ? 0 : note.x ? 14 : 29;
+    const text = wrapped(note.text, width - 40).join("<br>");
+    return { text, x: 0, xshift: 0, yshift, align: "left", font: { size: 12 } };
   });
   return overlay(spec, {
     layout: {
