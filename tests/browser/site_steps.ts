@@ -9,7 +9,10 @@ export async function assertAccessible(page: Page): Promise<void> {
   await page.evaluate(axe.source);
   // Colouring makes thousands of spans in a few colours, so the first few cells stand for all.
   const { violations } = await page.evaluate<axe.AxeResults>(
-    `axe.run({ exclude: [".cell ~ .cell ~ .cell ~ .cell .source code"] }, { resultTypes: ["violations"] })`,
+    `axe.run({ exclude: [".cell ~ .cell ~ .cell ~ .cell .source code"] }, {
+      resultTypes: ["violations"],
+      preload: false, // It would fetch the style sheets, which a page from the disk may not.
+    })`,
   );
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
