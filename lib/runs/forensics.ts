@@ -114,17 +114,22 @@ export function forensicsGrid(records: readonly Table2Record[]): Grid {
   };
 }
 
-/** The likeliest reason for the published gap at the same budget, in a sentence. */
+/** The likeliest reasons for the published gaps, in two sentences. */
 export function forensicsSentence(records: readonly Table2Record[]): string {
   const all = trials(records);
-  const [random, abstracts, first, last] = [PLAIN, "abstracts", "first", "last"].map((variant) => {
-    const { runs = [] } = all.find((t) => t.method === "standard-small" && t.variant === variant) ??
-      {};
+  const scoreOf = (method: Table2Method) => (variant: string) => {
+    const { runs } = all.find((trial) => trial.method === method && trial.variant === variant)!;
     return jstat.mean(runs.map(({ test }) => test.micro.f1)).toFixed(1);
-  });
-  return `On the 5-split, the small Standard scores ${random} from random sentences, ${abstracts} ` +
-    `from random whole abstracts, and ${first} and ${last} from the first and the last of the file; ` +
-    `the paper has ${paperF1(5, "standard-small")!.toFixed(1)}.`;
+  };
+  const small = scoreOf("standard-small"), propagate = scoreOf("propagate");
+  const paper = (method: Table2Method) => `the paper has ${paperF1(5, method)!.toFixed(1)}`;
+  return `On the 5-split, that full annotation scores ${small(PLAIN)} F1 from random sentences, ` +
+    `${small("abstracts")} from random whole abstracts, and ${small("first")} or ${
+      small("last")
+    } ` +
+    `from the start or the end of the file; ${paper("standard-small")}. Propagate scores ` +
+    `${propagate(PLAIN)}, and ${propagate("weak-teachers")} if its teachers train for one epoch; ` +
+    `${paper("propagate")}.`;
 }
 
 export const FORENSICS = onSplits({

@@ -94,3 +94,9 @@ agree("the row that does not fit", odd.map(({ N, method }) => [N, method]), [[
 ]]);
 const halved = (paperF1(3, "partial")! - odd[0].implied) / comparisons[0].paperGap;
 agree("what is left of the lead", halved, 0.5, 0.06);
+
+for (const [method, variant] of [["standard-small", "first"], ["propagate", "weak-teachers"]]) {
+  const weakened = await storedRuns({ ...five, method, variant });
+  const apart = mean(weakened["f1"].values) - paperF1(5, method)!;
+  claim(`${method} with ${variant} scores about what the paper reports`, Math.abs(apart) < 1);
+}
