@@ -12,7 +12,10 @@ export function projectPath(...parts: string[]): string {
   return join(host.root, ...parts);
 }
 
-export const isNotFound = (error: unknown): boolean => (error as Error)?.name === "NotFound";
+export function isNotFound(error: unknown): boolean {
+  const { name, code } = Object(error);
+  return name === "NotFound" || code === "ENOENT";
+}
 
 /** Turns a failed file operation into one line that names the action, the file and the cause. */
 export function fileError(action: string, path: string, error: unknown): UserError {
