@@ -16,7 +16,7 @@ testWithPermissions("it may ask a mirror, through a proxy too", async (folder) =
   const serve = (name: string) =>
     Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
       asked.push(`${name} ${url}`);
-      return new Response("x");
+      return new Response("x", { status: 403 }); // A refusal is not retried.
     });
   await using mirror = serve("mirror");
   await using proxy = serve("proxy");
@@ -28,7 +28,8 @@ testWithPermissions("it may ask a mirror, through a proxy too", async (folder) =
   for (const [place, route] of [[folder, direct], [url, direct], [url, proxied]] as const) {
     const env = { PARTIAL_NER_OFFLINE: "1", PARTIAL_NER_MIRROR: place, ...route };
     const { stderr } = await runTask(["vectors"], { cwd, env });
-    assert.match(stderr, /train\.tsv \(cut off at 1 of \d+ bytes\).*downloading is off/);
+    const cause = place === folder ? "cut off at 1 of \\d+ bytes" : "HTTP 403";
+    assert.match(stderr, new RegExp(`train\\.tsv \\(${cause}\\).*downloading is off`));
   }
   assert.deepEqual(asked, ["mirror", "proxy"].map((name) => `${name} ${url}/AnatEM/train.tsv`));
 });
