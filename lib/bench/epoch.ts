@@ -48,7 +48,8 @@ function sampleBareProduct(bare: Work, aside: Work): void {
   }, aside);
 }
 
-async function timeEpoch(corpus: DatasetName): Promise<EpochSpeed> {
+/** It runs in a browser too. */
+export async function timeEpoch(corpus: DatasetName): Promise<Omit<EpochSpeed, "peakMegabytes">> {
   const { types, train, test } = await loadDataset(corpus);
   const tagger = createTagger({ types, vocabulary: buildVocabulary(train) });
   const examples = buildExamples(METHODS.partial, tagger.labels, splitByType(train, types, 1));
@@ -69,8 +70,10 @@ async function timeEpoch(corpus: DatasetName): Promise<EpochSpeed> {
     gigaflops: flops / seconds / 1e9,
     bareGigaflops: bare.flops / bare.seconds / 1e9,
     flopsPerToken: flops / countTokens(train),
-    peakMegabytes: resourceUsage().maxRSS * 1024 / 1e6,
   };
 }
 
-if (import.meta.main) console.log(JSON.stringify(await timeEpoch(Deno.args[0] as DatasetName)));
+if (import.meta.main) {
+  const speed = await timeEpoch(Deno.args[0] as DatasetName);
+  console.log(JSON.stringify({ ...speed, peakMegabytes: resourceUsage().maxRSS * 1024 / 1e6 }));
+}

@@ -18,12 +18,15 @@ export interface Peer {
   python: string;
 }
 
+export type BrowserSpeed = Pick<EpochSpeed, "trained" | "tagged">;
+
 export interface Round {
   alone: EpochSpeed;
   together: EpochSpeed[];
   /** Without the options of runs/engine, as in a notebook or a program of one's own. */
   plain: EpochSpeed;
   peer?: Pick<EpochSpeed, "trained" | "tagged">;
+  chromium?: BrowserSpeed;
 }
 
 /** The JSON on a program's last line. */
@@ -89,26 +92,31 @@ export async function timeRound(
   dataset: Dataset,
   peer: Peer | undefined,
   announce: (step: string) => void,
+  timeChromium?: () => Promise<BrowserSpeed>,
 ): Promise<Round> {
   const engine = await engineArguments();
   announce("one job on V8's defaults");
   const plain = await timeOurs(dataset, []);
+  if (timeChromium) announce("one job in Chromium");
+  const chromium = await timeChromium?.();
   if (peer) announce("the peer");
   const peerSpeed = peer && await timePeer(dataset, peer);
   announce("one job");
   const alone = await timeOurs(dataset, engine);
   announce("two jobs at once");
   const together = await Promise.all([timeOurs(dataset, engine), timeOurs(dataset, engine)]);
-  return { alone, together, plain, peer: peerSpeed };
+  return { alone, together, plain, peer: peerSpeed, chromium };
 }
 
 type Figure = [name: string, value: number | undefined, digits: number];
 
-/** What a round shows. Without a peer, its figures have no value. */
-function figuresOf({ alone, together, plain, peer }: Round): Figure[] {
+/** What a round shows. Without a peer or Chromium, their figures have no value. */
+function figuresOf({ alone, together, plain, peer, chromium }: Round): Figure[] {
   const beside = (task: "trained" | "tagged", name: string): Figure[] => [
     [`${name}, tokens/s`, alone[task], 0],
     [`${name} on V8's defaults, tokens/s`, plain[task], 0],
+    [`${name} in Chromium, tokens/s`, chromium?.[task], 0],
+    [`${name} in Chromium / on V8's defaults`, chromium && chromium[task] / plain[task], 2],
     [`${name} in PyTorch, tokens/s`, peer?.[task], 0],
     [`${name} / PyTorch`, peer && alone[task] / peer[task], 2],
     [`${name} on V8's defaults / PyTorch`, peer && plain[task] / peer[task], 2],

@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import which from "which";
 import { readBytes, writeAtomically } from "../base/files.ts";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
 import { formatShares } from "../bench/profile.ts";
@@ -6,6 +7,7 @@ import { formatScale } from "../bench/scale_table.ts";
 import { measureTaggingScale } from "../bench/scale_tagging.ts";
 import { measureTrainingScale } from "../bench/scale_training.ts";
 import { formatRounds, profileOurs, type Round, timeRound } from "../bench/speed.ts";
+import { timeInChromium } from "../course/live/bench.ts";
 import { currentCommit, describeMachine } from "../runs/records.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
@@ -13,18 +15,24 @@ interface Options {
   corpus: DatasetName;
   peer?: string;
   python: string;
+  chromium?: string;
   rounds: number;
   scale?: boolean;
   out?: string;
 }
 
-async function benchSpeed({ corpus, peer: script, python, rounds: count }: Options) {
+async function benchSpeed({ corpus, peer: script, python, chromium, rounds: count }: Options) {
   const dataset = await loadDataset(corpus), rounds: Round[] = [];
   if (script) await readBytes(script);
   else console.error("No --peer was given, so PyTorch is left out.");
+  const browser = chromium ?? which.sync("chromium", { nothrow: true });
+  if (!browser) console.error("No --chromium was given or is on the PATH, so it is left out.");
+  const inChromium = browser ? () => timeInChromium(browser, corpus) : undefined;
   for (let round = 1; round <= count; round++) {
     const announce = (step: string) => console.error(`Round ${round} of ${count}: ${step}`);
-    rounds.push(await timeRound(dataset, script ? { script, python } : undefined, announce));
+    rounds.push(
+      await timeRound(dataset, script ? { script, python } : undefined, announce, inChromium),
+    );
   }
   console.error("One job under the profiler");
   const shares = await profileOurs(dataset);
@@ -62,6 +70,7 @@ await runCommand(
     )
     .option("--peer <script>", "a PyTorch tagger to time in the same run (see docs/speed.md)")
     .option("--python <program>", "the Python that runs the peer", "python3")
+    .option("--chromium <program>", "the Chromium or Chrome to time (default: chromium, if found)")
     .option("--rounds <n>", "repeat every measurement", wholeNumber(1, 100), 1)
     .option("--scale", "instead, measure ten times the corpus, and tagging a 100 MB file")
     .option("--out <file>", "also save the measurements as JSON")

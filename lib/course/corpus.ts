@@ -24,7 +24,8 @@ export async function jnlpbaOrToy(): Promise<LessonCorpus> {
   }
   const notice = note(
     "JNLPBA was not found, so this run reads a small generated corpus with the same five types. " +
-      "The ideas carry over and the numbers do not. docs/data.md says how to get JNLPBA.",
+      "The ideas carry over and the numbers do not. docs/data.md says how to get JNLPBA; " +
+      'in a browser, see "Data and files".',
     { title: "Toy data", tone: "warning" },
   );
   return { ...toyDataset(), title: "Toy corpus", notice };

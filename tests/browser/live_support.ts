@@ -1,7 +1,8 @@
 /** A served site, and what a student does on a lesson's page. */
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { filesOf, serve } from "../../lib/course/live/serve.ts";
 import {
@@ -23,6 +24,10 @@ export interface Served {
   replaced: Map<string, string | null>;
 }
 
+/** site_test.ts draws the saved figures, which would be most of the cost of every visit here. */
+const withoutFigures = (html: string) =>
+  html.replace(/<figure class="plot.*?<\/figure>|<script[^>]*plotly[^>]*><\/script>/gs, "");
+
 /** Under a sub-path, with nothing outside it. */
 export async function serveSite(stack: AsyncDisposableStack, out: string): Promise<Served> {
   const files = filesOf(out), prefix = encodeURI(SUB_PATH), asked: string[] = [];
@@ -32,9 +37,14 @@ export async function serveSite(stack: AsyncDisposableStack, out: string): Promi
       if (!request.url!.startsWith(`${prefix}/`)) return response.writeHead(404).end();
       request.url = request.url!.slice(prefix.length);
       asked.push(request.url.slice(1));
-      const other = replaced.get(request.url.slice(1));
+      const path = request.url.slice(1), isLesson = /^notebooks\/\d.*\.html$/.test(path);
+      const other = isLesson
+        ? withoutFigures(readFileSync(join(out, path), "utf8"))
+        : replaced.get(path);
       if (other === undefined) files(request, response);
-      else response.writeHead(other === null ? 404 : 200).end(other);
+      else {response.writeHead(other === null ? 404 : 200, { "content-type": "text/html" }).end(
+          other,
+        );}
     }),
   );
   return { url: `${server.url}${prefix.slice(1)}/`, asked, replaced };
@@ -43,17 +53,18 @@ export async function serveSite(stack: AsyncDisposableStack, out: string): Promi
 export const lessonPath = (n: number): string =>
   lessonPaths().find((path) => parseInt(basename(path)) === n)!;
 
+/** By CSS, since finding roles among thousands of elements of maths takes seconds. */
 export const named = (page: Page | Locator, name: string): Locator =>
-  page.getByRole("button", { name, exact: true });
+  page.locator(`button:not([aria-label]):text-is("${name}"), button[aria-label="${name}"]`);
 
 export async function openLesson(page: Page, { url }: Served, path: string): Promise<void> {
-  await page.goto(`${url}notebooks/${basename(path, ".ipynb")}.html`);
+  await page.goto(`${url}notebooks/${basename(path, ".ipynb")}.html`, { waitUntil: "commit" });
   await named(page, "Run all").waitFor();
 }
 
 /** The status that running ends with. */
 export async function ending(page: Page): Promise<string> {
-  const status = page.getByRole("status").filter({ hasText: /^(Finished|Stopped: )/ });
+  const status = page.locator('[role="status"]').filter({ hasText: /^(Finished|Stopped: )/ });
   await status.waitFor({ timeout: 900_000 });
   return await status.innerText();
 }
@@ -70,9 +81,13 @@ export async function runAll(page: Page): Promise<void> {
 
 /** Replaces a cell's text, and leaves the cursor in it. */
 export async function write(cell: Locator, source: string): Promise<void> {
-  await cell.getByRole("textbox").focus();
-  await cell.page().keyboard.press("ControlOrMeta+a");
-  await cell.page().keyboard.insertText(source);
+  // As a paste would. Firefox's driver can only press keys, and the editor would close each bracket.
+  await cell.locator(".cm-content").evaluate((content, insert) => {
+    const { view } = Reflect.get(content, "cmTile").root;
+    const changes = { from: 0, to: view.state.doc.length, insert };
+    view.dispatch({ changes, selection: { anchor: insert.length } });
+    view.focus();
+  }, source);
 }
 
 /** Writes a cell and runs it by the keyboard. Gives the status and what the cell shows. */
@@ -119,4 +134,35 @@ export function compareNumbers(
     else differing.push(cell);
   }
   return { differing, agreeing };
+}
+
+/** Presses the button, and gives what the page says in the end. */
+export async function getJnlpba(page: Page): Promise<string> {
+  await page.locator(".live-files summary").click();
+  await named(page, "Get JNLPBA").click();
+  return await page.locator(".live-tools").getByText(/JNLPBA is here|Cannot get/).innerText();
+}
+
+/** Drops files on the first editor, where they must not become its text. */
+export async function drop(page: Page, files: Record<string, string | Uint8Array>): Promise<void> {
+  const encoded = Object.entries(files).map((
+    [name, contents],
+  ) => [name, Buffer.from(contents).toString("base64")]);
+  await page.evaluate(`{
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of ${JSON.stringify(encoded)}) {
+      dataTransfer.items.add(new File([Uint8Array.fromBase64(text)], name));
+    }
+    document.querySelector(".cm-content")
+      .dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }`);
+}
+
+/** A cell of the student's own, straight after the imports. */
+export async function addCell(page: Page): Promise<Locator> {
+  await page.locator(".cell").first().evaluate((cell) =>
+    cell.querySelector("details")?.setAttribute("open", "")
+  );
+  await named(page, "Add a cell after cell 1").click();
+  return page.locator(".cell").nth(1);
 }

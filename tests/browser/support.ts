@@ -34,11 +34,14 @@ export function testWithPrograms(
   }, { ignore: missing.length > 0 && !required });
 }
 
-/** A page that may reach only addresses under `origin`. `problems` lists attempts and errors. */
+/**
+ * A page that may reach only addresses under `origin`. `problems` lists attempts and errors.
+ * `newPage` gives another such page, with storage of its own.
+ */
 export async function openBrowser(
   stack: AsyncDisposableStack,
   origin: string,
-): Promise<{ page: Page; problems: string[] }> {
+): Promise<{ page: Page; problems: string[]; newPage(): Promise<Page> }> {
   const { chromium } = await import("playwright-core");
   const quiet = ["gpu", "quic", "background-networking", "component-update", "sync"];
   const browser = await chromium.launch({
@@ -46,15 +49,36 @@ export async function openBrowser(
     args: ["--no-first-run", ...quiet.map((feature) => `--disable-${feature}`)],
   });
   stack.defer(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1400, height: 1200 } });
-  page.setDefaultTimeout(120_000);
   const problems: string[] = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  await page.route((url) => !url.href.startsWith(origin), (route) => {
-    problems.push(`Asked for ${route.request().url()}`);
-    return route.abort();
+  async function newPage(viewport = { width: 800, height: 500 }): Promise<Page> {
+    const page = await browser.newPage({ viewport });
+    page.setDefaultTimeout(120_000);
+    page.on("pageerror", (error) => problems.push(error.message));
+    await page.route((url) => !url.href.startsWith(origin), (route) => {
+      problems.push(`Asked for ${route.request().url()}`);
+      return route.abort();
+    });
+    return page;
+  }
+  return { page: await newPage({ width: 1400, height: 1200 }), problems, newPage };
+}
+
+/** Debian's own Firefox, by WebDriver BiDi. It can look up no host. */
+export async function openFirefox(
+  stack: AsyncDisposableStack,
+  preferences: Record<string, boolean> = {},
+): Promise<Page> {
+  // An older Playwright, since the newer opens no page without a command that Firefox 153 lacks.
+  const { firefox } = await import("playwright-core-firefox");
+  const browser = await firefox.launch({
+    channel: "moz-firefox",
+    executablePath: find("firefox-esr"),
+    firefoxUserPrefs: { "network.dns.disabled": true, "network.proxy.type": 0, ...preferences },
   });
-  return { page, problems };
+  stack.defer(() => browser.close());
+  const page = await browser.newPage();
+  page.setDefaultTimeout(120_000);
+  return page as unknown as Page;
 }
 
 /** The place among all cells, from 1, of the first that shows a figure with a slider. */

@@ -14,10 +14,11 @@ export const livePath = (...parts: string[]): string =>
 /** Syntax that these lack, such as `using`, is rewritten. */
 const TARGETS = ["chrome123", "firefox131", "safari17.5"];
 
-/** What a browser gets in place of a module: its own host, and one light build of each of three packages. */
+/** What a browser gets in place of a module: its own host, and lighter builds of some packages. */
 const REPLACED: Readonly<Record<string, string>> = {
   [projectPath("lib", "base", "host.ts")]: livePath("worker", "host.ts"),
-  "highlight.js": "highlight.js/lib/common",
+  "highlight.js": "highlight.js/lib/core",
+  "@tensorflow/tfjs-backend-webgl": livePath("stand_ins", "webgl.ts"),
   katex: "katex/dist/katex.mjs",
   mathjs: "mathjs/number",
 };

@@ -56,7 +56,9 @@ class LessonPage {
       edited: () => this.#save(),
       run: (cell, advance) => {
         if (cell.code) this.#session.run(cell);
-        // The cell's output and the prose after it come next, so the page does not scroll.
+        // The page follows the cell that runs, whose output comes next, and not the cursor.
+        const { top, bottom } = cell.editor.view.dom.getBoundingClientRect();
+        if (bottom < 0 || top > 0.75 * innerHeight) cell.reveal("start");
         if (advance) this.#cells.live[this.#cells.live.indexOf(cell) + 1]?.editor.view.focus();
       },
       addAfter: (cell) => {

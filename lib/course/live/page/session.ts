@@ -34,7 +34,8 @@ export class Session {
   constructor(folder: string, files: ReadonlyMap<string, Blob>, readonly page: SessionPage) {
     this.runner = new Runner(folder, files, {
       output: (msg_type, content) => {
-        this.#recorder.record(this.#current!.code!, { header: { msg_type }, content } as Message);
+        if (!this.#current) return; // A module that completion loaded has printed.
+        this.#recorder.record(this.#current.code!, { header: { msg_type }, content } as Message);
         this.#drawTimer ??= setTimeout(() => this.#draw(), DRAW_EVERY_MS);
       },
       loading: (path) =>
