@@ -67,7 +67,9 @@ testWithPermissions("markup stays text in HTML", async (folder) => {
   const { JSDOM } = await import("jsdom");
   const { body } = new JSDOM(html).window.document;
   assert.equal(body.textContent!.trim(), `<img src=x> <script> $x$ =A1\n${typed.text}`);
-  assert.equal(body.querySelector("img, script, b"), null);
+  assert.equal(body.querySelector("img, script"), null);
+  // Our own markup sets entities in bold, and the user's must set nothing.
+  assert.ok([...body.querySelectorAll("b")].every((bold) => bold.textContent !== "this"));
 });
 
 testWithPermissions("a late fault leaves no half-written output", async (folder) => {

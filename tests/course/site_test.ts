@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { JSDOM } from "jsdom";
 import { writeAtomically } from "../../lib/base/files.ts";
 import { type CodeCell, formatNotebook, type Output } from "../../lib/course/notebook.ts";
 import { PLOTLY_TYPE } from "../../lib/display/figure.ts";
@@ -114,6 +113,7 @@ testWithPermissions("a lecture's slides follow its table and the cells' types", 
   for (const [name, text] of Object.entries(files)) await writeAtomically(join(folder, name), text);
   assert.deepEqual(await buildSite(join(folder, "site"), folder), []);
   const html = Deno.readTextFileSync(join(folder, "site", "notebooks", "lecture-1.html"));
+  const { JSDOM } = await import("jsdom");
   const { document } = new JSDOM(html).window;
   const texts = (selector: string) =>
     Array.from<{ textContent: string }>(document.querySelectorAll(selector))

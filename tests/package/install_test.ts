@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import ts from "typescript";
 import { projectPath } from "../../lib/base/files.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { sentencesAsConll } from "../../lib/corpus/write.ts";
@@ -79,6 +78,7 @@ async function useFromNode(project: string): Promise<void> {
     JSON.parse(await run(project, ["node", "script.mjs"])),
     [true, true, "UserError: Cannot read absent: no such file", "NF-kappa B"],
   );
+  const { default: ts } = await import("typescript"); // It reads the environment on loading.
   const program = ts.createProgram([join(project, "mistakes.mts")], {
     module: ts.ModuleKind.NodeNext,
     strict: true,

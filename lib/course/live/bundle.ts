@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { findPackageJSON, isBuiltin } from "node:module";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import * as esbuild from "esbuild";
+import type * as esbuild from "esbuild";
 import { UserError } from "../../base/errors.ts";
 import { projectPath, writeAtomically } from "../../base/files.ts";
 import { NOTICES_FILE, noticesOf } from "../../base/notices.ts";
@@ -110,8 +110,9 @@ export async function bundleForBrowser(
   format: "esm" | "iife" = "esm",
 ): Promise<string[]> {
   const packages = new Set<string>();
+  const { build, stop } = await import("esbuild"); // It reads the environment on loading.
   try {
-    const { outputFiles, metafile } = await esbuild.build({
+    const { outputFiles, metafile } = await build({
       entryPoints: entries,
       absWorkingDir: projectPath(),
       outdir: resolve(folder),
@@ -139,6 +140,6 @@ export async function bundleForBrowser(
       `Cannot bundle ${first.location?.file}, line ${first.location?.line}: ${first.text}`,
     );
   } finally {
-    await esbuild.stop();
+    await stop();
   }
 }
