@@ -1,7 +1,6 @@
 /// <reference lib="dom" />
 /** What readers need of a page: on a phone, by keyboard, in the dark and on paper. */
 import assert from "node:assert/strict";
-import { createCanvas, loadImage } from "@napi-rs/canvas";
 import axe from "axe-core";
 import type { Page } from "playwright-core";
 
@@ -97,6 +96,7 @@ export const READER_STEPS: Record<string, (page: Page) => Promise<void>> = {
 
   async "figures follow the theme, and axe finds nothing serious in either"(page) {
     const cornerOfFigure = async () => {
+      const { createCanvas, loadImage } = await import("@napi-rs/canvas");
       const image = await loadImage(await page.locator(".sheet").first().screenshot());
       const canvas = createCanvas(9, 9).getContext("2d");
       canvas.drawImage(image, 0, 0);
