@@ -1,13 +1,13 @@
 /// <reference lib="dom" />
 /** What readers need of a page: on a phone, by keyboard, in the dark and on paper. */
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import type { AxeResults } from "axe-core";
 import type { Page } from "playwright-core";
 
 export async function assertAccessible(page: Page): Promise<void> {
-  await page.evaluate(axe.source);
+  await page.evaluate((await import("axe-core")).default.source);
   // Colouring makes thousands of spans in a few colours, so the first few cells stand for all.
-  const { violations } = await page.evaluate<axe.AxeResults>(
+  const { violations } = await page.evaluate<AxeResults>(
     `axe.run({ exclude: [".cell ~ .cell ~ .cell ~ .cell .source code"] }, {
       resultTypes: ["violations"],
       preload: false, // It would fetch the style sheets, which a page from the disk may not.
