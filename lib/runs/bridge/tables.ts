@@ -93,7 +93,7 @@ export function bridgeGrids(seeds: readonly Comparison[]): Grid[] {
     textColumns: 2,
   }, {
     caption:
-      "Bits from annotating a devel sentence, and the bits for each cost as a multiple of complete annotation's",
+      "Bits from annotating a devel sentence, and bits for each cost relative to complete annotation",
     header: ["Paths", "Annotation", "Bits", "A label placed", "A token read"],
     rows: bits,
     textColumns: 2,
