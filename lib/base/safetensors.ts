@@ -4,7 +4,7 @@
  */
 import { z } from "zod";
 import { UserError } from "./errors.ts";
-import { sha256 } from "./hash.ts";
+import { nativeSha256, sha256 } from "./hash.ts";
 
 export interface StoredArray {
   shape: number[];
@@ -25,13 +25,26 @@ const Header = z.object({ __metadata__: z.record(z.string(), z.string()).default
   }),
 );
 
+const bytesOf = ({ values }: StoredArray) =>
+  new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+
 /** Notices a changed byte in any array or other metadata, which the container alone would not. */
-export function checksum({ metadata: { checksum: _, ...metadata }, arrays }: Safetensors): string {
-  const digests = [...arrays].map(([name, { values: { buffer, byteOffset, byteLength } }]) =>
-    `${name}=${sha256(new Uint8Array(buffer, byteOffset, byteLength))}`
-  );
+export function checksum(
+  { metadata: { checksum: _, ...metadata }, arrays }: Safetensors,
+  ofArrays: string[] = [...arrays.values()].map((array) => sha256(bytesOf(array))),
+): string {
+  const digests = [...arrays.keys()].map((name, i) => `${name}=${ofArrays[i]}`);
   const entries = Object.entries(metadata).map(([key, value]) => `${key}=${sha256(value)}`);
   return sha256([...entries, ...digests].sort().join("\n"));
+}
+
+/** The same, quickly enough to take after every epoch. */
+export async function nativeChecksum(file: Safetensors): Promise<string> {
+  const ofArrays = await Array.fromAsync(
+    file.arrays.values(),
+    (array) => nativeSha256(bytesOf(array)),
+  );
+  return checksum(file, ofArrays);
 }
 
 export function encodeSafetensors({ metadata, arrays }: Safetensors): Uint8Array {
@@ -50,9 +63,9 @@ export function encodeSafetensors({ metadata, arrays }: Safetensors): Uint8Array
   const bytes = new Uint8Array(offset + dataLength).fill(" ".charCodeAt(0), 8, offset);
   new DataView(bytes.buffer).setBigUint64(0, BigInt(offset - 8), true);
   bytes.set(json, 8);
-  for (const [, { values }] of ordered) {
-    bytes.set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength), offset);
-    offset += values.byteLength;
+  for (const [, array] of ordered) {
+    bytes.set(bytesOf(array), offset);
+    offset += array.values.byteLength;
   }
   return bytes;
 }

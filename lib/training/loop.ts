@@ -132,7 +132,10 @@ export async function train(
     writeWeights(tagger.network, current);
 
     const groups = { current, best: best!, momentum, variance, average }, { steps } = optimiser;
-    await checkpoint?.store.set(checkpoint.name, encodeCheckpoint({ history, steps, groups }));
+    await checkpoint?.store.set(
+      checkpoint.name,
+      await encodeCheckpoint({ history, steps, groups }),
+    );
     await onEpoch?.(report, history);
   }
   restore(tagger, best!);

@@ -102,7 +102,10 @@ testWithPermissions("a file of another kind or version is named as such", async 
   write("torch", { format: "pt" });
   write("bare", {});
   Deno.writeTextFileSync(at("text"), "Tat\tB-protein\nbinds\tO\n");
-  Deno.writeFileSync(at("checkpoint"), encodeCheckpoint({ history: [], steps: 0, groups: {} }));
+  Deno.writeFileSync(
+    at("checkpoint"),
+    await encodeCheckpoint({ history: [], steps: 0, groups: {} }),
+  );
   for (
     const [path, message] of [
       [at("newer"), /version 3 model, and this release reads up to version 2/],
