@@ -31,7 +31,9 @@ export { allTypes, countEntities, countTokens, keepTypes, typedCorpus } from "./
 export type { Corpus, Sentence, Span, TypeSet } from "./corpus/sentence.ts";
 export { spansToTags, tagsToSpans } from "./corpus/schemes.ts";
 export { type Convention, learnConvention } from "./corpus/convention.ts";
+export { confusableTypes, fineTypes, type Level, type Subtypes } from "./corpus/subtypes.ts";
 export { splitByType } from "./corpus/splits.ts";
+export { keepMentions } from "./corpus/thinning.ts";
 export type { Dataset } from "./corpus/parts.ts";
 export { toyDataset } from "./corpus/toy.ts";
 
@@ -42,6 +44,7 @@ export { buildLattice, type Lattice, logPotential, logScore } from "./lattice/la
 export { buildMask, isAllowed, type LabelMask, partialMask, pathMask } from "./lattice/masks.ts";
 export { enumeratePaths } from "./lattice/enumeration.ts";
 export { countPaths, logPartition, marginals, viterbi } from "./lattice/inference.ts";
+export { expectedEntityTokens } from "./lattice/expectation.ts";
 export { marginalLoss, marginalLossGradient } from "./lattice/inference.ts";
 
 // Zhi et al.'s theorem, and Ning et al.'s information
@@ -53,7 +56,9 @@ export { exactInformation, sampleInformation, theoremSides } from "./theory/info
 export { completeBits, pathDistribution, tokenwiseBits, typewiseBits } from "./theory/bits.ts";
 
 // The three seams: a method, a loss and an encoder
-export { buildExamples, goldPath, spanPath } from "./methods/method.ts";
+export { buildExamples } from "./methods/examples.ts";
+export { entityRatioOf, incomplete } from "./methods/incomplete.ts";
+export { goldPath, spanPath } from "./methods/method.ts";
 export type { Annotation, Example, Method, Proposals } from "./methods/method.ts";
 export { type MethodName, METHODS } from "./methods/mod.ts";
 export { bestPathLikelihood, marginalLikelihood } from "./methods/loss.ts";
@@ -69,6 +74,7 @@ export { tf } from "./ops/tf.ts";
 export { type Architecture, PAPER_ARCHITECTURE } from "./tagger/architecture.ts";
 export { buildVocabulary, type Vocabulary, wordsOf } from "./tagger/vocabulary.ts";
 export { createTagger, disposeTagger, type Tagger, type TaggerOptions } from "./tagger/tagger.ts";
+export { asCorpus, atLevel } from "./tagger/views.ts";
 export { tag, tagWithLattices } from "./tagger/tagging.ts";
 export { completeSentences, tagText, tagTokens } from "./tagger/entities.ts";
 export type { TaggedSentence, TextEntity } from "./tagger/entities.ts";
@@ -84,6 +90,7 @@ export { RECIPES, resolveRecipe } from "./training/recipes.ts";
 export type { Circumstances, Recipe, RecipeName } from "./training/recipes.ts";
 export { type Fit, type FitOptions, fitTagger } from "./training/fit.ts";
 export type { CheckpointSlot, CheckpointStore } from "./training/checkpoint.ts";
+export { tuneEntityBias } from "./training/entity_bias.ts";
 export { holdOut } from "./training/hold_out.ts";
 export { assess } from "./training/assess.ts";
 export type { Assessment, EpochReport } from "./training/reports.ts";

@@ -5,7 +5,7 @@ import { countTokens } from "../corpus/sentence.ts";
 import { splitByType } from "../corpus/splits.ts";
 import { multiplierOf, productWork, zeroMatrix } from "../ops/fused/matrix.ts";
 import { beginOp } from "../ops/fused/memory.ts";
-import { buildExamples } from "../methods/method.ts";
+import { buildExamples } from "../methods/examples.ts";
 import { METHODS } from "../methods/mod.ts";
 import { createTagger } from "../tagger/tagger.ts";
 import { tag } from "../tagger/tagging.ts";

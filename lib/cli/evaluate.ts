@@ -5,6 +5,7 @@ import { textTable } from "../base/markdown.ts";
 import { isStandardInput } from "../corpus/input.ts";
 import { readAnnotated, readPredictions, sentencesIn } from "../corpus/read.ts";
 import { SCHEMES } from "../corpus/schemes.ts";
+import { parseSubtypes } from "../corpus/subtypes.ts";
 import { errorsPage } from "../display/errors_page.ts";
 import { evaluate, type EvaluationOptions, MODES } from "../scoring/evaluate.ts";
 import {
@@ -19,9 +20,10 @@ import {
 import { defineCommand, runCommand } from "./command.ts";
 import { writeOutput } from "./output.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
-import { typeList } from "./type_list.ts";
+import { levelOption, subtypesOption, typeList } from "./type_list.ts";
 
-interface Options extends EvaluationOptions, ReadingFlags {
+interface Options extends Omit<EvaluationOptions, "subtypes">, ReadingFlags {
+  subtypes?: string[];
   against?: string;
   errors?: string;
   train?: string[];
@@ -54,13 +56,13 @@ async function run(goldPath: string, predictedPath: string, options: Options): P
   const { against, errors, train } = options;
   checkOptions(options, [goldPath, predictedPath, against ?? [], train ?? []].flat());
   if (!errors) Deno.permissions.revokeSync({ name: "write" });
-  const reading = readOptionsOf(options);
+  const reading = readOptionsOf(options), subtypes = parseSubtypes(options.subtypes ?? []);
   const read = (path: string) => readAnnotated(path, { ...reading, from: undefined, shared: true });
 
   const gold = await readAnnotated(goldPath, reading);
   async function score(path: string) {
     const predicted = await readPredictions(path, gold, reading);
-    return { name: predicted.name, ...evaluate(gold, predicted, options) };
+    return { name: predicted.name, ...evaluate(gold, predicted, { ...options, subtypes }) };
   }
   const system = await score(predictedPath),
     other = against === undefined ? undefined : await score(against);
@@ -88,6 +90,8 @@ await runCommand(withReadingFlags(
     .option("--errors <file.html>", "write one page that shows the errors by kind, in context")
     .option("--train <file...>", "the model's training files, to score unseen entities apart")
     .option("--types <a,b>", "score only these types (default: all in either file)", typeList)
+    .addOption(subtypesOption())
+    .addOption(levelOption("the gold file's"))
     .addOption(
       new Option("--mode <mode>", "strict leaves out ill-formed predictions")
         .choices(MODES).default("conlleval"),

@@ -4,7 +4,7 @@ import { requireSentences } from "../corpus/conll.ts";
 import { findFaults, refuseFaults, type TagFault } from "../corpus/faults.ts";
 import { readAnnotated, sentenceDocuments } from "../corpus/read.ts";
 import { detectScheme, tagsToSpans } from "../corpus/schemes.ts";
-import { countTokens } from "../corpus/sentence.ts";
+import { countTokens, sentenceOf } from "../corpus/sentence.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { writeOutput } from "./output.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
@@ -21,12 +21,16 @@ async function inspect(path: string, options: ReadingFlags & { json?: true }): P
   const documents = sentenceDocuments(file);
   requireSentences(name, rows.length);
   const scheme = detectScheme(rows.map(({ tags }) => tags)), faults = findFaults(rows, scheme);
-  const byType = Map.groupBy(rows.flatMap(({ tags }) => tagsToSpans(tags)), ({ type }) => type);
+  const sentences = rows.map(({ tokens, tags }) => sentenceOf(tokens, tagsToSpans(tags)));
+  const byType = Map.groupBy(sentences.flatMap(({ spans }) => spans), ({ type }) => type);
+  const unannotated = sentences.flatMap(({ unannotated = [] }) => unannotated)
+    .reduce((sum, { start, end }) => sum + end - start, 0);
   const counts = [...byType.keys()].sort().map((type) => [type, byType.get(type)!.length] as const);
   const report = {
     documents: documents && new Set(documents).size,
     sentences: rows.length,
     tokens: countTokens(rows),
+    unannotated: unannotated || undefined,
     scheme: file.dialect ?? scheme,
     entities: Object.fromEntries(counts),
     longest: rows.reduce((most, { tokens }) => Math.max(most, tokens.length), 0),
@@ -37,6 +41,7 @@ async function inspect(path: string, options: ReadingFlags & { json?: true }): P
     ...documents ? [`Documents: ${report.documents}`] : [],
     `Sentences: ${report.sentences}`,
     `Tokens: ${report.tokens} (at most ${report.longest} in a sentence)`,
+    ...unannotated ? [`Tokens not looked at (?): ${unannotated}`] : [],
     `Scheme: ${report.scheme.toUpperCase()}`,
     `Faults: ${faults.length || "none"}`,
     ...faults.slice(0, FAULTS_SHOWN)

@@ -32,18 +32,18 @@ function parseColumns(text: string, earlier: Columns = {}): Columns {
 }
 
 /** `--rename a=b c=d FILE` has two renamings, and commander's own lists would take the file too. */
-function repeatRename(args: string[]): string[] {
-  let renaming = false;
+function repeatFlags(args: string[]): string[] {
+  let flag: string | undefined;
   return args.flatMap((arg, i) => {
-    if (args[i - 1] === "--rename") return (renaming = true, arg);
-    renaming &&= /^[^-].*=/.test(arg) && !existsSync(arg);
-    return renaming ? ["--rename", arg] : arg;
+    if (["--rename", "--subtypes"].includes(args[i - 1])) return (flag = args[i - 1], arg);
+    if (!/^[^-].*=/.test(arg) || flag && existsSync(arg)) flag = undefined;
+    return flag ? [flag, arg] : arg;
   });
 }
 
 export function withReadingFlags(command: Command): Command {
   const parseOptions = command.parseOptions.bind(command);
-  command.parseOptions = (args) => parseOptions(repeatRename(args));
+  command.parseOptions = (args) => parseOptions(repeatFlags(args));
   return command.optionsGroup("Reading (needed only if an error asks for them):")
     .addOption(new Option("--from <format>", "the format; jsonl is any JSON").choices(FORMATS))
     .option(

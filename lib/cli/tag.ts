@@ -6,8 +6,10 @@ import { isStandardInput, STANDARD_INPUT } from "../corpus/input.ts";
 import { Notes, renamer } from "../corpus/options.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import { openSource } from "../corpus/source.ts";
+import { fineTypes, type Level } from "../corpus/subtypes.ts";
 import { conllCells } from "../corpus/write.ts";
 import { readThrough, surveyGold, tagPassages } from "../tagger/stream.ts";
+import { asCorpus, atLevel } from "../tagger/views.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { outOption } from "./output.ts";
 import {
@@ -19,10 +21,12 @@ import {
   writePassages,
 } from "./output_formats.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
-import { typeList } from "./type_list.ts";
+import { levelOption, typeList } from "./type_list.ts";
 
 interface Options extends ReadingFlags {
   model?: string;
+  as?: string;
+  level?: Level;
   format?: OutputFormat;
   lines?: true;
   keepGold?: true;
@@ -77,12 +81,20 @@ async function tag(path: string, options: Options): Promise<void> {
   if (source.rereadable) notes.tellAll();
 
   // tfjs takes a second to load, which help and refusals are spared.
-  const tagger = await (await import("../tagger/model_file.ts")).loadModel(options.model);
+  let tagger = await (await import("../tagger/model_file.ts")).loadModel(options.model);
+  if (options.as !== undefined) tagger = asCorpus(tagger, options.as);
+  if (options.level) tagger = atLevel(tagger, options.level);
   const { predict, predictWithConfidence } = await import("../tagger/predict.ts");
   const renamed = (types: TypeSet) => [...new Set(types.map(rename))];
   const annotated = renamed(options.annotated ?? marked);
   if (keepGold) {
-    console.error(describeCompletion(renamed(marked), annotated, renamed(tagger.types)).join("\n"));
+    console.error(
+      describeCompletion(
+        renamed(marked),
+        fineTypes(tagger.subtypes ?? {}, annotated),
+        renamed(tagger.types),
+      ).join("\n"),
+    );
   }
   // The model knows its types by their old names.
   const trusted = [
@@ -91,7 +103,7 @@ async function tag(path: string, options: Options): Promise<void> {
   const withTypes = (spans: readonly Span[]) =>
     spans.map((span) => ({ ...span, type: rename(span.type) }));
   function find(read: Sentence[]): Span[][] {
-    const sentences = read.map(({ tokens, spans }) => ({ tokens, spans: withTypes(spans) }));
+    const sentences = read.map((sentence) => ({ ...sentence, spans: withTypes(sentence.spans) }));
     const found = format !== "jsonl" && format !== "label-studio"
       ? predict(tagger, sentences, trusted)
       : predictWithConfidence(tagger, sentences, trusted).map((spans) =>
@@ -125,6 +137,8 @@ await runCommand(withReadingFlags(
   defineCommand("tag", "Find the entities in plain text, or in the text of an annotated file.")
     .argument("[file]", "a file or folder to tag; - is standard input", STANDARD_INPUT)
     .option("--model <file>", "a model from deno task train (default: the shipped JNLPBA model)")
+    .option("--as <corpus>", "follow this corpus's guideline (default: the consensus)")
+    .addOption(levelOption("the model's types"))
     .addOption(
       new Option("--format <format>", "what to write (default: by --out's extension, or conll)")
         .choices(OUTPUT_FORMATS),

@@ -1,8 +1,9 @@
 /** `deno task train`: one model from the user's corpora. */
-import { Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 import { existsSync } from "node:fs";
 import { resourceUsage } from "node:process";
 import { isFolder } from "../corpus/folder.ts";
+import { parseSubtypes } from "../corpus/subtypes.ts";
 import { type MethodName, METHODS } from "../methods/mod.ts";
 import { engineArguments } from "../runs/engine/engine.ts";
 import { childPermissions } from "../runs/engine/permissions.ts";
@@ -14,14 +15,25 @@ import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
 import { showProgress } from "./train_progress.ts";
 import { formatInit, formatScores, formatSupervision } from "./train_tables.ts";
+import { subtypesOption } from "./type_list.ts";
 
-interface Options
-  extends
-    ReadingFlags,
-    Pick<TrainOptions, "init" | "epochs" | "subwords" | "seed" | "spareWords" | "quantise"> {
+interface Options extends
+  ReadingFlags,
+  Pick<
+    TrainOptions,
+    | "init"
+    | "epochs"
+    | "subwords"
+    | "seed"
+    | "spareWords"
+    | "quantise"
+    | "entityRatio"
+    | "guidelines"
+  > {
   corpus: string[];
   dev?: string[];
-  method: MethodName;
+  method: MethodName | "incomplete";
+  subtypes?: string[];
   recipe: RecipeName;
   vectors?: string;
   json?: boolean;
@@ -60,6 +72,11 @@ async function relaunch(specs: readonly string[]): Promise<void> {
   Deno.exit((await child.status).code);
 }
 
+function share(text: string): number {
+  if (+text > 0 && +text < 1) return +text;
+  throw new InvalidArgumentError("Expected a number between 0 and 1, such as 0.15.");
+}
+
 async function train(options: Options): Promise<void> {
   // For while it waits. Training never yields to a timer, so each step looks too.
   Deno.unrefTimer(setInterval(endIfOrphaned, 250));
@@ -72,12 +89,13 @@ async function train(options: Options): Promise<void> {
     ...progress,
     corpora: options.corpus,
     devel: options.dev,
+    subtypes: options.subtypes && parseSubtypes(options.subtypes),
     rename,
     reading,
     vectors: options.vectors === "none" ? null : options.vectors,
-    onStart(corpora, devel, known) {
+    onStart(corpora, devel, known, taught) {
       say(formatSupervision(corpora, devel));
-      if (options.init) say(formatInit(options.init, known, corpora));
+      if (options.init) say(formatInit(options.init, known, taught));
     },
     onStep(epochs, loss) {
       endIfOrphaned();
@@ -104,9 +122,19 @@ await runCommand(withReadingFlags(
       "continue from this model, which keeps the types that no corpus annotates",
     )
     .addOption(
-      new Option("--method <name>", "what an O may hide").choices(Object.keys(METHODS))
+      new Option("--method <name>", "what an O may hide").choices([
+        ...Object.keys(METHODS),
+        "incomplete",
+      ])
         .default("partial"),
     )
+    .option(
+      "--entity-ratio <share>",
+      "for incomplete: the share of tokens inside entities (default: --dev's)",
+      share,
+    )
+    .addOption(subtypesOption())
+    .option("--guidelines", "learn how each corpus's rules differ, for tag --as")
     .addOption(
       new Option("--recipe <name>", "how to train").choices(Object.keys(RECIPES)).default("fast"),
     )

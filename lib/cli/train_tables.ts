@@ -10,11 +10,16 @@ export function formatSupervision(
 ): string {
   const types = allTypes([...corpora, ...devel]);
   const rowOf = (use: string) => (corpus: NamedCorpus) => {
-    const { name, sentences, entities, hidden } = supervisionOf(corpus);
+    const { name, sentences, entities, hidden, guideline } = supervisionOf(corpus);
     const cell = (type: string) =>
       entities.find((each) => each.type === type)?.count ??
         (hidden.includes(type) ? "hidden" : "-");
-    return [name, use, sentences, ...types.map(cell)].map(String);
+    return [
+      name,
+      guideline === undefined ? use : `${use}, as ${guideline}`,
+      sentences,
+      ...types.map(cell),
+    ].map(String);
   };
   const rows = [...corpora.map(rowOf("train")), ...devel.map(rowOf("devel"))];
   const hiding = [...corpora, ...devel].filter(({ hidden }) => hidden.length > 0)
@@ -29,20 +34,23 @@ export function formatSupervision(
 }
 
 /** What becomes of each type, since its spelling decides that. */
-export function formatInit(model: string, known: TypeSet, corpora: readonly NamedCorpus[]): string {
-  const annotated = allTypes(corpora),
-    fates = {
-      "Kept as they are": known.filter((type) => !annotated.includes(type)),
-      "Trained further": known.filter((type) => annotated.includes(type)),
-      "New": annotated.filter((type) => !known.includes(type)),
-    };
+export function formatInit(model: string, known: TypeSet, annotated: TypeSet): string {
+  const fates = {
+    "Kept as they are": known.filter((type) => !annotated.includes(type)),
+    "Trained further": known.filter((type) => annotated.includes(type)),
+    "New": annotated.filter((type) => !known.includes(type)),
+  };
   const clauses = Object.entries(fates).filter(([, types]) => types.length > 0).map((
     [fate, types],
   ) => `${fate}: ${types.join(", ")}.`);
   return `Continuing from ${model}. ${clauses.join(" ")}\n`;
 }
 
-export function formatScores({ develScores, keptEpoch, epochs, selection }: Provenance): string {
+export function formatScores(provenance: Provenance): string {
+  const { develScores, keptEpoch, epochs, selection } = provenance;
+  const { methodSettings: { entityRatio } = {}, entityBias } = provenance;
+  const settings = (entityRatio ? `, with an entity ratio of ${entityRatio.toPrecision(3)}` : "") +
+    (entityBias ? ` and an entity bias of ${entityBias}` : "");
   const rows = [...Object.entries(develScores.types), ["micro", develScores.micro] as const]
     .map(([type, { gold, predicted, precision, recall, f1 }]) => [
       type,
@@ -55,7 +63,7 @@ export function formatScores({ develScores, keptEpoch, epochs, selection }: Prov
     training: "its own training sentences",
   };
   return asMarkdown({
-    caption: `Kept epoch ${keptEpoch} of ${epochs}. Its scores on ${judge[selection]}`,
+    caption: `Kept epoch ${keptEpoch} of ${epochs}${settings}. Its scores on ${judge[selection]}`,
     header: ["Type", "Entities", "Precision", "Recall", "F1"],
     rows,
     textColumns: 1,

@@ -1,4 +1,6 @@
 /** What the cells of one column look like: tags, ids or neither. */
+import { outsideIfUnannotated } from "./schemes.ts";
+import { UNANNOTATED } from "./sentence.ts";
 import { BARE_TYPE, suggestsTag } from "./tags.ts";
 
 /** A blank line has no cells. */
@@ -21,6 +23,18 @@ export function usualWidth(rows: readonly Row[]): Row {
 }
 
 export const column = (rows: readonly Row[], c: number) => rows.map(({ cells }) => cells[c] ?? "");
+
+/** `?` is a token as well as a tag. For finding a layout, it is `O` in a column of mostly tags. */
+export function withoutUnannotated(rows: readonly Row[]): readonly Row[] {
+  const filled = rows.filter(({ cells }) => cells.length > 0);
+  const asked = new Set(filled.map(({ cells }) => cells.lastIndexOf(UNANNOTATED)));
+  const ofTags = [...asked].filter((c) =>
+    share(column(filled, c), (cell) => suggestsTag(cell) || c > 0 && cell === UNANNOTATED) > 0.5
+  );
+  return ofTags.length === 0 ? rows : rows.map(({ cells, line }) => (
+    { cells: cells.map((cell, c) => ofTags.includes(c) ? outsideIfUnannotated(cell) : cell), line }
+  ));
+}
 
 /** What a column would be as tags. */
 export function asTags(cells: readonly string[]) {

@@ -8,6 +8,7 @@ import {
   type Row,
   share,
   usualWidth,
+  withoutUnannotated,
 } from "./column_kinds.ts";
 import { bareName, findHeader, NAMES, withoutComments } from "./header.ts";
 import { COLUMN_ROLES, type ReaderOptions } from "./options.ts";
@@ -42,7 +43,7 @@ export const SAMPLE_ROWS = 5000;
 
 /** Whether rows are `token tag` and nothing else, so that no more of the file need be seen. */
 export function isPlain(rows: readonly Row[]): boolean {
-  const filled = withoutComments(rows).filter(({ cells }) => cells.length > 0);
+  const filled = withoutUnannotated(withoutComments(rows)).filter(({ cells }) => cells.length > 0);
   return filled.length > 0 && filled.every(({ cells }) => cells.length === 2 && isTag(cells[1])) &&
     !filled.every(({ cells }) => suggestsTag(cells[0]));
 }
@@ -58,7 +59,7 @@ export function findLayout(
   { lone = false } = {},
 ): Layout | undefined {
   const given = options.shared && isPlain(sample) ? {} : options.columns ?? {};
-  const uncommented = withoutComments(sample);
+  const uncommented = withoutUnannotated(withoutComments(sample));
   const givenNames = Object.values(given).filter((name) => typeof name === "string");
   const found = findHeader(uncommented, givenNames, lone);
   const below = uncommented.filter(({ line }) => line > found.after);

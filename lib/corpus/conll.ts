@@ -4,7 +4,7 @@ import { readBytes } from "../base/files.ts";
 import { findFaults, refuseFaults } from "./faults.ts";
 import { parseRows, type SentenceRows } from "./rows.ts";
 import { type Scheme, SchemeDetector, tagsToSpans } from "./schemes.ts";
-import type { Sentence } from "./sentence.ts";
+import { type Sentence, sentenceOf } from "./sentence.ts";
 import { decodeText } from "./text.ts";
 
 export interface ConllFile {
@@ -24,7 +24,7 @@ export function goldSentences(rows: readonly SentenceRows[], source: string): Co
   const scheme = detector.rules;
   refuseFaults(source, findFaults(rows, scheme), scheme);
   return {
-    sentences: rows.map(({ tokens, tags }) => ({ tokens, spans: tagsToSpans(tags) })),
+    sentences: rows.map(({ tokens, tags }) => sentenceOf(tokens, tagsToSpans(tags))),
     scheme,
   };
 }

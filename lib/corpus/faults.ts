@@ -1,6 +1,13 @@
 /** Tag sequences that break their scheme, which leave an entity's extent in doubt. */
 import type { SentenceRows } from "./passage.ts";
-import { closes, continues, opens, type Scheme, tagsToSpans } from "./schemes.ts";
+import {
+  closes,
+  continues,
+  opens,
+  outsideIfUnannotated,
+  type Scheme,
+  tagsToSpans,
+} from "./schemes.ts";
 import { lineError, quoted } from "./text.ts";
 
 export interface TagFault {
@@ -25,7 +32,8 @@ export class FaultFinder {
     this.#held = next;
     // IOB1 has no faults, as it lets an entity start with any tag.
     if (!held || this.scheme === "iob1") return;
-    const { tags, lines } = held, cut = next !== undefined && continues(tags.at(-1)!, next.tags[0]);
+    const { lines } = held, tags = held.tags.map(outsideIfUnannotated);
+    const cut = next !== undefined && continues(tags.at(-1)!, next.tags[0]);
     const note = (kind: TagFault["kind"], t: number) =>
       this.#faults.push({ kind, line: lines[t], tag: tags[t] });
     for (const { start, end } of tagsToSpans(tags)) {

@@ -88,7 +88,7 @@ function isTable(lines: readonly string[], split: (line: string) => string[]): b
 const isProse = (line: string) =>
   !line.includes("\t") && /\p{L} /u.test(line.trim()) &&
   /\p{STerm}["'”’)]?$/u.test(line.trimEnd()) &&
-  !REMARK.test(line);
+  !REMARK.test(line) && !/^\S+ \?$/.test(line);
 
 const signedFormat = (text: string) =>
   SIGNATURES.find(([, signature]) => signature.test(text.trimStart()))?.[0];
@@ -108,7 +108,10 @@ function formatOfLines(lines: readonly string[], tagged: boolean): Format | unde
   const ofRecords = names.length > 1 && names.some((name) => /^"?(text|tokens)"?$/i.test(name)) &&
     body.slice(1).some((line) => /\[.*\]|\S \S+ \S/.test(line.slice(0, 1000)));
   if (ofRecords) return "csv";
-  if (2 * filled.filter(isProse).length > filled.length) return;
+  // Beside a tag such as B-gene, a closing `?` is a tag too.
+  const marks = filled.some((line) => / [BS]-\S+$/.test(line));
+  const prose = filled.filter((line) => isProse(line) && !(marks && line.endsWith(" ?")));
+  if (2 * prose.length > filled.length) return;
   const atDelimiter = (line: string) =>
     withoutQuoted(line).split(delimiter!).map((cell) => cell.trim());
   if (delimiter && delimiter !== "\t" && isTable(lines, atDelimiter)) return "csv";

@@ -42,7 +42,11 @@ const inScheme = (scheme: Scheme): Retag => (tags) =>
 
 /** Two neighbours that now share a name stay two entities. */
 const renamed = (rename: (type: string) => string): Retag => (tags) =>
-  tags.map((tag) => tag === "O" ? tag : `${tag[0]}-${rename(tag.slice(2))}`).map((tag, t, now) =>
+  tags.map((tag) => tag.length === 1 ? tag : `${tag[0]}-${rename(tag.slice(2))}`).map((
+    tag,
+    t,
+    now,
+  ) =>
     t > 0 && continues(now[t - 1], tag) && !continues(tags[t - 1], tags[t])
       ? `B${tag.slice(1)}`
       : tag

@@ -3,7 +3,7 @@ import { cutAtMentions, tokenSpans } from "./character_spans.ts";
 import { type Extent, joinTokens, type Passage } from "./passage.ts";
 import { spansToTags, tagsToSpans } from "./schemes.ts";
 import type { Recut } from "./segment.ts";
-import type { Sentence, Span } from "./sentence.ts";
+import { markedSpans, type Sentence, sentenceOf, type Span } from "./sentence.ts";
 
 /** One sentence. Its entities keep their characters. */
 function cutAgain(text: string, usual: readonly Extent[], spans: readonly Span[], recut: Recut) {
@@ -36,6 +36,6 @@ export function recutPassage(passage: Passage, recut: Recut): Passage {
 /** With no text to show which tokens touched, they can only be cut further. */
 export function recutSentence(sentence: Sentence, recut: Recut): Sentence {
   const { text, extents } = joinTokens(sentence.tokens);
-  const { tokens, spans } = cutAgain(text, extents, sentence.spans, recut);
-  return { ...sentence, tokens, spans };
+  const { tokens, spans } = cutAgain(text, extents, markedSpans(sentence), recut);
+  return { ...sentence, ...sentenceOf(tokens, spans) };
 }

@@ -3,6 +3,7 @@ import { cellsAtTabs, cellsOf } from "./cells.ts";
 import { findLayout, isPlain, type Row, SAMPLE_ROWS } from "./columns.ts";
 import type { ReaderOptions } from "./options.ts";
 import type { LineReader, Passage, SentenceRows } from "./passage.ts";
+import { outsideIfUnannotated } from "./schemes.ts";
 import { startsDocument, TableReader } from "./table.ts";
 import { suggestsTag } from "./tags.ts";
 import { lineError, linesOf, quoted } from "./text.ts";
@@ -17,7 +18,7 @@ function atTabsOnly(text: string): string[] {
   if (cells.length < 2 || text[cells[0].length] === "\t" || text.trim().includes("\t")) {
     return cells;
   }
-  return suggestsTag(cells.at(-1)!) ? cells : [cells.join(" ")];
+  return suggestsTag(outsideIfUnannotated(cells.at(-1)!)) ? cells : [cells.join(" ")];
 }
 
 /** How a file parts its cells, as its first lines show. */

@@ -1,5 +1,5 @@
-/** Between spans and tags. A tag is `O`, or a prefix letter, a hyphen and an entity type. */
-import type { Span } from "./sentence.ts";
+/** Between spans and tags. A tag is `O`, `?`, or a prefix letter, a hyphen and an entity type. */
+import { type Span, UNANNOTATED } from "./sentence.ts";
 
 export const SCHEMES = ["iob1", "iob2", "iobes", "bilou"] as const;
 export type Scheme = typeof SCHEMES[number];
@@ -19,13 +19,20 @@ export const opens = (tag: string): boolean => "BSU".includes(tag[0]);
 export const closes = (tag: string): boolean => "ELSU".includes(tag[0]);
 
 /** Empty for `O`, and beyond either end of the sentence. */
-const typeOf = (tag = "O") => tag.slice(2);
+const typeOf = (tag = "O") => tag === UNANNOTATED ? tag : tag.slice(2);
+
+/** For judging a scheme, in which `?` has no part. */
+export const outsideIfUnannotated = (tag: string): string => tag === UNANNOTATED ? "O" : tag;
 
 /** One tag a token, in a scheme such as "iobes", for a sentence of `length` tokens. */
 export function spansToTags(spans: readonly Span[], length: number, scheme: Scheme): string[] {
   const { only, first, last } = PREFIXES[scheme];
   const tags = new Array<string>(length).fill("O");
   for (const { start, end, type } of spans) {
+    if (type === UNANNOTATED) {
+      tags.fill(type, start, end);
+      continue;
+    }
     tags.fill(`I-${type}`, start, end);
     tags[end - 1] = `${last}-${type}`;
     // IOB1 spends a `B` only to part two neighbours of one type.
@@ -64,6 +71,7 @@ export function strictSpans(tags: readonly string[], scheme: Scheme): Span[] {
   const { only, first, last } = PREFIXES[scheme];
   return tagsToSpans(tags).flatMap((span) => {
     const { start, end, type } = span;
+    if (type === UNANNOTATED) return span;
     const head = tags[start][0], tail = tags[end - 1][0], single = end - start === 1;
     if (scheme !== "iob1" || head !== "B") {
       return (single ? head === only : head === first && tail === last) ? span : [];
@@ -89,7 +97,7 @@ export class SchemeDetector {
 
   add(tags: readonly string[]): void {
     for (let t = 0; t < tags.length; t++) {
-      const before = this.#before, prefix = (this.#before = tags[t])[0];
+      const before = this.#before, prefix = (this.#before = outsideIfUnannotated(tags[t]))[0];
       if (before !== "O" && !continues(before, tags[t])) this.#lasts.add(before[0]);
       if (prefix === "O") continue;
       this.#prefixes.add(prefix);

@@ -11,6 +11,45 @@ export interface Sentence {
   readonly spans: readonly Span[];
   /** Shared by the sentences of one document, where a corpus has documents. */
   readonly document?: string;
+  /** Runs of tokens that nobody looked at, in reading order. None overlaps an entity. */
+  readonly unannotated?: readonly Pick<Span, "start" | "end">[];
+}
+
+/** The tag of a token that nobody looked at. In a file, a run of them is a span of this type. */
+export const UNANNOTATED = "?";
+
+/** A sentence from the spans of a file. */
+export function sentenceOf(tokens: readonly string[], marked: readonly Span[]): Sentence {
+  const spans = marked.filter(({ type }) => type !== UNANNOTATED);
+  if (spans.length === marked.length) return { tokens, spans };
+  const unannotated = marked.flatMap(({ type, ...run }) => type === UNANNOTATED ? run : []);
+  return { tokens, spans, unannotated };
+}
+
+/** The reverse of `sentenceOf`. */
+export function markedSpans({ spans, unannotated = [] }: Sentence): Span[] {
+  return [...spans, ...unannotated.map((run) => ({ ...run, type: UNANNOTATED }))]
+    .sort((a, b) => a.start - b.start);
+}
+
+/** Whether its spans lie within its tokens, in reading order, without overlap. */
+export function hasSoundSpans(sentence: Sentence): boolean {
+  return [sentence.spans, markedSpans(sentence)].every((spans) =>
+    spans.every(({ start, end }, i) =>
+      Number.isInteger(start) && Number.isInteger(end) &&
+      (spans[i - 1]?.end ?? 0) <= start && start < end && end <= sentence.tokens.length
+    )
+  );
+}
+
+/** The predictions that an annotation can judge: all but those wholly among unannotated tokens. */
+export function judgeable<S extends Span>(
+  { unannotated = [] }: Pick<Sentence, "unannotated">,
+  predicted: readonly S[],
+): S[] {
+  return predicted.filter(({ start, end }) =>
+    !unannotated.some((run) => run.start <= start && end <= run.end)
+  );
 }
 
 /** The paper's 𝒯: the entity types that an annotator was asked to mark. */
@@ -20,6 +59,8 @@ export type TypeSet = readonly string[];
 export interface Corpus {
   readonly types: TypeSet;
   readonly sentences: readonly Sentence[];
+  /** Names the rules that its annotators followed, if a tagger is to tell them from others'. */
+  readonly guideline?: string;
 }
 
 /** The paper's 𝒯(y): the sentence as an annotator of `types` alone would leave it. */

@@ -1,6 +1,7 @@
-/** From a tag as some corpus spells it to ours: `O`, or a prefix, a hyphen and a type. */
+/** From a tag as some corpus spells it to ours: `O`, `?`, or a prefix, a hyphen and a type. */
 import { MAX_TYPES } from "./limits.ts";
 import { type ReaderOptions, UNTYPED } from "./options.ts";
+import { UNANNOTATED } from "./sentence.ts";
 import { quoted, type Refuse, refuser } from "./text.ts";
 
 /** Whether a cell is a tag in our own spelling. */
@@ -51,7 +52,7 @@ export function suggestsTag(cell: string): boolean {
 /** The tags and types of one file. All its tags must be spelt in one way. */
 export class TagReader {
   /** One shared copy of each distinct tag, and whether it was repaired. */
-  readonly #known = new Map<string, string>([["O", "O"]]);
+  readonly #known = new Map<string, string>([["O", "O"], [UNANNOTATED, UNANNOTATED]]);
   readonly #repaired = new Map<string, [tag: string, what: string]>();
   /** Each type, by its name without case, width or punctuation at its ends. */
   readonly #types = new Map<string, Set<string>>();
@@ -103,7 +104,7 @@ export class TagReader {
 
   /** The tag, and the kind of repair if it took one. */
   #read(name: string, line: number, refuse: Refuse): [string, string?] {
-    if (name === "O") return [name];
+    if (name === "O" || name === UNANNOTATED) return [name];
     if (JOINED.test(name) && marked(name)) {
       if (this.options.nested !== "longest") {
         refuse(`${quoted(name)} joins several tags; keep the first of each with --nested longest`);
@@ -157,6 +158,7 @@ export class TagReader {
 
   #counted(written: string, refuse: Refuse): string {
     const type = written.normalize();
+    if (type === UNANNOTATED) return type;
     const key = type.normalize("NFKC").toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, "");
     const alike = this.#types.get(key) ?? new Set<string>();
     if (alike.has(type)) return type;

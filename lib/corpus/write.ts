@@ -5,7 +5,7 @@ import { METADATA } from "./header.ts";
 import { offsetCursor } from "./offsets.ts";
 import type { Passage, SentenceRows } from "./passage.ts";
 import { type Scheme, spansToTags } from "./schemes.ts";
-import type { Sentence, Span } from "./sentence.ts";
+import { markedSpans, type Sentence, type Span } from "./sentence.ts";
 import { lineError, quoted } from "./text.ts";
 
 /** The entities of each of a passage's sentences. JSON Lines keeps any further keys of a span. */
@@ -47,7 +47,7 @@ export function formatConll(passage: Passage, spans: PassageSpans, scheme: Schem
 /** Sentences that came from no file, as IOB2. */
 export function sentencesAsConll(sentences: readonly Sentence[]): string {
   const rows = sentences.map(({ tokens }) => ({ tokens, tags: [], lines: [] }));
-  return formatConll({ sentences: rows }, sentences.map(({ spans }) => spans), "iob2", "sentences");
+  return formatConll({ sentences: rows }, sentences.map(markedSpans), "iob2", "sentences");
 }
 
 /**

@@ -3,7 +3,7 @@
  * log Z − log Z(allowed). A method says which labels those are, and may bring another loss.
  */
 import { spansToTags } from "../corpus/schemes.ts";
-import type { Corpus, Sentence, Span, TypeSet } from "../corpus/sentence.ts";
+import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import { type Labels, type Path, pathOf } from "../lattice/labels.ts";
 import type { LabelMask } from "../lattice/masks.ts";
 import type { Loss } from "./loss.ts";
@@ -20,6 +20,8 @@ export interface Annotation {
 export interface Method {
   /** Goes into a model's provenance and a checkpoint's name. */
   readonly name: string;
+  /** The numbers that it was made with. They go wherever its name does. */
+  readonly settings?: Readonly<Record<string, number>>;
   mask(labels: Labels, annotation: Annotation): LabelMask;
   /** Default: the marginal likelihood. */
   readonly loss?: Loss;
@@ -39,26 +41,13 @@ export function goldPath(labels: Labels, { tokens, spans }: Sentence): Path {
   return spanPath(labels, tokens.length, spans);
 }
 
-/** All that the training loop sees.  */
+/** All that the training loop sees. */
 export interface Example {
   readonly tokens: readonly string[];
   readonly allowed: LabelMask;
+  /** Its corpus's. */
+  readonly guideline?: string;
 }
 
 /** `proposals[i][s]` are the teachers' entities in sentence s of corpus i. */
 export type Proposals = readonly (readonly (readonly Span[])[])[];
-
-/** Every sentence of the corpora, with the labels that the method allows. */
-export function buildExamples(
-  method: Method,
-  labels: Labels,
-  corpora: readonly Corpus[],
-  proposals?: Proposals,
-): Example[] {
-  return corpora.flatMap(({ types: annotated, sentences }, i) =>
-    sentences.map((sentence, s) => ({
-      tokens: sentence.tokens,
-      allowed: method.mask(labels, { sentence, annotated, proposals: proposals?.[i][s] }),
-    }))
-  );
-}

@@ -3,7 +3,9 @@ import { BRIDGE } from "./bridge/experiment.ts";
 import { ESPA } from "./espa/experiment.ts";
 import type { Experiment } from "./experiment.ts";
 import { FORENSICS } from "./forensics.ts";
+import { GUIDELINES } from "./guidelines.ts";
 import { INTEGRATION } from "./integration/experiment.ts";
+import { MISSING } from "./missing.ts";
 import { ABLATION, APPENDIX, BUDGET, STRONG, TABLE2 } from "./table2/experiments.ts";
 
 export const EXPERIMENTS = {
@@ -16,6 +18,8 @@ export const EXPERIMENTS = {
   espa: ESPA,
   bridge: BRIDGE,
   integration: INTEGRATION,
+  missing: MISSING,
+  guidelines: GUIDELINES,
 } satisfies Record<string, Experiment>;
 
 export type ExperimentName = keyof typeof EXPERIMENTS;

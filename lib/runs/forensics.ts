@@ -1,8 +1,8 @@
 /** What would give the published gaps? One change at a time, on the split of all the types. */
 import jstat from "jstat";
 import { datasetTitle, isDatasetName } from "../corpus/datasets.ts";
-import { pairedBootstrap } from "../scoring/bootstrap.ts";
-import { asMarkdown, type Grid, meanAndSpread, signed, sortedCsv, tableFiles } from "./grid.ts";
+import { formatGap, pairedGap } from "./gaps.ts";
+import { asMarkdown, type Grid, meanAndSpread, sortedCsv, tableFiles } from "./grid.ts";
 import { ROWS, type Table2Method } from "./table2/data.ts";
 import { onSplits } from "./table2/experiments.ts";
 import { paperF1 } from "./table2/published.ts";
@@ -62,27 +62,19 @@ export function trials(records: readonly Table2Record[]): Trial[] {
   ).filter(({ runs }) => runs.length > 0);
 }
 
-/** The gap in test F1 from `b` to `a`, and its 95% interval, over the seeds that both have. */
-export function trialGap(a: Trial, b?: Trial) {
-  const shared = (one: Trial, other?: Trial) =>
-    one.runs.filter(({ settings }) =>
-      other?.runs.some((run) => run.settings.seed === settings.seed)
-    )
-      .map(({ testCounts }) => testCounts);
-  const first = shared(a, b);
-  return first.length > 0 ? pairedBootstrap(first, shared(b!, a)) : undefined;
+/** The gap in test F1 from `b` to `a`. */
+export function trialGap(a?: Trial, b?: Trial) {
+  const [first, second] = [a, b].map((trial) =>
+    trial?.runs.map(({ settings: { seed }, testCounts: counts }) => ({ seed, counts })) ?? []
+  );
+  return pairedGap(first, second);
 }
 
 export function forensicsGrid(records: readonly Table2Record[]): Grid {
   const all = trials(records), { corpus = "", types = [] } = all[0]?.runs[0].settings ?? {};
   const find = (method: string, variant: string) =>
     all.find((trial) => trial.method === method && trial.variant === variant);
-  const gap = (a: Trial | undefined, b?: Trial) => {
-    const found = a && a !== b ? trialGap(a, b) : undefined;
-    return found
-      ? `${signed(found.difference)} (${signed(found.low, 1)} to ${signed(found.high, 1)})`
-      : "";
-  };
+  const gap = (a?: Trial, b?: Trial) => a === b ? "" : formatGap(trialGap(a, b));
   const paper = (method: string) => corpus === "jnlpba" ? paperF1(types.length, method) : undefined;
   return {
     caption: `Test micro F1 on ${

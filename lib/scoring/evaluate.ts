@@ -3,7 +3,8 @@ import { UserError } from "../base/errors.ts";
 import { goldSentences, requireSentences } from "../corpus/conll.ts";
 import type { AnnotatedFile } from "../corpus/read.ts";
 import { detectScheme, type Scheme, strictSpans, tagsToSpans } from "../corpus/schemes.ts";
-import type { Span, TypeSet } from "../corpus/sentence.ts";
+import { judgeable, type Span, type TypeSet, UNANNOTATED } from "../corpus/sentence.ts";
+import { checkLevel, type Level, namerAt, type Subtypes } from "../corpus/subtypes.ts";
 import { quoted } from "../corpus/text.ts";
 import { type FileText, placeSpans, requireAligned, textOf } from "./align.ts";
 import { type Interval, pairedInterval, resampleF1 } from "./bootstrap.ts";
@@ -17,6 +18,9 @@ export interface EvaluationOptions {
   types?: TypeSet;
   /** The scheme that strict mode holds the predictions to. */
   scheme?: Scheme;
+  subtypes?: Subtypes;
+  /** Both files are scored at this level. By default a prediction is, at that of the gold types. */
+  level?: Level;
 }
 
 /** The entities that were scored, as spans of the gold file's text: a list for each sentence. */
@@ -35,7 +39,11 @@ export interface Evaluation extends ReturnType<typeof scoreEntities> {
 
 /** Leniently, or strictly if there is a scheme. */
 const spansOf = ({ rows }: AnnotatedFile, scheme?: Scheme) =>
-  rows.map(({ tags }) => scheme ? strictSpans(tags, scheme) : tagsToSpans(tags));
+  rows.map(({ tags }) =>
+    (scheme ? strictSpans(tags, scheme) : tagsToSpans(tags)).filter(({ type }) =>
+      type !== UNANNOTATED
+    )
+  );
 
 const typesOf = (spans: Span[][]) => new Set(spans.flat().map(({ type }) => type));
 const listed = (types: TypeSet) => types.map(quoted).join(", ");
@@ -56,14 +64,19 @@ export function evaluate(
   predicted: AnnotatedFile,
   options: EvaluationOptions,
 ): Evaluation {
-  const goldScheme = goldSentences(gold.rows, gold.name).scheme;
+  const { scheme: goldScheme, sentences } = goldSentences(gold.rows, gold.name);
   requireSentences(predicted.name, predicted.rows.length);
   requireAligned(gold, predicted);
 
   const { mode } = options, strict = mode === "strict";
   const scheme = strict ? options.scheme ?? schemeOfPredictions(predicted, goldScheme) : undefined;
-  const wanted = spansOf(gold, strict ? goldScheme : undefined), found = spansOf(predicted, scheme);
-  const lenient = strict ? spansOf(predicted) : found;
+  const { subtypes = {}, level } = options, marked = spansOf(gold, strict ? goldScheme : undefined);
+  if (level) checkLevel(subtypes, level);
+  const nameOf = namerAt(subtypes, level ?? [...typesOf(marked)]);
+  const named = (spans: Span[][]) =>
+    spans.map((list) => list.map((span) => ({ ...span, type: nameOf(span.type) })));
+  const wanted = named(marked), found = named(spansOf(predicted, scheme));
+  const lenient = strict ? named(spansOf(predicted)) : found;
   const inGold = typesOf(wanted), present = inGold.union(typesOf(lenient));
   const types = [...new Set(options.types ?? [...present].sort())];
   const absent = types.filter((type) => !present.has(type));
@@ -74,13 +87,22 @@ export function evaluate(
   }
   const scored = (spans: Span[][]) =>
     spans.map((list) => list.filter(({ type }) => types.includes(type)));
-  const text = textOf(gold),
-    placed = placeSpans(text, [gold, predicted], [scored(wanted), scored(found)]);
-  const entities = { text, gold: placed[0], predicted: placed[1] };
+  const text = textOf(gold);
+  const place = (ofGold: Span[][], others: Span[][]) =>
+    placeSpans(text, [gold, predicted], [ofGold, others]);
+  const placed = place(scored(wanted), scored(found));
+  const runs = sentences.map(({ unannotated = [] }) =>
+    unannotated.map((run) => ({ ...run, type: UNANNOTATED }))
+  );
+  const unannotated = runs.some(({ length }) => length > 0)
+    ? place(runs, found.map(() => []))[0]
+    : [];
+  const judged = placed[1].map((spans, s) => judgeable({ unannotated: unannotated[s] }, spans));
+  const entities = { text, gold: placed[0], predicted: judged };
   const scores = scoreEntities(entities.gold, entities.predicted, types);
 
   const written = scored(lenient).flat().length;
-  const illFormed = written - scores.micro.predicted;
+  const sound = placed[1].flat().length, illFormed = written - sound;
   const unjudged = options.types ? [] : types.filter((type) => !inGold.has(type));
   const warnings = [
     written === 0 &&
@@ -88,6 +110,10 @@ export function evaluate(
     illFormed > 0 &&
     `strict mode left out the predicted entities that break ${scheme?.toUpperCase()} ` +
       `(${illFormed} of ${written}); if they are in another scheme, name it with --scheme`,
+    sound > scores.micro.predicted &&
+    `${
+      sound - scores.micro.predicted
+    } predictions lie where ${gold.name} has "?", and are not scored`,
     absent.length > 0 && `neither file has ${listed(absent)}`,
     unjudged.length > 0 &&
     `${gold.name} has no ${listed(unjudged)}, so those predictions count as wrong; ` +

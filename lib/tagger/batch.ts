@@ -18,6 +18,8 @@ export interface Batch {
   readonly spellings: Sequences;
   /** Each sentence's forms. */
   readonly sentences: Sequences;
+  /** Each sentence's guideline. With none, or one that the tagger lacks, it gets the consensus. */
+  readonly guidelines?: readonly (string | undefined)[];
 }
 
 /** `hidesWord` is asked once a token; a hidden word is read as unknown, but keeps its spelling. */

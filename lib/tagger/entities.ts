@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { recutter } from "../corpus/convention.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
 import { segment } from "../corpus/segment.ts";
-import type { Sentence, TypeSet } from "../corpus/sentence.ts";
+import { hasSoundSpans, type Sentence, type TypeSet } from "../corpus/sentence.ts";
 import { predictWithConfidence, type ScoredSpan } from "./predict.ts";
 import type { Tagger } from "./tagger.ts";
 
@@ -16,17 +16,17 @@ export interface TextEntity extends ScoredSpan {
   readonly text: string;
 }
 
-function faultOf({ tokens, spans }: Sentence): string | undefined {
+function faultOf(sentence: Sentence): string | undefined {
+  const { tokens } = sentence;
   if (!Array.isArray(tokens)) return "expected a list of tokens; tagText takes a string";
   if (tokens.length === 0) return "it has no tokens";
   if (tokens.length > MAX_SENTENCE_TOKENS) return `it has over ${MAX_SENTENCE_TOKENS} tokens`;
   if (tokens.some(({ length }) => length > MAX_TOKEN_LENGTH)) {
     return `it has a token of over ${MAX_TOKEN_LENGTH} characters`;
   }
-  const sound = spans.every(({ start, end }, i) =>
-    (spans[i - 1]?.end ?? 0) <= start && start < end && end <= tokens.length
-  );
-  if (!sound) return "its spans must lie within its tokens, in reading order, without overlap";
+  if (!hasSoundSpans(sentence)) {
+    return "its spans must lie within its tokens, in reading order, without overlap";
+  }
 }
 
 /**

@@ -11,7 +11,14 @@ import { tf } from "../ops/tf.ts";
 import type { WordVectors } from "../vectors/word_vectors.ts";
 import type { Architecture } from "./architecture.ts";
 import { buildBatch } from "./batch.ts";
-import { createTagger, lookUpWords, readWeights, type Tagger, writeWeights } from "./tagger.ts";
+import {
+  createTagger,
+  lookUpWords,
+  readWeights,
+  type Tagger,
+  type TaggerOptions,
+  writeWeights,
+} from "./tagger.ts";
 import { buildVocabulary, UNKNOWN, vocabularyOf } from "./vocabulary.ts";
 
 /** What is added beside a frozen network. */
@@ -135,7 +142,7 @@ export function grownArchitecture(base: Tagger, types: TypeSet): Architecture {
   return architecture;
 }
 
-export interface Growth {
+export interface Growth extends Pick<TaggerOptions, "subtypes" | "guidelines"> {
   /** The types that the new corpora annotate. */
   types: TypeSet;
   /** Their sentences, whose repeated words and characters join the vocabulary. */
@@ -143,8 +150,9 @@ export interface Growth {
   seed?: number;
 }
 
-/** A new tagger that tags as `base` does, ready to train. `base` is left as it is. */
-export function growTagger(base: Tagger, { types, sentences, seed }: Growth): Tagger {
+/** A new tagger that tags as the consensus of `base` does, ready to train. `base` is left as it is. */
+export function growTagger(base: Tagger, growth: Growth): Tagger {
+  const { types, sentences, seed, subtypes, guidelines } = growth;
   if (base.network.custom) {
     throw new RangeError("Cannot continue from a tagger with a custom encoder");
   }
@@ -158,15 +166,16 @@ export function growTagger(base: Tagger, { types, sentences, seed }: Growth): Ta
   const grown = createTagger({
     types: [...new Set([...base.types, ...types])],
     vectors: vectorsOf(base, [...vocabulary.words.keys()], D),
-    ...{ vocabulary, architecture, seed, ops: base.ops },
+    ...{ vocabulary, architecture, subtypes, guidelines, seed, ops: base.ops },
   });
   grown.wordTable.fill(0, 0, added).set(base.wordTable.subarray(0, D - added), added); // The unknown word.
 
   const weights = readWeights(grown.network), places = placements(base, grown, kept);
   const learning = new Map(
-    [...weights].map((
-      [name, values],
-    ) => [name, place(values, base.network.variables.get(name)!, places.get(name)!)]),
+    [...places].flatMap(([name, placement]) => {
+      const old = base.network.variables.get(name);
+      return old ? [[name, place(weights.get(name)!, old, placement)] as const] : [];
+    }),
   );
   const bias = weights.get("crf.bias")!;
   grown.labels.pairs.forEach(({ to }, pair) => {

@@ -15,12 +15,21 @@ import { fusedOps } from "../ops/fused/mod.ts";
 import { bytesPerRow, dequantise, quantise } from "../vectors/quantise.ts";
 import { Architecture } from "./architecture.ts";
 import type { CreateEncoder } from "./encoder.ts";
+import { Guideline } from "./guidelines.ts";
 import { createNetwork } from "./network.ts";
 import { type Tagger, writeWeights } from "./tagger.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
-/** Version 2 added subword vectors, custom encoders and conventions. Version 1 has none of them. */
-const FORMAT = "partial-ner/model", VERSION = "2", READABLE = ["1", VERSION];
+/** Each version only added to the one before; docs/training.md says what. */
+const FORMAT = "partial-ner/model", VERSION = "3", READABLE = ["1", "2", VERSION];
+
+const Strings = z.array(z.string());
+/** The parts of a tagger that are JSON in the metadata, where it has them. */
+const OPTIONAL = {
+  convention: Convention,
+  subtypes: z.record(z.string(), Strings),
+  guidelines: z.array(Guideline),
+};
 
 export interface SaveOptions {
   /** How the tagger was made: any JSON object. */
@@ -72,7 +81,9 @@ export function encodeModel(
     provenance: JSON.stringify(provenance),
   };
   if (tagger.network.custom) metadata.encoder = "custom";
-  if (tagger.convention) metadata.convention = JSON.stringify(tagger.convention);
+  for (const name of Object.keys(OPTIONAL) as (keyof typeof OPTIONAL)[]) {
+    if (tagger[name]) metadata[name] = JSON.stringify(tagger[name]);
+  }
   if (tagger.subwords) {
     const { file, centre, length } = tagger.subwords;
     arrays.set("subwords", { shape: [file.length], values: file });
@@ -103,7 +114,6 @@ function faultOf(file: Safetensors, encoder?: CreateEncoder): string | undefined
   }
 }
 
-const Strings = z.array(z.string());
 const Scaling = z.object({ centre: z.array(z.number()), length: z.number() });
 
 function decodeTagger({ metadata, arrays }: Safetensors, encoder?: CreateEncoder): Tagger {
@@ -121,16 +131,16 @@ function decodeTagger({ metadata, arrays }: Safetensors, encoder?: CreateEncoder
   z.literal((vocabulary.words.size + 1) * columns).parse(wordTable.length);
 
   const labels = iobesLabels(types, architecture);
-  const parts = { types, labels, architecture, vocabulary, wordTable, ops: fusedOps };
+  const optional = z.object(OPTIONAL).partial().parse(Object.fromEntries(
+    Object.keys(OPTIONAL).map((name) => [name, metadata[name] && JSON.parse(metadata[name])]),
+  ));
+  const parts = { ...optional, types, labels, architecture, vocabulary, wordTable, ops: fusedOps };
   const network = createNetwork({ ...parts, encoder, random: seededRandom(0) });
   writeWeights(network, new Map([...network.variables.keys()].map((name) => [name, floats(name)])));
   const subwords = metadata.subwords
     ? { ...Scaling.parse(JSON.parse(metadata.subwords)), file: bytes("subwords") }
     : undefined;
-  const convention = metadata.convention
-    ? Convention.parse(JSON.parse(metadata.convention))
-    : undefined;
-  return { ...parts, subwords, convention, network };
+  return { ...parts, subwords, network };
 }
 
 /** The tagger that `encodeModel` wrote, and its provenance. `disposeTagger` frees it. */

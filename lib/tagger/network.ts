@@ -5,6 +5,7 @@ import type { Noise } from "../ops/noise.ts";
 import { tf } from "../ops/tf.ts";
 import type { Batch } from "./batch.ts";
 import { biLstmEncoder, type CreateEncoder, type EncoderParts } from "./encoder.ts";
+import { byGuideline, createOffsets, type Guideline } from "./guidelines.ts";
 
 export interface Network {
   /** Every trainable tensor but the word vectors, by name. */
@@ -24,6 +25,7 @@ export interface ExtraLayer {
 export interface NetworkOptions extends Omit<EncoderParts, "variable"> {
   labels: Labels;
   random: Random;
+  guidelines?: readonly Guideline[];
   /** Default: the paper's BiLSTM. */
   encoder?: CreateEncoder;
   /** @deprecated Use `encoder`. */
@@ -48,6 +50,7 @@ export function createNetwork(options: NetworkOptions): Network {
   const pairwise = architecture.potential === "pairwise", { names, pairs } = labels;
   const W = variable<tf.Rank.R2>("crf.weights", [width, (pairwise ? pairs : names).length], width);
   const b = variable<tf.Rank.R1>("crf.bias", [pairs.length], width);
+  const offsets = createOffsets(options.guidelines ?? [], [width, pairs.length], variable);
   extraLayer?.variables.forEach((extra, i) => variables.set(`extra${i + 1}`, extra));
 
   /** Emission plus transition is the case in which all pairs into one label share their weights. */
@@ -63,7 +66,12 @@ export function createNetwork(options: NetworkOptions): Network {
     logPotentials: (batch, wordVectors, noise) =>
       tf.tidy(() => {
         const rows = encoder.encode(batch, wordVectors, noise) as tf.Tensor2D;
-        return ops.affine(extraLayer?.apply(rows) ?? rows, pairWeights(), b);
+        return byGuideline(batch, extraLayer?.apply(rows) ?? rows, (rows, guideline) => {
+          const offset = offsets.get(guideline), weights = pairWeights();
+          return offset
+            ? ops.affine(rows, weights.add(offset[0]), b.add(offset[1]))
+            : ops.affine(rows, weights, b);
+        });
       }),
   };
 }

@@ -1,13 +1,14 @@
 /** A user's sentences with their entities: found afresh, or around those already marked. */
 import { spansToTags } from "../corpus/schemes.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
+import { fineTypes } from "../corpus/subtypes.ts";
 import { OUTSIDE } from "../lattice/labels.ts";
 import { type LabelMask, partialMask } from "../lattice/masks.ts";
+import { openUnannotated } from "../methods/examples.ts";
 import type { Tokens } from "./batch.ts";
-import { spanProbabilities } from "./confidence.ts";
 import { batchEnds, costOf, excessOf, TAGGING_BUDGET } from "./cost.ts";
 import type { Tagger } from "./tagger.ts";
-import { tag, tagWithLattices } from "./tagging.ts";
+import { readerOf, tag, tagWithLattices } from "./tagging.ts";
 
 export interface ScoredSpan extends Span {
   /** From 0 to 1: the model's probability of exactly this extent and type. */
@@ -20,36 +21,51 @@ export interface ScoredSpan extends Span {
  * Partial's mask, with every marked entity held in place. One of a type that the tagger lacks is
  * held at `O`, so that nothing found can overlap it.
  */
-function completionMask({ labels }: Tagger, { tokens, spans }: Sentence, annotated: TypeSet) {
+function completionMask({ labels, subtypes = {} }: Tagger, sentence: Sentence, annotated: TypeSet) {
+  const { tokens, spans } = sentence, L = labels.names.length;
   if (spans.length === 0 && annotated.length === 0) return;
-  const L = labels.names.length;
-  const mask: LabelMask = partialMask(labels, tokens.map(() => OUTSIDE), annotated);
-  spansToTags(spans, tokens.length, "iobes").forEach((name, t) => {
-    if (name === "O") return;
+  const mask = partialMask(labels, tokens.map(() => OUTSIDE), fineTypes(subtypes, annotated));
+  spansToTags(spans, tokens.length, "iobes").forEach((tag, t) => {
+    if (tag === "O") return;
+    const known = fineTypes(subtypes, [tag.slice(2)])
+      .map((type) => labels.names.indexOf(`${tag[0]}-${type}`)).filter((label) => label >= 0);
     mask.fill(0, t * L, (t + 1) * L);
-    mask[t * L + Math.max(OUTSIDE, labels.names.indexOf(name))] = 1;
+    for (const label of known.length > 0 ? known : [OUTSIDE]) mask[t * L + label] = 1;
   });
-  return mask;
+  return openUnannotated(labels, mask, sentence);
 }
 
-/** The marked spans, and those found elsewhere, in reading order. */
-function merge<S extends Span>(marked: readonly S[], found: S[]): S[] {
-  const starts = new Set(marked.map(({ start }) => start));
-  return [...marked, ...found.filter(({ start }) => !starts.has(start))]
-    .sort((a, b) => a.start - b.start);
+/** The marked spans, and those found elsewhere, in reading order. A level may rename marked ones. */
+function merge<S extends Span>({ level }: Tagger, marked: readonly S[], found: S[]): S[] {
+  const byStart = new Map(found.map((span) => [span.start, span]));
+  for (const span of marked) {
+    if (!level || (byStart.get(span.start)?.type ?? span.type) === span.type) {
+      byStart.set(span.start, span);
+    }
+  }
+  return [...byStart.values()].sort((a, b) => a.start - b.start);
 }
 
 /** A sentence that costs more than a whole batch, in pieces that do not. No marked span is cut. */
-function* piecesOf(tagger: Tagger, { tokens, spans }: Sentence): Generator<Sentence> {
+function* piecesOf(tagger: Tagger, sentence: Sentence): Generator<Sentence> {
+  const { tokens, spans } = sentence;
   if (!excessOf(costOf(tokens, tagger.labels.pairs.length), TAGGING_BUDGET)) {
-    return yield { tokens, spans };
+    return yield sentence;
   }
   let first = 0;
   for (const full of batchEnds(tagger, tokens.map((token) => [token]), TAGGING_BUDGET)) {
     const end = spans.find((span) => span.start < full && full < span.end)?.end ?? full;
     if (end <= first) continue;
     const inside = spans.filter(({ start }) => first <= start && start < end);
-    yield { tokens: tokens.slice(first, end), spans: inside.map((span) => shifted(span, -first)) };
+    const within = (t: number) => Math.max(first, Math.min(t, end)) - first;
+    yield {
+      tokens: tokens.slice(first, end),
+      spans: inside.map((span) => shifted(span, -first)),
+      unannotated: sentence.unannotated?.map((run) => ({
+        start: within(run.start),
+        end: within(run.end),
+      })),
+    };
     first = end;
   }
 }
@@ -97,7 +113,7 @@ export function predict(
     sentences,
     annotated,
     (pieces, tokens, masks) =>
-      tag(tagger, tokens, masks).map((found, s) => merge(pieces[s].spans, found)),
+      tag(tagger, tokens, masks).map((found, s) => merge(tagger, pieces[s].spans, found)),
   );
 }
 
@@ -107,14 +123,16 @@ export function predictWithConfidence(
   sentences: readonly Sentence[],
   annotated: TypeSet,
 ): ScoredSpan[][] {
+  const reader = readerOf(tagger);
   return findIn(
     tagger,
     sentences,
     annotated,
     (pieces, tokens, masks) =>
       Array.from(tagWithLattices(tagger, tokens, masks), ({ spans, path, lattice }, s) => {
-        const confidences = spanProbabilities(lattice, path, spans, masks[s]);
+        const confidences = reader.confidences(lattice, path, spans, masks[s]);
         return merge<ScoredSpan>(
+          tagger,
           pieces[s].spans.map((span) => ({ ...span, confidence: 1, gold: true })),
           spans.map((span, i) => ({ ...span, confidence: confidences[i] })),
         );

@@ -7,7 +7,7 @@ import type { Notes } from "../corpus/options.ts";
 import type { Passage, SentenceRows } from "../corpus/passage.ts";
 import { recutPassage } from "../corpus/recut.ts";
 import { SchemeDetector, tagsToSpans } from "../corpus/schemes.ts";
-import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
+import { type Sentence, sentenceOf, type Span, type TypeSet } from "../corpus/sentence.ts";
 import type { Source } from "../corpus/source.ts";
 
 /** Reads a whole source for its faults alone, and shows each sentence to `visit`. */
@@ -26,10 +26,10 @@ export async function readThrough(
 /** The types that gold files mark. A file's scheme is known only at its end, so it is read twice. */
 export async function surveyGold(source: Source, repair: boolean, notes: Notes): Promise<TypeSet> {
   const detectors = new Map<string, SchemeDetector>(), types = new Set<string>();
-  await readThrough(source, ({ tags }, file) => {
+  await readThrough(source, ({ tokens, tags }, file) => {
     if (!detectors.has(file)) detectors.set(file, new SchemeDetector());
     detectors.get(file)!.add(tags);
-    for (const tag of tags) if (tag !== "O") types.add(tag.slice(2));
+    for (const { type } of sentenceOf(tokens, tagsToSpans(tags)).spans) types.add(type);
   });
   requireSentences(source.name, detectors.size);
   const finders = new Map(
@@ -56,7 +56,7 @@ export async function* tagPassages(
     const passages = recut ? piece.map((passage) => recutPassage(passage, recut)) : piece;
     const found = find(
       passages.flatMap(({ sentences }) => sentences)
-        .map(({ tokens, tags }) => ({ tokens, spans: tagsToSpans(tags) })),
+        .map(({ tokens, tags }) => sentenceOf(tokens, tagsToSpans(tags))),
     );
     let next = 0;
     yield passages.map((passage) => (

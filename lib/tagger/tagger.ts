@@ -1,6 +1,7 @@
 import { seededRandom } from "../base/random.ts";
 import type { Convention } from "../corpus/convention.ts";
 import type { TypeSet } from "../corpus/sentence.ts";
+import type { Level, Subtypes } from "../corpus/subtypes.ts";
 import { iobesLabels, type Labels } from "../lattice/labels.ts";
 import { fusedOps } from "../ops/fused/mod.ts";
 import type { Ops } from "../ops/ops.ts";
@@ -9,6 +10,7 @@ import { type Subwords, subwordVector } from "../vectors/enrich.ts";
 import type { WordVectors } from "../vectors/word_vectors.ts";
 import { type Architecture, PAPER_ARCHITECTURE } from "./architecture.ts";
 import type { Batch } from "./batch.ts";
+import type { Guideline } from "./guidelines.ts";
 import { createNetwork, type Network, type NetworkOptions } from "./network.ts";
 import { UNKNOWN, type Vocabulary } from "./vocabulary.ts";
 
@@ -24,6 +26,12 @@ export interface Tagger {
   readonly subwords?: Subwords;
   /** How its corpora cut their tokens, and so how running text is cut for it. */
   readonly convention?: Convention;
+  /** The coarse types that `types` fall under. */
+  readonly subtypes?: Subtypes;
+  readonly guidelines?: readonly Guideline[];
+  /** Set by `atLevel` and `asCorpus`, and never saved. */
+  readonly level?: Level;
+  readonly follows?: string;
   /** Where only a part may learn: 1 for each such weight, and how many first numbers of a word. */
   readonly learns?: {
     readonly weights: ReadonlyMap<string, Uint8Array>;
@@ -33,8 +41,10 @@ export interface Tagger {
   readonly ops: Ops;
 }
 
-export interface TaggerOptions extends Pick<NetworkOptions, "encoder" | "extraLayer"> {
+export interface TaggerOptions
+  extends Pick<NetworkOptions, "encoder" | "extraLayer" | "guidelines"> {
   types: TypeSet;
+  subtypes?: Subtypes;
   vocabulary: Vocabulary;
   /** Departures from the paper's sizes. */
   architecture?: Partial<Architecture>;
@@ -45,7 +55,7 @@ export interface TaggerOptions extends Pick<NetworkOptions, "encoder" | "extraLa
 
 /** An untrained tagger. Words without a pretrained vector start at random, at about unit length. */
 export function createTagger(options: TaggerOptions): Tagger {
-  const { types, vocabulary, vectors, seed = 1, ops = fusedOps } = options;
+  const { types, subtypes, guidelines, vocabulary, vectors, seed = 1, ops = fusedOps } = options;
   const architecture = { ...PAPER_ARCHITECTURE, ...options.architecture };
   const D = architecture.wordDimensions = vectors?.dimensions ?? architecture.wordDimensions;
   const labels = iobesLabels(types, { constrained: architecture.constrained });
@@ -63,7 +73,7 @@ export function createTagger(options: TaggerOptions): Tagger {
 
   const random = seededRandom(seed, "weights");
   const network = createNetwork({ ...options, architecture, labels, ops, random });
-  return { types, labels, architecture, vocabulary, wordTable, network, ops };
+  return { types, subtypes, guidelines, labels, architecture, vocabulary, wordTable, network, ops };
 }
 
 /** [forms × D]: the vectors of a batch's words. */

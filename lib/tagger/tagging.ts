@@ -2,9 +2,11 @@
 import { checkInterrupt } from "../base/interrupt.ts";
 import { tagsToSpans } from "../corpus/schemes.ts";
 import type { Span } from "../corpus/sentence.ts";
+import { namerAt } from "../corpus/subtypes.ts";
 import { type Path, tagsOf } from "../lattice/labels.ts";
 import type { Lattice } from "../lattice/lattice.ts";
 import type { LabelMask } from "../lattice/masks.ts";
+import { spanPath } from "../methods/method.ts";
 import { toLattices } from "../ops/ops.ts";
 import { tf } from "../ops/tf.ts";
 import { buildBatch, type Tokens } from "./batch.ts";
@@ -28,7 +30,8 @@ function* decodeBatches<T>(
   let first = 0;
   for (const end of batchEnds(tagger, sentences, TAGGING_BUDGET, enough)) {
     checkInterrupt();
-    const batch = buildBatch(sentences.slice(first, end), tagger.vocabulary);
+    const tokens = sentences.slice(first, end), guidelines = tokens.map(() => tagger.follows);
+    const batch = { ...buildBatch(tokens, tagger.vocabulary), guidelines };
     let results: T[] = [];
     tf.tidy(() => {
       const logPotentials = tagger.network.logPotentials(batch, lookUpWords(tagger, batch));
@@ -44,8 +47,26 @@ function* decodeBatches<T>(
   }
 }
 
-function spansOf({ labels }: Tagger, path: Path): Span[] {
-  return tagsToSpans(tagsOf(labels, path));
+/** How a tagger reads its paths: their entities at its level, and how probable those are. */
+export function readerOf({ labels, types, subtypes = {}, level = "fine" }: Tagger) {
+  const nameOf = namerAt(subtypes, level), merged = types.filter((type) => nameOf(type) !== type);
+  return {
+    spans: (path: Path): Span[] =>
+      tagsToSpans(tagsOf(labels, path)).map((span) => ({ ...span, type: nameOf(span.type) })),
+    confidences(lattice: Lattice, path: Path, spans: readonly Span[], mask?: LabelMask): number[] {
+      const sums = spanProbabilities(lattice, path, spans, mask);
+      for (const type of merged) {
+        // The entities that would have the same name with this subtype as with their own.
+        const alike = [...spans.keys()].filter((i) =>
+          spans[i].type === nameOf(type) && labels.typeOf[path[spans[i].start]] !== type
+        );
+        const others = alike.map((i) => ({ ...spans[i], type }));
+        spanProbabilities(lattice, spanPath(labels, path.length, others), others, mask)
+          .forEach((probability, j) => sums[alike[j]] = Math.min(1, sums[alike[j]] + probability));
+      }
+      return sums;
+    },
+  };
 }
 
 /** A mask for each sentence, or none where anything goes. */
@@ -60,7 +81,7 @@ export function bestPaths(tagger: Tagger, sentences: readonly Tokens[], allowed?
 export function tag(tagger: Tagger, sentences: readonly Tokens[], allowed?: Masks): Span[][] {
   return tagger.architecture.leastConfidence
     ? Array.from(tagWithLattices(tagger, sentences, allowed), ({ spans }) => spans)
-    : bestPaths(tagger, sentences, allowed).map((path) => spansOf(tagger, path));
+    : bestPaths(tagger, sentences, allowed).map(readerOf(tagger).spans);
 }
 
 /** As `tag`, with each sentence's lattice for marginals and the like. One batch is held at a time. */
@@ -69,12 +90,12 @@ export function tagWithLattices(
   sentences: readonly Tokens[],
   allowed?: Masks,
 ): Generator<{ spans: Span[]; path: Path; lattice: Lattice }> {
-  const { labels, architecture: { leastConfidence } } = tagger;
+  const { labels, architecture: { leastConfidence } } = tagger, reader = readerOf(tagger);
   let sentence = 0;
   function read(lattice: Lattice, path: Path) {
-    const spans = spansOf(tagger, path), mask = allowed?.[sentence++];
+    const spans = reader.spans(path), mask = allowed?.[sentence++];
     if (!leastConfidence) return { spans, path, lattice };
-    const confidences = spanProbabilities(lattice, path, spans, mask);
+    const confidences = reader.confidences(lattice, path, spans, mask);
     return { spans: spans.filter((_, i) => confidences[i] >= leastConfidence), path, lattice };
   }
   return decodeBatches(

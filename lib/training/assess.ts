@@ -1,4 +1,5 @@
-import { type Corpus, keepTypes, type Span } from "../corpus/sentence.ts";
+import { type Corpus, judgeable, keepTypes, type Span } from "../corpus/sentence.ts";
+import { namerAt } from "../corpus/subtypes.ts";
 import type { Path } from "../lattice/labels.ts";
 import type { Lattice } from "../lattice/lattice.ts";
 import { scoreEntities } from "../scoring/f1.ts";
@@ -19,8 +20,8 @@ function judge(lattice: Lattice, best: Path, gold: Path): (types: readonly strin
 }
 
 /**
- * Entity scores and sentence error rates. Each corpus judges only the types that it annotates, and
- * `predicted` holds the entities of those types, sentence by sentence.
+ * Entity scores and sentence error rates. Each corpus judges only the types that it annotates, at
+ * their level and by its own guideline. `predicted` holds the entities of those types, sentence by sentence.
  */
 export function assess(
   tagger: Tagger,
@@ -29,15 +30,20 @@ export function assess(
 ): { assessment: Assessment; predicted: Span[][] } {
   const gold: (readonly Span[])[] = [], predicted: Span[][] = [];
   const errors: number[] = [], partialErrors = new Map<string, number[]>();
+  const types = new Set(tagger.types);
   for (const corpus of corpora) {
-    const judged = tagger.types.filter((type) => corpus.types.includes(type));
-    const tagged = tagWithLattices(tagger, corpus.sentences.map(({ tokens }) => tokens));
+    const view = { ...tagger, level: corpus.types, follows: corpus.guideline ?? tagger.follows };
+    const named = new Set(tagger.types.map(namerAt(tagger.subtypes ?? {}, view.level)));
+    const judged = [...named].filter((type) => corpus.types.includes(type));
+    const fine = judged.every((type) => tagger.types.includes(type));
+    for (const type of judged) types.add(type);
+    const tagged = tagWithLattices(view, corpus.sentences.map(({ tokens }) => tokens));
     let s = 0;
     for (const { spans, lattice, path: best } of tagged) {
       const sentence = keepTypes(corpus.sentences[s++], judged);
       gold.push(sentence.spans);
-      predicted.push(spans.filter(({ type }) => judged.includes(type)));
-      if (!wanted) continue;
+      predicted.push(judgeable(sentence, spans).filter(({ type }) => judged.includes(type)));
+      if (!wanted || !fine || sentence.unannotated) continue;
       const path = goldPath(tagger.labels, sentence), errorOn = judge(lattice, best, path);
       if (judged.length === tagger.types.length) errors.push(errorOn(judged));
       for (const type of judged) {
@@ -50,5 +56,5 @@ export function assess(
     all: errors.length > 0 ? mean(errors) : null,
     types: Object.fromEntries([...partialErrors].map(([type, each]) => [type, mean(each)])),
   };
-  return { assessment: { ...scoreEntities(gold, predicted, tagger.types), errorRates }, predicted };
+  return { assessment: { ...scoreEntities(gold, predicted, [...types]), errorRates }, predicted };
 }

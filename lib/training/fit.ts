@@ -1,10 +1,13 @@
 import { seededRandom } from "../base/random.ts";
 import { allTypes, type Corpus } from "../corpus/sentence.ts";
+import { fineTypes } from "../corpus/subtypes.ts";
 import { buildMask } from "../lattice/masks.ts";
-import { buildExamples, type Method, type Proposals } from "../methods/method.ts";
+import { buildExamples } from "../methods/examples.ts";
+import type { Method, Proposals } from "../methods/method.ts";
 import { type MethodName, methodOf } from "../methods/mod.ts";
 import type { Tokens } from "../tagger/batch.ts";
 import { growTagger } from "../tagger/grow.ts";
+import { guidelinesOf } from "../tagger/guidelines.ts";
 import { createTagger, disposeTagger, type Tagger, type TaggerOptions } from "../tagger/tagger.ts";
 import { buildVocabulary } from "../tagger/vocabulary.ts";
 import { type LoopOptions, train } from "./loop.ts";
@@ -15,7 +18,8 @@ import { complete, isOpen, teacherCheckpoint, teacherRecipe } from "./self_train
 export interface FitOptions
   extends
     Omit<LoopOptions, "warmUp" | "loss">,
-    Pick<TaggerOptions, "vectors" | "ops" | "encoder" | "extraLayer"> {
+    Pick<TaggerOptions, "subtypes" | "vectors" | "ops" | "encoder" | "extraLayer"> {
+  /** Those that name a `guideline` get an offset for it. */
   corpora: readonly Corpus[];
   /** Continues from this tagger, whose architecture and vectors stand in for the recipe's. */
   init?: Tagger;
@@ -45,14 +49,20 @@ export async function fitTagger(options: FitOptions): Promise<Fit> {
   if (method.needsTeachers && !proposals) {
     throw new RangeError(`Expected the teachers' proposals for the ${method.name} method`);
   }
-  const types = allTypes(corpora), sentences = corpora.flatMap((corpus) => corpus.sentences);
-  const tagger = init ? growTagger(init, { types, sentences, seed }) : createTagger({
+  const { subtypes = init?.subtypes } = options, guidelines = guidelinesOf(corpora, subtypes);
+  const sentences = corpora.flatMap((corpus) => corpus.sentences);
+  const typing = {
+    types: fineTypes(subtypes ?? {}, allTypes(corpora)),
+    subtypes,
+    guidelines: guidelines.length > 0 ? guidelines : undefined,
+  };
+  const tagger = init ? growTagger(init, { ...typing, sentences, seed }) : createTagger({
     ...options,
-    types,
+    ...typing,
     vocabulary: buildVocabulary(sentences, vectors?.words),
     architecture: recipe.architecture,
   });
-  const { labels } = tagger, examples = buildExamples(method, labels, corpora, proposals);
+  const { labels } = tagger, examples = buildExamples(method, labels, corpora, proposals, subtypes);
 
   const ofTeacher = teacherRecipe(recipe), { unlabelled = [], onRole } = options;
   let warmUp, teacherHistory;

@@ -1,7 +1,8 @@
 /** @deprecated The released lessons import this path. Methods are in `lib/methods`. */
 import type { Corpus } from "../corpus/sentence.ts";
 import type { Labels } from "../lattice/labels.ts";
-import * as seam from "../methods/method.ts";
+import { buildExamples as build } from "../methods/examples.ts";
+import type * as seam from "../methods/method.ts";
 import { type MethodName, METHODS as TABLE } from "../methods/mod.ts";
 
 export { goldPath, spanPath } from "../methods/method.ts";
@@ -19,5 +20,5 @@ export function buildExamples(
   corpora: readonly Corpus[],
   proposals?: seam.Proposals,
 ): seam.Example[] {
-  return seam.buildExamples(TABLE[method], labels, corpora, proposals);
+  return build(TABLE[method], labels, corpora, proposals);
 }

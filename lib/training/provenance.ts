@@ -1,6 +1,8 @@
 /** What a model's file says of how it was made. It has no date and no path of the machine. */
 import { basename, dirname, resolve } from "node:path";
 import { countEntities, countTokens, type TypeSet } from "../corpus/sentence.ts";
+import type { Method } from "../methods/method.ts";
+import type { TunedBias } from "./entity_bias.ts";
 import type { Fit } from "./fit.ts";
 import type { Recipe } from "./recipes.ts";
 import type { Assessment } from "./reports.ts";
@@ -16,12 +18,20 @@ export interface Supervision {
   readonly entities: readonly { readonly type: string; readonly count: number }[];
   /** The types that it marks but that training never saw. */
   readonly hidden: TypeSet;
+  readonly guideline?: string;
 }
 
 export function supervisionOf(corpus: NamedCorpus): Supervision {
-  const { name, types, sentences, hidden } = corpus;
+  const { name, types, sentences, hidden, guideline } = corpus;
   const entities = types.map((type) => ({ type, count: countEntities([corpus], [type]) }));
-  return { name, sentences: sentences.length, tokens: countTokens(sentences), entities, hidden };
+  return {
+    name,
+    sentences: sentences.length,
+    tokens: countTokens(sentences),
+    entities,
+    hidden,
+    ...guideline !== undefined && { guideline },
+  };
 }
 
 /** The model that training continued from. */
@@ -35,6 +45,8 @@ export interface Origin {
 export interface Provenance {
   readonly init?: Origin;
   readonly method: string;
+  /** Such as the entity ratio. */
+  readonly methodSettings?: Method["settings"];
   /** As it ran, after `epochs` and the size of the corpora had their say. */
   readonly recipe: Recipe;
   readonly seed: number;
@@ -47,6 +59,8 @@ export interface Provenance {
   readonly vectors: string | null;
   readonly epochs: number;
   readonly keptEpoch: number;
+  /** What was added to the start of every entity after training. */
+  readonly entityBias?: number;
   /** At the best epoch, before any quantising. */
   readonly develScores: Pick<Assessment, "micro" | "types">;
 }
@@ -64,8 +78,11 @@ function publicName({ name, path }: NamedCorpus, all: readonly NamedCorpus[]): s
 export function provenanceOf(
   { corpora, devel, selection, method, recipe }: Stage,
   { history, best }: Fit,
-  { seed, renaming, vectors, init }: Pick<Provenance, "seed" | "renaming" | "vectors" | "init">,
+  { seed, renaming, vectors, init, tuned }:
+    & Pick<Provenance, "seed" | "renaming" | "vectors" | "init">
+    & { tuned?: TunedBias },
 ): Provenance {
+  const { micro, types } = (tuned ?? best).devel;
   const describe = (corpus: NamedCorpus) => ({
     ...supervisionOf(corpus),
     name: publicName(corpus, [...corpora, ...devel]),
@@ -74,11 +91,13 @@ export function provenanceOf(
   return {
     ...{ method: method.name, recipe, seed, renaming, selection },
     ...init && { init },
+    ...method.settings && { methodSettings: method.settings },
     corpora: corpora.map(describe),
     devel: devel.map(describe),
     vectors: vectors && basename(vectors),
     epochs: history.length,
     keptEpoch: best.epoch,
-    develScores: { micro: best.devel.micro, types: best.devel.types },
+    ...tuned && { entityBias: tuned.bias },
+    develScores: { micro, types },
   };
 }

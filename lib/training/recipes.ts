@@ -27,6 +27,8 @@ export const Recipe = z.object({
   patience: z.int().positive().nullable(),
   /** Sets subword vectors beside the word vectors, if there are any. */
   enrichment: Enrichment.optional(),
+  /** How hard each guideline's offset is pulled towards zero. Default: `SHRINKAGE`. */
+  shrinkage: z.number().optional(),
   /** See self_training.ts. */
   selfTraining: z.object({
     /** The student's first epochs, which it spends on the teacher's completions. */
@@ -35,6 +37,9 @@ export const Recipe = z.object({
   }).optional(),
 });
 export type Recipe = z.infer<typeof Recipe>;
+
+/** Chosen on the devel sets of BC5CDR's and NCBI's diseases. */
+export const SHRINKAGE = 0.001;
 
 const fast: Recipe = {
   name: "fast",

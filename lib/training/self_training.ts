@@ -22,9 +22,18 @@ export function isOpen({ tokens, allowed }: Example): boolean {
 
 /** Each example narrowed to the teacher's best path within its mask. */
 export function complete(teacher: Tagger, examples: readonly Example[]): Example[] {
-  const sentences = examples.map(({ tokens }) => tokens);
-  return bestPaths(teacher, sentences, examples.map(({ allowed }) => allowed))
-    .map((path, s) => ({ tokens: sentences[s], allowed: pathMask(teacher.labels, path) }));
+  const completed = new Map<Example, Example>();
+  for (const [follows, group] of Map.groupBy(examples, ({ guideline }) => guideline)) {
+    const [sentences, masks] = [
+      group.map(({ tokens }) => tokens),
+      group.map(({ allowed }) => allowed),
+    ];
+    bestPaths({ ...teacher, follows }, sentences, masks)
+      .forEach((path, s) =>
+        completed.set(group[s], { ...group[s], allowed: pathMask(teacher.labels, path) })
+      );
+  }
+  return examples.map((example) => completed.get(example)!);
 }
 
 /** The teacher's checkpoint stays beside its student's, which needs it to resume. */

@@ -10,16 +10,25 @@ import {
   UNTYPED,
 } from "../corpus/options.ts";
 import { readAnnotated, sentencesIn } from "../corpus/read.ts";
-import { type Corpus, type Sentence, typedCorpus, type TypeSet } from "../corpus/sentence.ts";
+import {
+  type Corpus,
+  hasSoundSpans,
+  type Sentence,
+  typedCorpus,
+  type TypeSet,
+} from "../corpus/sentence.ts";
 
 /**
  * A corpus to learn from or to judge by: `"FILE"`, `"FILE=TYPE,TYPE"`, or an object with a path or
  * with sentences. Without `types` it annotates the types that it marks; stating fewer hides the rest.
+ * Corpora that state the same `guideline` share it.
  */
 export type CorpusSource =
   | string
-  | { readonly path: string; readonly types?: TypeSet }
-  | { readonly sentences: readonly Sentence[]; readonly types?: TypeSet; readonly name?: string };
+  | Stated & { readonly path: string }
+  | Stated & { readonly sentences: readonly Sentence[]; readonly name?: string };
+
+type Stated = Partial<Pick<Corpus, "types" | "guideline">>;
 
 export { parseRenaming, type Renaming };
 
@@ -64,12 +73,8 @@ function typesMarked(sentences: readonly Sentence[]): TypeSet {
 /** Readers check files; this checks sentences that a program made. */
 function checkedSentences(sentences: readonly Sentence[], name: string): readonly Sentence[] {
   if (sentences.length === 0) throw new UserError(`Cannot use ${name}: it holds no sentences`);
-  sentences.forEach(({ tokens, spans }, s) => {
-    const sound = spans.every(({ start, end }, i) =>
-      Number.isInteger(start) && Number.isInteger(end) &&
-      (spans[i - 1]?.end ?? 0) <= start && start < end && end <= tokens.length
-    );
-    if (tokens.length > 0 && sound) return;
+  sentences.forEach((sentence, s) => {
+    if (sentence.tokens.length > 0 && hasSoundSpans(sentence)) return;
     throw new UserError(
       `Cannot use ${name}, sentence ${s + 1}: expected at least one token, and spans that lie ` +
         "within the tokens, in reading order, without overlap",
@@ -111,7 +116,9 @@ export async function readCorpus(
   reading: Reading = {},
 ): Promise<NamedCorpus> {
   const rename = renamer(renaming);
-  const given = typeof source === "string" ? parseCorpusSpec(source) : source;
+  const given: Exclude<CorpusSource, string> = typeof source === "string"
+    ? parseCorpusSpec(source)
+    : source;
   const path = "path" in given ? given.path : undefined;
   const name = "path" in given ? given.path : given.name ?? fallbackName;
   const { sentences: read, ...facts } = "path" in given
@@ -130,5 +137,5 @@ export async function readCorpus(
   const hidden = distinct(found).filter((type) => !types.includes(type));
   const sentences = renamed.length === 0 ? read : retyped(read, rename);
   const corpus = hidden.length === 0 ? { types, sentences } : typedCorpus(sentences, types);
-  return { ...corpus, ...facts, name, path, hidden, renamed };
+  return { ...corpus, ...facts, name, path, hidden, renamed, guideline: given.guideline };
 }

@@ -1,7 +1,8 @@
 /** The taggers that one run trains: Propagate's teachers, if any, and then the model. */
 import { createHash } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
-import { allTypes, type Corpus, countEntities } from "../corpus/sentence.ts";
+import { allTypes, type Corpus, countEntities, markedSpans } from "../corpus/sentence.ts";
+import { relatedTypes, type Subtypes } from "../corpus/subtypes.ts";
 import type { Method } from "../methods/method.ts";
 import { METHODS } from "../methods/mod.ts";
 import type { CreateEncoder } from "../tagger/encoder.ts";
@@ -20,6 +21,7 @@ export interface Stage {
   readonly selection: "given" | "held-out" | "training";
   readonly method: Method;
   readonly recipe: Recipe;
+  readonly subtypes?: Subtypes;
 }
 
 export interface Schedule {
@@ -53,8 +55,9 @@ export function planStage(
   given: readonly NamedCorpus[],
   method: Method,
   options: Schedule & { seed: number },
+  subtypes?: Subtypes,
 ): Stage {
-  const types = allTypes(all);
+  const types = relatedTypes(subtypes ?? {}, allTypes(all));
   const stage = (
     selection: Stage["selection"],
     { corpora, devel }: Pick<Stage, "corpora" | "devel">,
@@ -65,6 +68,7 @@ export function planStage(
     ),
     selection,
     method,
+    subtypes,
     recipe: recipeOf(corpora, method, options),
   });
   if (countEntities(given, types) > 0) return stage("given", { corpora: all, devel: given });
@@ -90,15 +94,16 @@ export function planTeachers(
 /** The SHA-256 of a corpus as training sees it, however its file was named or laid out. */
 export function fingerprintCorpus({ types, sentences }: Corpus): string {
   const hash = createHash("sha256").update(JSON.stringify(types));
-  for (const { tokens, spans } of sentences) {
-    hash.update(JSON.stringify([tokens, spans.map(({ start, end, type }) => [start, end, type])]));
+  for (const sentence of sentences) {
+    const spans = markedSpans(sentence).map(({ start, end, type }) => [start, end, type]);
+    hash.update(JSON.stringify([sentence.tokens, spans]));
   }
   return hash.digest("hex");
 }
 
 /** The SHA-256 of all that decides a stage's result. `teachers` are their fingerprints. */
 export function fingerprintStage(
-  { corpora, devel, method, recipe }: Stage,
+  { corpora, devel, method, recipe, subtypes }: Stage,
   shared: {
     seed: number;
     vectors?: WordVectors;
@@ -111,10 +116,12 @@ export function fingerprintStage(
   // A caller's code counts by its source, so that an edit starts the run afresh.
   const code = Object.values(METHODS).includes(method) ? [] : [method.mask, method.loss];
   const data = [corpora, devel].map((side) => side.map(fingerprintCorpus));
+  const guidelines = [...corpora, ...devel].map(({ guideline }) => guideline);
+  const extras = [method.settings, subtypes, guidelines.some(Boolean) ? guidelines : undefined];
   return createHash("sha256")
     .update(stringify([RESULTS_VERSION, data, method.name, recipe, seed, teachers]))
     .update(stringify([vectors?.dimensions, vectors?.words]))
     .update(vectors?.values ?? "")
-    .update([...code, encoder, initHash].join(""))
+    .update([...code, encoder, initHash, ...extras.map((extra) => stringify(extra))].join(""))
     .digest("hex");
 }

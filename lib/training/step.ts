@@ -6,10 +6,11 @@ import { type Loss, marginalLikelihood } from "../methods/loss.ts";
 import { tf } from "../ops/tf.ts";
 import { type Batch, buildBatch } from "../tagger/batch.ts";
 import { batchEnds, TRAINING_BUDGET } from "../tagger/cost.ts";
+import { shrinkOffsets } from "../tagger/guidelines.ts";
 import { lookUpWords, type Tagger } from "../tagger/tagger.ts";
 import type { Example } from "../methods/method.ts";
 import { applyGradients, gradientNorm, type OptimiserState } from "./optimiser.ts";
-import type { Recipe } from "./recipes.ts";
+import { type Recipe, SHRINKAGE } from "./recipes.ts";
 
 export interface Gradients {
   /** Summed over the examples and divided by the recipe's batch size. */
@@ -31,7 +32,10 @@ export function computeGradients(
 ): Gradients {
   const { network, ops, labels, vocabulary } = tagger;
   const hidesWord = () => random.uniform() < wordDropout;
-  const batch = buildBatch(examples.map(({ tokens }) => tokens), vocabulary, hidesWord);
+  const batch = {
+    ...buildBatch(examples.map(({ tokens }) => tokens), vocabulary, hidesWord),
+    guidelines: examples.map(({ guideline }) => guideline),
+  };
   const noise = () => ({ rate: dropout, key: random.integer(2 ** 31) });
   const allowed = examples.map((example) => example.allowed);
   const lengths = examples.map(({ tokens }) => tokens.length);
@@ -87,8 +91,8 @@ function accumulate(
 function freeze({ learns, network }: Tagger, gradients: Float32Array[]): void {
   if (!learns) return;
   [...network.variables.keys()].forEach((name, v) => {
-    const mask = learns.weights.get(name)!, gradient = gradients[v];
-    for (let i = 0; i < gradient.length; i++) gradient[i] *= mask[i];
+    const gradient = gradients[v];
+    learns.weights.get(name)?.forEach((learning, i) => gradient[i] *= learning);
   });
 }
 
@@ -103,10 +107,12 @@ export function trainStep(
   checkInterrupt();
   const { loss, gradients, words } = accumulate(
     tagger,
-    examples,
+    // Neighbours that share a guideline share a matrix product.
+    [...Map.groupBy(examples, ({ guideline }) => guideline).values()].flat(),
     (part) => computeGradients(tagger, part, recipe, random, options.loss),
   );
   freeze(tagger, gradients);
+  shrinkOffsets(tagger, tagger.network.variables, gradients, recipe.shrinkage ?? SHRINKAGE);
   const norm = gradientNorm(gradients);
   if (!Number.isFinite(loss + norm)) {
     throw new UserError(

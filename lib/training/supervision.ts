@@ -2,6 +2,7 @@
 import { UserError } from "../base/errors.ts";
 import { MAX_TYPES } from "../corpus/limits.ts";
 import { allTypes, countEntities, type TypeSet } from "../corpus/sentence.ts";
+import { confusableTypes, fineTypes, relatedTypes, type Subtypes } from "../corpus/subtypes.ts";
 import { quoted } from "../corpus/text.ts";
 import { iobesLabels } from "../lattice/labels.ts";
 import { costOf, excessOf, TRAINING_BUDGET } from "../tagger/cost.ts";
@@ -35,9 +36,36 @@ function absenceWarnings(corpus: NamedCorpus, taught: TypeSet, trains: boolean):
   });
 }
 
-function develWarnings(devel: readonly NamedCorpus[], types: TypeSet, known: TypeSet): string[] {
+function subtypeWarnings(corpora: readonly NamedCorpus[], subtypes: Subtypes, known: TypeSet) {
+  const related = relatedTypes(subtypes, [...known, ...allTypes(corpora)]);
+  const relabelled = known.find((type) => Object.hasOwn(subtypes, type));
+  if (relabelled) {
+    throw new UserError(
+      `Cannot give ${quoted(relabelled)} subtypes: the starting model has it as a fine type`,
+    );
+  }
+  // The starting model tells its own types apart.
+  const confusable = confusableTypes(subtypes, [...corpora.map(({ types }) => types), known]);
+  const groups = [...confusable].map(([type, others]) => listed([type, ...others].sort()));
+  return [
+    ...Object.keys(subtypes).filter((coarse) => !related.includes(coarse))
+      .map((coarse) => `No corpus marks ${quoted(coarse)} or a subtype of it.`),
+    ...groups.map((group) =>
+      `No corpus tells ${group} apart, so the model's choice among them will mean nothing. ` +
+      "Check their spelling, or tag with --level coarse."
+    ),
+  ];
+}
+
+function develWarnings(
+  devel: readonly NamedCorpus[],
+  types: TypeSet,
+  known: TypeSet,
+  subtypes: Subtypes,
+): string[] {
   if (devel.length === 0) return [];
-  if (countEntities(devel, types) === 0) {
+  const taught = relatedTypes(subtypes, types);
+  if (countEntities(devel, taught) === 0) {
     throw new UserError(
       `Cannot choose an epoch by ${
         devel.map(({ name }) => name).join(", ")
@@ -46,8 +74,8 @@ function develWarnings(devel: readonly NamedCorpus[], types: TypeSet, known: Typ
     );
   }
   const judged = allTypes(devel);
-  const untaught = judged.filter((type) => !types.includes(type) && !known.includes(type));
-  const unjudged = types.filter((type) => !judged.includes(type));
+  const untaught = judged.filter((type) => !taught.includes(type) && !known.includes(type));
+  const unjudged = types.filter((type) => !relatedTypes(subtypes, judged).includes(type));
   return [
     untaught.length > 0 && `No corpus teaches ${listed(untaught)}, so devel scores leave that out.`,
     unjudged.length > 0 &&
@@ -88,14 +116,20 @@ export function checkSupervision(
   devel: readonly NamedCorpus[],
   renaming: Renaming,
   known: TypeSet = [],
+  subtypes: Subtypes = {},
 ): string[] {
   if (corpora.length === 0) throw new UserError("Cannot train without a corpus");
-  const types = [...new Set([...known, ...allTypes(corpora)])], all = [...corpora, ...devel];
+  const stated = [...known, ...allTypes(corpora)],
+    types = fineTypes(subtypes, stated),
+    all = [...corpora, ...devel];
   if (types.length > MAX_TYPES) {
     throw new UserError(`Cannot train on ${types.length} types: the limit is ${MAX_TYPES}`);
   }
   requireAffordable(all, types);
-  const taught = types.filter((type) => known.includes(type) || countEntities(corpora, [type]) > 0);
+  const taught = relatedTypes(
+    subtypes,
+    stated.filter((type) => known.includes(type) || countEntities(corpora, [type]) > 0),
+  );
   const unused = Object.keys(renaming).filter((old) =>
     renaming[old] !== old && !all.some(({ renamed }) => renamed.includes(old))
   );
@@ -104,7 +138,8 @@ export function checkSupervision(
     ...devel.flatMap((corpus) => absenceWarnings(corpus, taught, false)),
     ...unused.map((old) => `No corpus marks ${quoted(old)}, so renaming it changes nothing.`),
     ...caseWarnings([...new Set([...known, ...allTypes(all)])]),
-    ...develWarnings(devel, allTypes(corpora), known),
+    ...subtypeWarnings(corpora, subtypes, known),
+    ...develWarnings(devel, allTypes(corpora), known, subtypes),
     ...types.length > SLOW_TYPES ? [`With ${types.length} types, expect slow epochs.`] : [],
   ];
 }

@@ -2,6 +2,8 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
 import { allTypes, type Span, type TypeSet } from "../corpus/sentence.ts";
+import { renamer } from "../corpus/options.ts";
+import { fineTypes, joinSubtypes, type Subtypes } from "../corpus/subtypes.ts";
 import type { Method, Proposals } from "../methods/method.ts";
 import { type MethodName, methodOf } from "../methods/mod.ts";
 import { saveModel } from "../tagger/model_file.ts";
@@ -18,7 +20,10 @@ import {
   filesOf,
   takeTurn,
 } from "./destination.ts";
+import { tuneEntityBias } from "./entity_bias.ts";
+import { outsideWarnings, settleIncomplete } from "./entity_ratio.ts";
 import { type Fit, type FitOptions, fitTagger } from "./fit.ts";
+import { withGuidelines } from "./guideline_names.ts";
 import { continuing, loadInit, onlyWords, restoreWords } from "./init.ts";
 import { coverage, loadPretrained, withWords } from "./pretrained.ts";
 import { type Provenance, provenanceOf } from "./provenance.ts";
@@ -41,7 +46,13 @@ export interface TrainOptions
   /** A model file to continue from. It keeps those of its types that no corpus annotates. */
   init?: string;
   /** Default: `partial`. */
-  method?: MethodName | Method;
+  method?: MethodName | "incomplete" | Method;
+  /** For `incomplete`: the share of tokens inside entities. Default: that of the devel sets. */
+  entityRatio?: number;
+  /** As in `{ macromolecule: ["protein", "DNA"] }`. The model's types are the finest ones. */
+  subtypes?: Subtypes;
+  /** Learns how each corpus departs from the others on the types that they share. */
+  guidelines?: boolean;
   /** Applies to every corpus and devel set, and to stated types. */
   rename?: Renaming;
   /** How to read the files, as for `readSentences`. */
@@ -56,8 +67,13 @@ export interface TrainOptions
   out?: string;
   /** Saves the word table at four bits a number. The tagger that is returned keeps all 32. */
   quantise?: boolean;
-  /** Once all is read and checked, with the corpora as they were given, and the types of `init`. */
-  onStart?(corpora: readonly NamedCorpus[], devel: readonly NamedCorpus[], known: TypeSet): void;
+  /** Once all is read and checked: the corpora, the types of `init`, and the fine types taught. */
+  onStart?(
+    corpora: readonly NamedCorpus[],
+    devel: readonly NamedCorpus[],
+    known: TypeSet,
+    taught: TypeSet,
+  ): void;
   /** Before each teacher, and before the model. `onStep` and `onEpoch` follow for each. */
   onStage?(stage: Stage, place: { index: number; count: number; resumed: boolean }): void;
   /** Default: `console.warn`. */
@@ -126,9 +142,35 @@ function checkpointsOf(
     .map((fingerprint) => checkpointBeside(out, fingerprint));
 }
 
+/** The corpora as training will see them, and how their annotation is to be taken. */
+async function readSupervision(options: TrainOptions, init?: Tagger) {
+  const { rename = {}, method = "partial", entityRatio } = options;
+  if (entityRatio !== undefined && method !== "incomplete") {
+    throw new UserError("Cannot use --entity-ratio without --method incomplete");
+  }
+  const stated = [init?.subtypes, options.subtypes].filter((subtypes) => subtypes !== undefined);
+  const subtypes = stated.length > 0 ? joinSubtypes(stated, renamer(rename)) : undefined;
+  const read = {
+    corpora: await readAll(options.corpora, options, "corpus"),
+    devel: await readAll(options.devel ?? [], options, "devel set"),
+    warnings: [],
+  };
+  const checks = checkSupervision(read.corpora, read.devel, rename, init?.types, subtypes);
+  const named = options.guidelines ? withGuidelines(read.corpora, read.devel, subtypes) : read;
+  const cut = settleTokens(named.corpora, named.devel, init);
+  const chosen = method === "incomplete"
+    ? settleIncomplete(cut.corpora, cut.devel, entityRatio, subtypes)
+    : { method: methodOf(method), warnings: outsideWarnings(cut.corpora) };
+  const warnings = [...checks, ...named.warnings, ...cut.warnings, ...chosen.warnings];
+  if (init?.guidelines) {
+    warnings.push("The new model keeps the old one's consensus, but not its guidelines.");
+  }
+  return { ...cut, method: chosen.method, subtypes, warnings };
+}
+
 /** Reads and checks everything, so that a mistake is found before any time is spent. */
 async function prepare(options: TrainOptions, init?: Tagger) {
-  const { rename = {}, seed = 1, epochs, out } = options;
+  const { seed = 1, epochs, out } = options;
   const { vectors: vectorFile = options.init === undefined ? SHIPPED_VECTORS : null } = options;
   if (epochs !== undefined && !(Number.isInteger(epochs) && epochs > 0)) {
     throw new UserError(`Cannot train for ${epochs} epochs: expected a whole number from 1`);
@@ -136,11 +178,10 @@ async function prepare(options: TrainOptions, init?: Tagger) {
   if (options.subwords && options.vectors === null) {
     throw new UserError("Cannot set subword vectors beside no word vectors");
   }
-  const given = await readAll(options.corpora, options, "corpus");
-  const givenDevel = await readAll(options.devel ?? [], options, "devel set");
-  const warnings = checkSupervision(given, givenDevel, rename, init?.types);
-  const { corpora, devel, convention, warnings: clashes } = settleTokens(given, givenDevel, init);
-  warnings.push(...clashes);
+  const { corpora, devel, convention, method, subtypes, warnings } = await readSupervision(
+    options,
+    init,
+  );
   const all = [...corpora, ...devel], words = wordsOf(all.flatMap(({ sentences }) => sentences));
   if (out !== undefined) {
     checkDestination(
@@ -150,9 +191,12 @@ async function prepare(options: TrainOptions, init?: Tagger) {
   }
 
   const schedule = { ...options, seed };
-  const planned = planStage(corpora, devel, methodOf(options.method ?? "partial"), schedule);
+  const planned = planStage(corpora, devel, method, schedule, subtypes);
   const model = init
-    ? { ...planned, recipe: continuing(planned.recipe, init, allTypes(corpora)) }
+    ? {
+      ...planned,
+      recipe: continuing(planned.recipe, init, fineTypes(subtypes ?? {}, allTypes(corpora))),
+    }
     : planned;
   const pretrained = vectorFile === null
     ? undefined
@@ -182,7 +226,12 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   if (out && checkpointsBeside(out).some((path) => !checkpoints.includes(path))) {
     warnings.push(`An unfinished run for ${out} had other data or settings, and is not resumed.`);
   }
-  options.onStart?.(corpora, devel, init?.tagger.types ?? []);
+  options.onStart?.(
+    corpora,
+    devel,
+    init?.tagger.types ?? [],
+    fineTypes(model.subtypes ?? {}, allTypes(corpora)),
+  );
   for (const warning of new Set(warnings)) onWarning(warning);
   using turn = out === undefined ? undefined : await takeTurn(out, onWarning);
 
@@ -203,7 +252,11 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
     });
   }
   const fitted = await fit(model, await gatherProposals(model.corpora, teachers, fit));
-  if (fitted.best.devel.micro.f1 === 0) {
+  // A devel set that gave the entity ratio is fully marked, so it can settle how bold to be.
+  const tuned = options.method === "incomplete" && options.entityRatio === undefined
+    ? tuneEntityBias(fitted.tagger, model.devel)
+    : undefined;
+  if ((tuned ?? fitted.best).devel.micro.f1 === 0) {
     onWarning("The tagger found no devel entity in any epoch. It needs more epochs or more data.");
   }
 
@@ -216,6 +269,7 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
     renaming,
     vectors: vectorFile,
     init: init?.origin,
+    tuned,
   });
   if (out !== undefined) {
     await saveModel(out, tagger, { provenance, quantise: options.quantise });

@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { testWithPermissions } from "../support.ts";
 
 testWithPermissions("today's code would plan every reference run under its very id", async () => {
-  const { table2, espa, bridge, integration } = EXPERIMENTS;
+  const kinds = new Map(Object.values<Experiment>(EXPERIMENTS).map((each) => [each.kind, each]));
   const planned = [];
-  for (const experiment of [table2, espa, bridge, integration] as Experiment[]) {
+  for (const experiment of kinds.values()) {
     for (const record of await loadRuns(experiment, REFERENCE_FOLDER)) {
       planned.push(`${experiment.current(record)?.id}.json`);
     }

@@ -98,7 +98,7 @@ testWithPermissions("a file of another kind or version is named as such", async 
   );
   const write = (name: string, metadata: Record<string, string>) =>
     Deno.writeFileSync(at(name), encodeSafetensors({ metadata, arrays }));
-  write("newer", { ...metadata, version: "3" });
+  write("newer", { ...metadata, version: "4" });
   write("torch", { format: "pt" });
   write("bare", {});
   Deno.writeTextFileSync(at("text"), "Tat\tB-protein\nbinds\tO\n");
@@ -108,7 +108,7 @@ testWithPermissions("a file of another kind or version is named as such", async 
   );
   for (
     const [path, message] of [
-      [at("newer"), /version 3 model, and this release reads up to version 2/],
+      [at("newer"), /version 4 model, and this release reads up to version 3/],
       [at("torch"), /not a partial-ner model/],
       [at("bare"), /not a partial-ner model/],
       [at("text"), /not a safetensors file/],

@@ -3,7 +3,7 @@ import { splitByType } from "../../lib/corpus/splits.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { createTagger, type TaggerOptions } from "../../lib/tagger/tagger.ts";
 import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
-import { buildExamples } from "../../lib/methods/method.ts";
+import { buildExamples } from "../../lib/methods/examples.ts";
 import { METHODS } from "../../lib/methods/mod.ts";
 import { type Recipe, RECIPES } from "../../lib/training/recipes.ts";
 

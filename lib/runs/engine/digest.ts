@@ -2,7 +2,7 @@
 import { sha256 } from "../../base/hash.ts";
 import { splitByType } from "../../corpus/splits.ts";
 import { toyDataset } from "../../corpus/toy.ts";
-import { buildExamples } from "../../methods/method.ts";
+import { buildExamples } from "../../methods/examples.ts";
 import { METHODS } from "../../methods/mod.ts";
 import { createTagger, readWeights } from "../../tagger/tagger.ts";
 import { tag } from "../../tagger/tagging.ts";

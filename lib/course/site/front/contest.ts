@@ -1,6 +1,6 @@
 /** The front page's experiment: Concat and Partial, on two toy corpora that each mark one type. */
 import type { Sentence } from "../../../corpus/sentence.ts";
-import { buildExamples } from "../../../methods/method.ts";
+import { buildExamples } from "../../../methods/examples.ts";
 import { METHODS } from "../../../methods/mod.ts";
 import { type Score, scoreEntities } from "../../../scoring/f1.ts";
 import { createTagger, disposeTagger, readWeights, writeWeights } from "../../../tagger/tagger.ts";

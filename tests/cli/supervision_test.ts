@@ -1,0 +1,82 @@
+/** Missing entities, coarse types and guidelines, from the command line. */
+import assert from "node:assert/strict";
+import { type Sentence, typedCorpus } from "../../lib/corpus/sentence.ts";
+import { keepMentions } from "../../lib/corpus/thinning.ts";
+import { toyDataset } from "../../lib/corpus/toy.ts";
+import { sentencesAsConll } from "../../lib/corpus/write.ts";
+import { testWithPermissions } from "../support.ts";
+import { assertRefused, printed, task, writeFiles } from "./support.ts";
+
+const { train, devel } = toyDataset({ train: 120, devel: 30, test: 1 }), TYPES = ["protein", "DNA"];
+const fine = (sentences: readonly Sentence[]) =>
+  sentencesAsConll(typedCorpus(sentences, TYPES).sentences);
+const coarse = (sentences: readonly Sentence[]) =>
+  fine(sentences).replace(/-(protein|DNA)$/gm, "-molecule");
+const SMALL = "--vectors none --epochs 2 --out m";
+
+testWithPermissions("incomplete takes its ratio from devel, or asks for it", async (folder) => {
+  await writeFiles(folder, { "half.tsv": fine(keepMentions(train, 0.5)), "dev.tsv": fine(devel) });
+  const command = `train --corpus half.tsv --method incomplete ${SMALL}`;
+  await assertRefused(task(folder, command), /Give --entity-ratio.*or a --dev set/);
+  await assertRefused(
+    task(folder, `train --corpus half.tsv --entity-ratio 0.2 ${SMALL}`),
+    /without --method incomplete/,
+  );
+  const tags = fine(devel).split("\n").filter(Boolean).map((line) => line.split("\t")[1]);
+  const ratio = tags.filter((tag) => tag !== "O").length / tags.length;
+  assert.match(
+    await printed(task(folder, `${command} --dev dev.tsv`)),
+    new RegExp(`entity ratio of ${ratio.toPrecision(3)}`),
+  );
+});
+
+testWithPermissions(
+  "a model of subtypes and guidelines tags and is scored at either level",
+  async (folder) => {
+    await writeFiles(folder, {
+      "fine.tsv": fine(train.slice(0, 40)),
+      "rough.tsv": coarse(train.slice(40)),
+      "fine-dev.tsv": fine(devel),
+      "rough-dev.tsv": coarse(devel),
+    });
+    const subtypes = "--subtypes molecule=protein,DNA";
+    const report = await printed(task(
+      folder,
+      `train --corpus fine.tsv rough.tsv --dev fine-dev.tsv rough-dev.tsv ${subtypes} --guidelines ${SMALL}`,
+    ));
+    assert.match(report, /rough-dev.tsv +\| devel, as rough/);
+
+    const tagged = await printed(task(folder, "tag --model m --as rough.tsv fine-dev.tsv"));
+    const merged = await printed(
+      task(folder, "tag --model m --as rough --level coarse fine-dev.tsv"),
+    );
+    assert.match(tagged, /B-(protein|DNA)/);
+    assert.equal(merged, tagged.replace(/-(protein|DNA)$/gm, "-molecule"));
+
+    await writeFiles(folder, { "tagged.tsv": tagged, "merged.tsv": merged });
+    const scores = await Array.fromAsync(
+      [
+        "rough-dev.tsv merged.tsv",
+        `${subtypes} rough-dev.tsv tagged.tsv`,
+        `fine-dev.tsv tagged.tsv ${subtypes} --level coarse`,
+      ],
+      async (files) => JSON.parse(await printed(task(folder, `evaluate --json ${files}`))).micro,
+    );
+    assert(scores[0].f1 > 0);
+    assert.deepEqual(scores, Array(3).fill(scores[0]));
+    assert.match(report, new RegExp(`molecule .* ${scores[0].f1.toFixed(2)}`));
+
+    await assertRefused(
+      task(folder, "tag --model m --as other fine-dev.tsv"),
+      /guidelines of "fine", "rough"/,
+    );
+    await assertRefused(
+      task(folder, `train --corpus fine.tsv --subtypes a=b b=a ${SMALL}`),
+      /cycle/,
+    );
+    await assertRefused(
+      task(folder, `train --corpus fine.tsv rough.tsv --guidelines ${SMALL}`),
+      /no two corpora/,
+    );
+  },
+);
