@@ -11,3 +11,4 @@ import "./09.ts";
 import "./10.ts";
 import "./11.ts";
 import "./12.ts";
+import "./13.ts";

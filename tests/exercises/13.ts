@@ -1,0 +1,26 @@
+import * as exercises from "../../notebooks/exercises/13-past-the-paper.ts";
+import { testCheckers } from "./support.ts";
+
+testCheckers("13-past-the-paper", exercises, {
+  coarsePaths: {
+    right: [9],
+    wrong: { "lets each token choose": [81, /one subtype/], "adds the choices": [6, /multiply/] },
+  },
+  hinge: {
+    right: [(x: number, low: number, high: number) => x < low ? low - x : x > high ? x - high : 0],
+    wrong: {
+      "looks only upwards": [(x, _, high) => Math.max(0, x - high), /Too few/],
+      "has no margin": [(x, low, high) => Math.abs(x - (low + high) / 2), /Within the range/],
+    },
+  },
+  tellApart: {
+    right: [[["a", "b"], ["a", "c"]]],
+    wrong: {
+      "gives both corpora the same types": [
+        [["a", "b"], ["a", "b"]],
+        /✗ +their annotations[^]*a, b/,
+      ],
+      "marks fine types": [[["a"], ["b"]], /✗ +there are two/],
+    },
+  },
+});
