@@ -65,6 +65,7 @@ export { bestPathLikelihood, marginalLikelihood } from "./methods/loss.ts";
 export type { Loss, ScoredBatch } from "./methods/loss.ts";
 export { biLstmEncoder } from "./tagger/encoder.ts";
 export type { CreateEncoder, Encoder, EncoderParts } from "./tagger/encoder.ts";
+export type { EncoderId, Features } from "./features/features.ts";
 export type { Batch, Tokens } from "./tagger/batch.ts";
 export type { Noise } from "./ops/noise.ts";
 export type { Ops } from "./ops/ops.ts";

@@ -25,6 +25,7 @@ import { levelOption, typeList } from "./type_list.ts";
 
 interface Options extends ReadingFlags {
   model?: string;
+  encoder?: string;
   as?: string;
   level?: Level;
   format?: OutputFormat;
@@ -81,7 +82,9 @@ async function tag(path: string, options: Options): Promise<void> {
   if (source.rereadable) notes.tellAll();
 
   // tfjs takes a second to load, which help and refusals are spared.
-  let tagger = await (await import("../tagger/model_file.ts")).loadModel(options.model);
+  let tagger = await (await import("../tagger/model_file.ts")).loadModel(options.model, {
+    encoder: options.encoder,
+  });
   if (options.as !== undefined) tagger = asCorpus(tagger, options.as);
   if (options.level) tagger = atLevel(tagger, options.level);
   const { predict, predictWithConfidence } = await import("../tagger/predict.ts");
@@ -137,6 +140,7 @@ await runCommand(withReadingFlags(
   defineCommand("tag", "Find the entities in plain text, or in the text of an annotated file.")
     .argument("[file]", "a file or folder to tag; - is standard input", STANDARD_INPUT)
     .option("--model <file>", "a model from deno task train (default: the shipped JNLPBA model)")
+    .option("--encoder <folder>", "where the model's pretrained encoder is, if it has moved")
     .option("--as <corpus>", "follow this corpus's guideline (default: the consensus)")
     .addOption(levelOption("the model's types"))
     .addOption(

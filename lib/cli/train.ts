@@ -36,6 +36,7 @@ interface Options extends
   subtypes?: string[];
   recipe: RecipeName;
   vectors?: string;
+  encoder?: string;
   json?: boolean;
   out: string;
 }
@@ -138,6 +139,7 @@ await runCommand(withReadingFlags(
     .addOption(
       new Option("--recipe <name>", "how to train").choices(Object.keys(RECIPES)).default("fast"),
     )
+    .option("--encoder <name|folder>", "a frozen Hugging Face encoder for the tagger to read too")
     .option("--subwords", "the recipe as Table 2 runs it: unseen words get subword vectors")
     .option("--epochs <n>", "exactly this many, of which the best is kept", wholeNumber(1, 10_000))
     .option("--seed <n>", "draws all that is random", wholeNumber(0, 2 ** 32 - 1), 1)

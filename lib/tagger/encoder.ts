@@ -32,30 +32,37 @@ export interface EncoderParts {
 export type CreateEncoder = (parts: EncoderParts) => Encoder;
 
 /** The same sentences, with a row for each token. */
-function tokenRows(sentences: Sequences): Sequences {
+export function tokenRows(sentences: Sequences): Sequences {
   let row = 0;
   return sentences.map((sentence) => sentence.map(() => row++));
+}
+
+export function lstmWeights(
+  variable: EncoderParts["variable"],
+  name: string,
+  [inputs, units]: [number, number],
+): LstmWeights {
+  return {
+    input: variable<tf.Rank.R3>(`${name}.input`, [2, inputs, 4 * units], units),
+    recurrent: variable<tf.Rank.R3>(`${name}.recurrent`, [2, units, 4 * units], units),
+    bias: variable<tf.Rank.R2>(`${name}.bias`, [2, 4 * units], units),
+  };
 }
 
 /** Section 2.2: a BiLSTM over each word's characters, then BiLSTMs over the sentence. */
 export function biLstmEncoder({ architecture, vocabulary, ops, variable }: EncoderParts): Encoder {
   const { characterDimensions, characterUnits, wordDimensions, wordUnits } = architecture;
-  const lstm = (name: string, inputs: number, units: number): LstmWeights => ({
-    input: variable<tf.Rank.R3>(`${name}.input`, [2, inputs, 4 * units], units),
-    recurrent: variable<tf.Rank.R3>(`${name}.recurrent`, [2, units, 4 * units], units),
-    bias: variable<tf.Rank.R2>(`${name}.bias`, [2, 4 * units], units),
-  });
   const characters = characterUnits === 0 ? undefined : {
     // Row 0 is the unknown character.
     table: variable<tf.Rank.R2>("characters", [
       vocabulary.characters.size + 1,
       characterDimensions,
     ]),
-    lstm: lstm("characterLstm", characterDimensions, characterUnits),
+    lstm: lstmWeights(variable, "characterLstm", [characterDimensions, characterUnits]),
   };
   const wordLstms = Array.from({ length: architecture.wordLayers }, (_, layer) => {
     const inputs = layer === 0 ? wordDimensions + 2 * characterUnits : 2 * wordUnits;
-    return lstm(`wordLstm${layer + 1}`, inputs, wordUnits);
+    return lstmWeights(variable, `wordLstm${layer + 1}`, [inputs, wordUnits]);
   });
 
   return {

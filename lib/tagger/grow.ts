@@ -153,8 +153,8 @@ export interface Growth extends Pick<TaggerOptions, "subtypes" | "guidelines"> {
 /** A new tagger that tags as the consensus of `base` does, ready to train. `base` is left as it is. */
 export function growTagger(base: Tagger, growth: Growth): Tagger {
   const { types, sentences, seed, subtypes, guidelines } = growth;
-  if (base.network.custom) {
-    throw new RangeError("Cannot continue from a tagger with a custom encoder");
+  if (base.network.custom || base.features) {
+    throw new RangeError("Cannot continue from a tagger with a custom or pretrained encoder");
   }
   const kept = keptTypes(base, types), architecture = grownArchitecture(base, types);
   const repeated = buildVocabulary(sentences);

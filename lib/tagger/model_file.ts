@@ -1,5 +1,7 @@
 /** Models as files. */
+import { UserError } from "../base/errors.ts";
 import { projectPath, readBytes, writeAtomically } from "../base/files.ts";
+import { openEncoder, reopenEncoder } from "../features/store.ts";
 import {
   decodeModel,
   encodeModel,
@@ -7,7 +9,7 @@ import {
   type Model,
   type SaveOptions,
 } from "./model_format.ts";
-import type { Tagger } from "./tagger.ts";
+import { disposeTagger, type Tagger } from "./tagger.ts";
 
 /** Trained on all of JNLPBA's training set, with its five types. */
 export const SHIPPED_MODEL: string = projectPath("data", "jnlpba.safetensors");
@@ -21,12 +23,30 @@ export async function saveModel(
   await writeAtomically(path, encodeModel(tagger, options));
 }
 
+export interface ReadModelOptions extends Omit<LoadOptions, "encoder"> {
+  /** The code of a custom encoder; or a pretrained one's folder, if it has moved. */
+  encoder?: LoadOptions["encoder"] | string;
+}
+
 /** A model's tagger, with what its file says of how it was made. */
-export async function readModel(path = SHIPPED_MODEL, options?: LoadOptions): Promise<Model> {
-  return decodeModel(await readBytes(path), { ...options, source: path });
+export async function readModel(
+  path = SHIPPED_MODEL,
+  options: ReadModelOptions = {},
+): Promise<Model> {
+  const bytes = await readBytes(path), { encoder } = options, named = typeof encoder === "string";
+  const given = named ? await openEncoder(encoder) : undefined;
+  const model = decodeModel(bytes, {
+    features: (id) => reopenEncoder(id, given),
+    ...options,
+    encoder: named ? undefined : encoder,
+    source: path,
+  });
+  if (!given || model.tagger.features) return model;
+  disposeTagger(model.tagger);
+  throw new UserError(`Cannot use the encoder ${encoder}: ${path} was trained without one`);
 }
 
 /** The tagger in a model file: by default, the shipped JNLPBA model. `disposeTagger` frees it. */
-export async function loadModel(path = SHIPPED_MODEL, options?: LoadOptions): Promise<Tagger> {
+export async function loadModel(path = SHIPPED_MODEL, options?: ReadModelOptions): Promise<Tagger> {
   return (await readModel(path, options)).tagger;
 }

@@ -10,6 +10,7 @@ import {
   type StoredArray,
 } from "../base/safetensors.ts";
 import { Convention } from "../corpus/convention.ts";
+import { EncoderId, type Features } from "../features/features.ts";
 import { iobesLabels } from "../lattice/labels.ts";
 import { fusedOps } from "../ops/fused/mod.ts";
 import { bytesPerRow, dequantise, quantise } from "../vectors/quantise.ts";
@@ -46,6 +47,8 @@ export interface Model {
 export interface LoadOptions {
   /** The encoder that the tagger was trained with, if that was not the BiLSTM. */
   encoder?: CreateEncoder;
+  /** Finds the pretrained encoder that the model names, if it names one. */
+  features?(id: EncoderId): Features;
   /** Names the model in messages. */
   source?: string;
 }
@@ -84,6 +87,7 @@ export function encodeModel(
   for (const name of Object.keys(OPTIONAL) as (keyof typeof OPTIONAL)[]) {
     if (tagger[name]) metadata[name] = JSON.stringify(tagger[name]);
   }
+  if (tagger.features) metadata.pretrained = JSON.stringify(tagger.features.id);
   if (tagger.subwords) {
     const { file, centre, length } = tagger.subwords;
     arrays.set("subwords", { shape: [file.length], values: file });
@@ -94,7 +98,7 @@ export function encodeModel(
 }
 
 /** Why this is not a model that we can read, if it is not. */
-function faultOf(file: Safetensors, encoder?: CreateEncoder): string | undefined {
+function faultOf(file: Safetensors, { encoder, features }: LoadOptions): string | undefined {
   const { format, version } = file.metadata;
   if (format !== FORMAT) {
     const kind = format?.match(/^partial-ner.(word vectors|checkpoint)$/)?.[1];
@@ -112,11 +116,12 @@ function faultOf(file: Safetensors, encoder?: CreateEncoder): string | undefined
   if (file.metadata.encoder && !encoder) {
     return "its encoder is a program's own code; load it from that program, with { encoder }";
   }
+  if (file.metadata.pretrained && !features) return "it needs a pretrained encoder; use loadModel";
 }
 
 const Scaling = z.object({ centre: z.array(z.number()), length: z.number() });
 
-function decodeTagger({ metadata, arrays }: Safetensors, encoder?: CreateEncoder): Tagger {
+function decodeTagger({ metadata, arrays }: Safetensors, options: LoadOptions): Tagger {
   const floats = (name: string) => z.instanceof(Float32Array).parse(arrays.get(name)?.values);
   const bytes = (name: string) => z.instanceof(Uint8Array).parse(arrays.get(name)?.values);
   const list = (name: string) => Strings.parse(JSON.parse(new TextDecoder().decode(bytes(name))));
@@ -134,8 +139,20 @@ function decodeTagger({ metadata, arrays }: Safetensors, encoder?: CreateEncoder
   const optional = z.object(OPTIONAL).partial().parse(Object.fromEntries(
     Object.keys(OPTIONAL).map((name) => [name, metadata[name] && JSON.parse(metadata[name])]),
   ));
-  const parts = { ...optional, types, labels, architecture, vocabulary, wordTable, ops: fusedOps };
-  const network = createNetwork({ ...parts, encoder, random: seededRandom(0) });
+  const features = metadata.pretrained
+    ? options.features!(EncoderId.parse(JSON.parse(metadata.pretrained)))
+    : undefined;
+  const parts = {
+    features,
+    ...optional,
+    types,
+    labels,
+    architecture,
+    vocabulary,
+    wordTable,
+    ops: fusedOps,
+  };
+  const network = createNetwork({ ...parts, encoder: options.encoder, random: seededRandom(0) });
   writeWeights(network, new Map([...network.variables.keys()].map((name) => [name, floats(name)])));
   const subwords = metadata.subwords
     ? { ...Scaling.parse(JSON.parse(metadata.subwords)), file: bytes("subwords") }
@@ -146,16 +163,18 @@ function decodeTagger({ metadata, arrays }: Safetensors, encoder?: CreateEncoder
 /** The tagger that `encodeModel` wrote, and its provenance. `disposeTagger` frees it. */
 export function decodeModel(
   bytes: Uint8Array,
-  { encoder, source = "the model" }: LoadOptions = {},
+  options: LoadOptions = {},
 ): Model {
-  const file = decodeSafetensors(bytes, source), fault = faultOf(file, encoder);
+  const { encoder, source = "the model" } = options;
+  const file = decodeSafetensors(bytes, source), fault = faultOf(file, options);
   if (fault) throw new UserError(`Cannot read ${source}: ${fault}`);
   try {
     return {
       provenance: JSON.parse(file.metadata.provenance),
-      tagger: decodeTagger(file, encoder),
+      tagger: decodeTagger(file, options),
     };
   } catch (cause) {
+    if (cause instanceof UserError) throw cause;
     const what = encoder ? "this encoder" : "its architecture";
     throw new UserError(`Cannot read ${source}: its arrays do not fit ${what}`, { cause });
   }

@@ -1,10 +1,12 @@
 /** An encoder under the CRF's weights: from a batch to its log potentials. */
 import type { Random } from "../base/random.ts";
+import type { Features } from "../features/features.ts";
 import type { Labels } from "../lattice/labels.ts";
 import type { Noise } from "../ops/noise.ts";
 import { tf } from "../ops/tf.ts";
 import type { Batch } from "./batch.ts";
 import { biLstmEncoder, type CreateEncoder, type EncoderParts } from "./encoder.ts";
+import { frozenEncoder } from "./frozen.ts";
 import { byGuideline, createOffsets, type Guideline } from "./guidelines.ts";
 
 export interface Network {
@@ -28,13 +30,16 @@ export interface NetworkOptions extends Omit<EncoderParts, "variable"> {
   guidelines?: readonly Guideline[];
   /** Default: the paper's BiLSTM. */
   encoder?: CreateEncoder;
+  /** Of a pretrained encoder, for the default one to read too. */
+  features?: Features;
   /** @deprecated Use `encoder`. */
   extraLayer?: ExtraLayer;
 }
 
 export function createNetwork(options: NetworkOptions): Network {
   const { architecture, vocabulary, labels, ops, random, extraLayer } = options;
-  const { encoder: createEncoder = biLstmEncoder } = options;
+  const usual = options.features ? frozenEncoder(options.features) : biLstmEncoder;
+  const { encoder: createEncoder = usual } = options;
   const variables = new Map<string, tf.Variable>();
 
   function variable<R extends tf.Rank>(name: string, shape: tf.ShapeMap[R], fanIn?: number) {
@@ -62,7 +67,7 @@ export function createNetwork(options: NetworkOptions): Network {
 
   return {
     variables,
-    custom: createEncoder !== biLstmEncoder || extraLayer !== undefined,
+    custom: createEncoder !== usual || extraLayer !== undefined,
     logPotentials: (batch, wordVectors, noise) =>
       tf.tidy(() => {
         const rows = encoder.encode(batch, wordVectors, noise) as tf.Tensor2D;

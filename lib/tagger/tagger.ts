@@ -2,6 +2,7 @@ import { seededRandom } from "../base/random.ts";
 import type { Convention } from "../corpus/convention.ts";
 import type { TypeSet } from "../corpus/sentence.ts";
 import type { Level, Subtypes } from "../corpus/subtypes.ts";
+import type { Features } from "../features/features.ts";
 import { iobesLabels, type Labels } from "../lattice/labels.ts";
 import { fusedOps } from "../ops/fused/mod.ts";
 import type { Ops } from "../ops/ops.ts";
@@ -26,6 +27,8 @@ export interface Tagger {
   readonly subwords?: Subwords;
   /** How its corpora cut their tokens, and so how running text is cut for it. */
   readonly convention?: Convention;
+  /** Of the pretrained encoder that it reads. */
+  readonly features?: Features;
   /** The coarse types that `types` fall under. */
   readonly subtypes?: Subtypes;
   readonly guidelines?: readonly Guideline[];
@@ -42,7 +45,7 @@ export interface Tagger {
 }
 
 export interface TaggerOptions
-  extends Pick<NetworkOptions, "encoder" | "extraLayer" | "guidelines"> {
+  extends Pick<NetworkOptions, "encoder" | "features" | "extraLayer" | "guidelines"> {
   types: TypeSet;
   subtypes?: Subtypes;
   vocabulary: Vocabulary;
@@ -55,7 +58,8 @@ export interface TaggerOptions
 
 /** An untrained tagger. Words without a pretrained vector start at random, at about unit length. */
 export function createTagger(options: TaggerOptions): Tagger {
-  const { types, subtypes, guidelines, vocabulary, vectors, seed = 1, ops = fusedOps } = options;
+  const { types, subtypes, guidelines, features, vocabulary, vectors, seed = 1, ops = fusedOps } =
+    options;
   const architecture = { ...PAPER_ARCHITECTURE, ...options.architecture };
   const D = architecture.wordDimensions = vectors?.dimensions ?? architecture.wordDimensions;
   const labels = iobesLabels(types, { constrained: architecture.constrained });
@@ -73,7 +77,18 @@ export function createTagger(options: TaggerOptions): Tagger {
 
   const random = seededRandom(seed, "weights");
   const network = createNetwork({ ...options, architecture, labels, ops, random });
-  return { types, subtypes, guidelines, labels, architecture, vocabulary, wordTable, network, ops };
+  return {
+    types,
+    subtypes,
+    guidelines,
+    features,
+    labels,
+    architecture,
+    vocabulary,
+    wordTable,
+    network,
+    ops,
+  };
 }
 
 /** [forms × D]: the vectors of a batch's words. */

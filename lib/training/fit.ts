@@ -18,7 +18,7 @@ import { complete, isOpen, teacherCheckpoint, teacherRecipe } from "./self_train
 export interface FitOptions
   extends
     Omit<LoopOptions, "warmUp" | "loss">,
-    Pick<TaggerOptions, "subtypes" | "vectors" | "ops" | "encoder" | "extraLayer"> {
+    Pick<TaggerOptions, "subtypes" | "vectors" | "ops" | "encoder" | "features" | "extraLayer"> {
   /** Those that name a `guideline` get an offset for it. */
   corpora: readonly Corpus[];
   /** Continues from this tagger, whose architecture and vectors stand in for the recipe's. */

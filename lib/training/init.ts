@@ -28,8 +28,15 @@ export async function loadInit(
     if (options[option as keyof typeof SETTLED] === undefined) continue;
     throw new UserError(`Cannot choose the ${name} when continuing from ${path}: it keeps its own`);
   }
-  const bytes = await readBytes(path),
-    { tagger, provenance } = decodeModel(bytes, { source: path });
+  const bytes = await readBytes(path);
+  const { tagger, provenance } = decodeModel(bytes, {
+    source: path,
+    features() {
+      throw new UserError(
+        `Cannot continue from ${path}: it has a pretrained encoder; train on all the corpora instead`,
+      );
+    },
+  });
   const origin = { name: basename(path), sha256: sha256(bytes), types: tagger.types, provenance };
   return { tagger, origin, [Symbol.dispose]: () => disposeTagger(tagger) };
 }

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
 import { allTypes, type Corpus, countEntities, markedSpans } from "../corpus/sentence.ts";
 import { relatedTypes, type Subtypes } from "../corpus/subtypes.ts";
+import type { Features } from "../features/features.ts";
 import type { Method } from "../methods/method.ts";
 import { METHODS } from "../methods/mod.ts";
 import type { CreateEncoder } from "../tagger/encoder.ts";
@@ -108,6 +109,7 @@ export function fingerprintStage(
     seed: number;
     vectors?: WordVectors;
     encoder?: CreateEncoder;
+    features?: Features;
     teachers?: string[];
     initHash?: string;
   },
@@ -117,7 +119,12 @@ export function fingerprintStage(
   const code = Object.values(METHODS).includes(method) ? [] : [method.mask, method.loss];
   const data = [corpora, devel].map((side) => side.map(fingerprintCorpus));
   const guidelines = [...corpora, ...devel].map(({ guideline }) => guideline);
-  const extras = [method.settings, subtypes, guidelines.some(Boolean) ? guidelines : undefined];
+  const extras = [
+    shared.features?.id.revision,
+    method.settings,
+    subtypes,
+    guidelines.some(Boolean) ? guidelines : undefined,
+  ];
   return createHash("sha256")
     .update(stringify([RESULTS_VERSION, data, method.name, recipe, seed, teachers]))
     .update(stringify([vectors?.dimensions, vectors?.words]))

@@ -4,6 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { allTypes, type Span, type TypeSet } from "../corpus/sentence.ts";
 import { renamer } from "../corpus/options.ts";
 import { fineTypes, joinSubtypes, type Subtypes } from "../corpus/subtypes.ts";
+import { openEncoder } from "../features/store.ts";
 import type { Method, Proposals } from "../methods/method.ts";
 import { type MethodName, methodOf } from "../methods/mod.ts";
 import { saveModel } from "../tagger/model_file.ts";
@@ -38,13 +39,14 @@ import {
 import { fingerprintStage, planStage, planTeachers, type Schedule, type Stage } from "./stages.ts";
 import { checkSupervision } from "./supervision.ts";
 
-export interface TrainOptions
-  extends Schedule, Pick<FitOptions, "encoder" | "onStep" | "onEpoch" | "onRole"> {
+export interface TrainOptions extends Schedule, Pick<FitOptions, "onStep" | "onEpoch" | "onRole"> {
   corpora: readonly CorpusSource[];
   /** They choose the epoch, each on the types that it annotates. Default: a tenth is held out. */
   devel?: readonly CorpusSource[];
   /** A model file to continue from. It keeps those of its types that no corpus annotates. */
   init?: string;
+  /** A pretrained encoder's name on the Hugging Face hub, or its folder; or an encoder of your own. */
+  encoder?: string | FitOptions["encoder"];
   /** Default: `partial`. */
   method?: MethodName | "incomplete" | Method;
   /** For `incomplete`: the share of tokens inside entities. Default: that of the devel sets. */
@@ -215,13 +217,22 @@ async function prepare(options: TrainOptions, init?: Tagger) {
 /** Trains one tagger of every type that some corpus annotates. */
 export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   const { rename: renaming = {}, seed = 1 } = options;
-  const { out, encoder, onStep, onEpoch, onRole, onWarning = console.warn } = options;
+  const { out, onStep, onEpoch, onRole, onWarning = console.warn } = options;
   using init = options.init === undefined ? undefined : await loadInit(options.init, options);
   const { corpora, devel, model, teachers, pretrained, vectorFile, words, convention, warnings } =
     await prepare(options, init?.tagger);
 
   const stages = [...teachers.values(), model];
-  const shared = { seed, encoder, vectors: pretrained?.used, initHash: init?.origin.sha256 };
+  const [encoder, features] = typeof options.encoder === "string"
+    ? [undefined, await openEncoder(options.encoder)]
+    : [options.encoder];
+  const shared = {
+    seed,
+    encoder,
+    features,
+    vectors: pretrained?.used,
+    initHash: init?.origin.sha256,
+  };
   const checkpoints = out ? checkpointsOf(out, stages.slice(0, -1), model, shared) : [];
   if (out && checkpointsBeside(out).some((path) => !checkpoints.includes(path))) {
     warnings.push(`An unfinished run for ${out} had other data or settings, and is not resumed.`);
@@ -234,6 +245,9 @@ export async function trainOnCorpora(options: TrainOptions): Promise<Trained> {
   );
   for (const warning of new Set(warnings)) onWarning(warning);
   using turn = out === undefined ? undefined : await takeTurn(out, onWarning);
+  await features?.prepare(
+    [...corpora, ...devel].flatMap(({ sentences }) => sentences.map(({ tokens }) => tokens)),
+  );
 
   function fit(stage: Stage, proposals?: Proposals): Promise<Fit> {
     const index = stages.indexOf(stage), path = checkpoints.at(index);

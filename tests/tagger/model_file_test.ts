@@ -8,6 +8,8 @@ import { loadModel, readModel, saveModel } from "../../lib/tagger/model_file.ts"
 import { createTagger, disposeTagger, type Tagger } from "../../lib/tagger/tagger.ts";
 import { tag, tagWithLattices } from "../../lib/tagger/tagging.ts";
 import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
+import type { EncoderId } from "../../lib/features/features.ts";
+import { asCorpus, atLevel } from "../../lib/tagger/views.ts";
 import { encodeCheckpoint } from "../../lib/training/checkpoint.ts";
 import { subwordVector } from "../../lib/vectors/enrich.ts";
 import { cosine } from "../../lib/vectors/word_vectors.ts";
@@ -76,6 +78,31 @@ testWithPermissions("a version 2 model keeps its convention and its subword vect
   // Its pieces are (3, 0) and (3, 8) at four bits a number, so their mean points near (3, 4).
   assert.ok(cosine(subwordVector(tagger.subwords!, "zork9")!, Float32Array.of(3, 4)) > 0.99);
 });
+
+testWithPermissions(
+  "a version 3 model keeps its subtypes, guidelines and pretrained encoder",
+  async () => {
+    const features = (id: EncoderId) => ({
+      id,
+      rows: (sentences: readonly (readonly string[])[]) =>
+        Float32Array.from(
+          sentences.flat().flatMap((token) => [token.length / 10, +/\d/.test(token)]),
+        ),
+    });
+    const tagger = await loadModel(fixture("model-v3.safetensors"), { features });
+    assert.deepEqual(tagger.features!.id, { name: "shape", revision: "sha256:00", width: 2 });
+    const found = (view: Tagger) =>
+      tagText(view, "Tax binds the p53 promoter.").map(({ text, type }) => `${text}: ${type}`).at(
+        -1,
+      );
+    assert.equal(found(asCorpus(tagger, "whole")), "p53 promoter: DNA");
+    assert.equal(found(atLevel(asCorpus(tagger, "short"), "coarse")), "p53: molecule");
+    await assert.rejects(
+      loadModel(fixture("model-v3.safetensors")),
+      refusal(/Cannot find the encoder shape/),
+    );
+  },
+);
 
 testWithPermissions("a model that is cut short or changed anywhere is refused", async (folder) => {
   const whole = Deno.readFileSync(fixture("model-v1.safetensors")), path = join(folder, "model");

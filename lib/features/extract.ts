@@ -1,0 +1,57 @@
+/** Running the extractor. Deno fetches its packages when it first starts, and never otherwise. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../base/errors.ts";
+import { projectPath } from "../base/files.ts";
+import { host } from "../base/host.ts";
+import type { Answer, Order } from "./order.ts";
+
+/** Holds the hub's models, and every encoder's features. */
+export const encoderCache = (): string =>
+  host.setting("PARTIAL_NER_ENCODERS") ?? projectPath("data", "cache", "encoders");
+
+/** Synchronous, as tagging is. `scratch` is a folder for the order. */
+export function extract(
+  order: Omit<Order, "downloads">,
+  scratch: string,
+): Exclude<Answer, { refusal: string }> {
+  const refusal = (cause: string) =>
+    new UserError(`Cannot use the encoder ${order.source}: ${cause}`);
+  const extractor = (file: string) => projectPath("lib", "features", "extractor", file);
+  if (!host.hasProcesses || !existsSync(extractor("main.ts"))) {
+    throw refusal("that takes Deno, and a checkout of partial-ner");
+  }
+  if (Deno.permissions.querySync({ name: "run" }).state !== "granted") {
+    throw refusal("it is a program, which this command may not start; use deno task tag-encoder");
+  }
+  const path = join(scratch, "order.json");
+  Deno.writeTextFileSync(
+    path,
+    JSON.stringify({ ...order, downloads: join(encoderCache(), "models") }),
+  );
+  const { success, stdout } = new Deno.Command(Deno.execPath(), {
+    // ONNX Runtime is native code, so no narrower permission would hold it.
+    args: [
+      "run",
+      "-A",
+      "--quiet",
+      "--frozen",
+      "--config",
+      extractor("deno.json"),
+      extractor("main.ts"),
+      path,
+    ],
+    stdin: "null",
+    stderr: "inherit",
+  }).outputSync();
+  if (!success) throw refusal("its process did not finish");
+  const answer: Answer = JSON.parse(new TextDecoder().decode(stdout).trim().split("\n").at(-1)!);
+  if ("refusal" in answer) throw refusal(answer.refusal);
+  return answer;
+}
+
+/** A temporary folder, removed with its contents when it is disposed of. */
+export function scratchFolder(): { path: string } & Disposable {
+  const path = Deno.makeTempDirSync({ prefix: "partial-ner-" });
+  return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
+}

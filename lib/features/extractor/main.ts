@@ -1,0 +1,56 @@
+/** Carries out the `Order` in the file that it is given, and prints an `Answer`. */
+import { dirname, join } from "node:path";
+import { UserError } from "../../base/errors.ts";
+import { waitForLock } from "../../base/lock.ts";
+import type { Answer, Order, Shard } from "../order.ts";
+import { encodeSentences, type PieceModel } from "../pieces.ts";
+import { placesIn, writeShard } from "../shards.ts";
+import { loadModel } from "./model.ts";
+
+const launcher = Deno.ppid;
+const tokensIn = (shards: readonly Shard[]) =>
+  shards.flatMap(({ sentences }) => sentences).reduce((sum, { length }) => sum + length, 0);
+const duration = (seconds: number) =>
+  seconds < 100 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+
+/** From the speed of one batch, of the text's first pieces. */
+async function tellCost(model: PieceModel, shards: readonly Shard[]): Promise<void> {
+  const pieces = shards.flatMap(({ sentences }) => sentences.flat().flatMap(model.piecesOf));
+  const trial = Array(16).fill(pieces.slice(0, 32)), start = performance.now();
+  await model.run(trial);
+  const seconds = (performance.now() - start) / 1000 * pieces.length / trial.flat().length;
+  const tokens = tokensIn(shards);
+  console.error(
+    `Encoding ${tokens.toLocaleString("en")} tokens will take about ` +
+      `${duration(seconds)}, and ` +
+      `${Math.ceil(2 * tokens * model.width / 1e6)} MB in ${dirname(shards[0].path)}. ` +
+      "It is done once, and resumes if stopped.",
+  );
+}
+
+async function carryOut(order: Order): Promise<Answer> {
+  const onWait = () => console.error("Waiting for another command that is using an encoder.");
+  // Each takes every core, and the second may then find its work done.
+  using _ = await waitForLock(join(order.downloads, "lock"), { onWait });
+  const model = await loadModel(order), { revision, width } = model;
+  const shards = order.shards.filter(({ path }) => placesIn(path, width).length === 0);
+  if (order.tell && shards.length > 0) await tellCost(model, shards);
+  const all = tokensIn(shards), start = performance.now();
+  let done = 0, told = start;
+  for (const shard of shards) {
+    if (Deno.ppid !== launcher) Deno.exit(1);
+    writeShard(shard.path, shard.entries, await encodeSentences(model, shard.sentences));
+    done += tokensIn([shard]);
+    if (!order.tell || done === all || performance.now() - told < 30_000) continue;
+    told = performance.now();
+    const left = duration((told - start) / 1000 * (all - done) / done);
+    console.error(`Encoded ${Math.floor(100 * done / all)}% (about ${left} left)`);
+  }
+  return { revision, width };
+}
+
+const answer = await carryOut(JSON.parse(Deno.readTextFileSync(Deno.args[0]))).catch((error) => {
+  const [line] = String(error.message).split("\n");
+  return { refusal: error instanceof UserError ? line : `it failed with: ${line}` };
+});
+console.log(JSON.stringify(answer));

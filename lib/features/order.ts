@@ -1,0 +1,23 @@
+/** What the library asks of the extractor, a process with packages of its own. */
+import type { Entry } from "./shards.ts";
+
+export interface Shard {
+  readonly path: string;
+  readonly entries: readonly Entry[];
+  readonly sentences: readonly (readonly string[])[];
+}
+
+export interface Order {
+  /** A folder's whole path, or a name on the hub. */
+  readonly source: string;
+  /** The encoder must be this one. Without it, whichever the source holds today. */
+  readonly revision?: string;
+  /** Where models from the hub are kept. */
+  readonly downloads: string;
+  readonly shards: readonly Shard[];
+  /** Whether to show the time and disk that the shards will take, and the progress. */
+  readonly tell: boolean;
+}
+
+/** The extractor's last line of output. */
+export type Answer = { revision: string; width: number } | { refusal: string };

@@ -1,0 +1,65 @@
+/**
+ * The cache's files. A shard holds some sentences' rows: four bytes giving the length of a JSON
+ * header, that header, and then [tokens × width] in float16.
+ */
+
+const FORMAT = "partial-ner/features", VERSION = 1;
+
+/** A sentence's hash, and its number of tokens. */
+export type Entry = readonly [key: string, tokens: number];
+
+/** Whole or not at all. */
+export function writeShard(path: string, entries: readonly Entry[], rows: Float32Array): void {
+  const header = new TextEncoder().encode(
+    JSON.stringify({ format: FORMAT, version: VERSION, entries }),
+  );
+  const bytes = new Uint8Array(4 + header.length + 2 * rows.length), draft = `${path}.unsaved`;
+  new DataView(bytes.buffer).setUint32(0, header.length, true);
+  bytes.set(header, 4);
+  bytes.set(new Uint8Array(new Float16Array(rows).buffer), 4 + header.length);
+  Deno.writeFileSync(draft, bytes);
+  {
+    using file = Deno.openSync(draft, { write: true });
+    file.syncSync();
+  }
+  Deno.renameSync(draft, path);
+}
+
+function readAt(path: string, offset: number, length: number): Uint8Array<ArrayBuffer> {
+  using file = Deno.openSync(path);
+  const bytes = new Uint8Array(length);
+  file.seekSync(offset, Deno.SeekMode.Start);
+  for (let done = 0; done < length;) {
+    const count = file.readSync(bytes.subarray(done));
+    if (count === null) throw new RangeError(`${path} is cut short`);
+    done += count;
+  }
+  return bytes;
+}
+
+/** Where a sentence's rows lie. */
+export interface Place {
+  readonly path: string;
+  readonly offset: number;
+  readonly length: number;
+}
+
+/** By key. A shard that is absent, damaged or of another version holds nothing, and is made again. */
+export function placesIn(path: string, width: number): [string, Place][] {
+  try {
+    const { size } = Deno.statSync(path);
+    let end = 4 + new DataView(readAt(path, 0, 4).buffer).getUint32(0, true);
+    const header = JSON.parse(new TextDecoder().decode(readAt(path, 4, Math.min(end, size) - 4)));
+    const places = (header.entries as Entry[]).map(([key, tokens]): [string, Place] => {
+      const length = 2 * tokens * width;
+      return [key, { path, offset: (end += length) - length, length }];
+    });
+    return header.format === FORMAT && header.version === VERSION && end === size ? places : [];
+  } catch {
+    return [];
+  }
+}
+
+export function readRows({ path, offset, length }: Place): Float16Array {
+  return new Float16Array(readAt(path, offset, length).buffer);
+}

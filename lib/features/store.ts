@@ -1,0 +1,138 @@
+/** An encoder's features: from the cache on disk, which all runs share, or else computed. */
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { UserError } from "../base/errors.ts";
+import { attempt, readBytes, writeAtomically } from "../base/files.ts";
+import { sha256 } from "../base/hash.ts";
+import { encoderCache, extract, scratchFolder } from "./extract.ts";
+import { EncoderId, type Features } from "./features.ts";
+import type { Shard } from "./order.ts";
+import { type Place, placesIn, readRows } from "./shards.ts";
+
+type Sentences = readonly (readonly string[])[];
+
+export interface StoredFeatures extends Features {
+  /** Caches these sentences' rows. `rows` computes those of any others afresh, and keeps nothing. */
+  prepare(sentences: Sentences): Promise<void>;
+}
+
+/** A kill loses at most this many tokens' work. */
+const SHARD_TOKENS = 8000;
+
+const HUB_NAME = /^\w[\w.-]*(\/\w[\w.-]*)?(@[\w./-]+)?$/;
+
+const shortHash = (value: unknown) => sha256(JSON.stringify(value)).slice(0, 24);
+const folderOf = ({ revision }: EncoderId) => join(encoderCache(), "features", shortHash(revision));
+const isFolder = ({ revision }: EncoderId) => revision.startsWith("sha256:");
+
+/** Sentences of like length share a shard, and so a batch. */
+function planShards(sentences: Sentences, folder: string): Shard[] {
+  const distinct = [...new Map(sentences.map((tokens) => [shortHash(tokens), tokens]))]
+    .sort(([, a], [, b]) => a.length - b.length);
+  let tokens = 0;
+  const groups = Map.groupBy(
+    distinct,
+    ([, { length }]) => Math.floor((tokens += length) / SHARD_TOKENS),
+  );
+  return [...groups.values()].map((group) => {
+    const entries = group.map(([key, { length }]) => [key, length] as const);
+    return {
+      path: join(folder, `${shortHash(entries)}.f16`),
+      entries,
+      sentences: group.map(([, s]) => s),
+    };
+  });
+}
+
+function storeOf(id: EncoderId, source: string): StoredFeatures {
+  const folder = folderOf(id), { revision, width } = id;
+  const index = (paths: string[]) => new Map(paths.flatMap((path) => placesIn(path, width)));
+  const readCache = () =>
+    index(
+      (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith(".f16"))
+        .sort().map((name) => join(folder, name)),
+    );
+  let cached = readCache();
+  const lacking = (sentences: Sentences) =>
+    sentences.filter((tokens) => !cached.has(shortHash(tokens)));
+
+  function gather(sentences: Sentences, fresh?: Map<string, Place>): Float32Array {
+    const places = sentences.map(shortHash).map((key) => cached.get(key) ?? fresh!.get(key)!);
+    const rows = new Float32Array(places.reduce((sum, { length }) => sum + length / 2, 0));
+    let end = 0;
+    for (const place of places) {
+      rows.set(readRows(place), (end += place.length / 2) - place.length / 2);
+    }
+    return rows;
+  }
+
+  return {
+    id,
+    async prepare(sentences) {
+      const shards = planShards(lacking(sentences), folder);
+      if (shards.length === 0) return;
+      await attempt("create", folder, () => Deno.mkdir(folder, { recursive: true }));
+      using scratch = scratchFolder();
+      extract({ source, revision, shards, tell: true }, scratch.path);
+      cached = readCache();
+    },
+    rows(sentences) {
+      const missing = lacking(sentences);
+      if (missing.length === 0) return gather(sentences);
+      using scratch = scratchFolder();
+      const shards = planShards(missing, scratch.path);
+      extract({ source, revision, shards, tell: false }, scratch.path);
+      return gather(sentences, index(shards.map(({ path }) => path)));
+    },
+  };
+}
+
+/** What this machine remembers: the commit that a name stood for, and where a folder's encoder was. */
+const memoPath = (subject: string) => join(encoderCache(), "known", `${shortHash(subject)}.json`);
+
+/**
+ * The encoder in a folder, or on the hub as `NAME` or `NAME@REVISION`. A name keeps the commit that
+ * it first had here, so that runs resume, and need the network only once.
+ */
+export async function openEncoder(given: string): Promise<StoredFeatures> {
+  const local = existsSync(given), source = local ? resolve(given) : given;
+  if (!local && !HUB_NAME.test(given)) {
+    throw new UserError(
+      `Cannot use the encoder ${given}: it is neither a folder nor a name such as OWNER/MODEL`,
+    );
+  }
+  if (!local && existsSync(memoPath(source))) {
+    const memo = new TextDecoder().decode(await readBytes(memoPath(source)));
+    return storeOf(EncoderId.parse(JSON.parse(memo)), source);
+  }
+  using scratch = scratchFolder();
+  const found = extract({ source, shards: [], tell: false }, scratch.path);
+  const id = { name: local ? basename(source) : source.split("@")[0], ...found };
+  await writeAtomically(
+    memoPath(local ? id.revision : source),
+    JSON.stringify(local ? source : id),
+  );
+  return storeOf(id, source);
+}
+
+/** The encoder that a model names. `given` is where the user says that it is, and must be that one. */
+export function reopenEncoder(id: EncoderId, given?: StoredFeatures): StoredFeatures {
+  const describe = ({ name, revision }: EncoderId) => `${name} at ${revision.slice(0, 19)}`;
+  if (given && given.id.revision !== id.revision) {
+    throw new UserError(
+      `Cannot use the encoder ${describe(given.id)}: the model learnt from ${describe(id)}`,
+    );
+  }
+  if (given) return given;
+  if (!isFolder(id) && HUB_NAME.test(id.name)) return storeOf(id, id.name);
+  const memo = memoPath(id.revision);
+  const folder: string | undefined = existsSync(memo)
+    ? JSON.parse(Deno.readTextFileSync(memo))
+    : undefined;
+  if (folder && existsSync(folder)) return storeOf(id, folder);
+  throw new UserError(
+    `Cannot find the encoder ${
+      describe(id)
+    }: name its folder with deno task tag-encoder --encoder FOLDER`,
+  );
+}

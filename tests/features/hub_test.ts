@@ -1,0 +1,131 @@
+/** A real encoder, the smallest that the hub has in ONNX. Skipped where there is no hub. */
+import assert from "node:assert/strict";
+import { cpSync, readdirSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { typedCorpus } from "../../lib/corpus/sentence.ts";
+import { toyDataset } from "../../lib/corpus/toy.ts";
+import { sentencesAsConll } from "../../lib/corpus/write.ts";
+import { openEncoder } from "../../lib/features/store.ts";
+import { assertRefused, finish, printed, startTask, writeFiles } from "../cli/support.ts";
+import reference from "../fixtures/features.json" with { type: "json" };
+import { testWithPermissions } from "../support.ts";
+
+const NAME = "Xenova/all-MiniLM-L6-v2", COMMIT = "751bff37182d3f1213fa05d7196b954e230abad9";
+
+const hasHub = Deno.permissions.querySync({ name: "net" }).state === "granted" &&
+  await fetch(`https://huggingface.co/${NAME}/resolve/main/config.json`, {
+    method: "HEAD",
+    signal: AbortSignal.timeout(20_000),
+  }).then(({ ok }) => ok, () => false);
+
+testWithPermissions(
+  `a pretrained encoder${hasHub ? "" : " (needs huggingface.co)"}`,
+  async (folder, t) => {
+    const cache = join(folder, "cache"), env = { PARTIAL_NER_ENCODERS: cache };
+    const task = (command: string, more = {}) =>
+      finish(startTask(folder, command, { ...env, ...more }));
+    const shards = () =>
+      readdirSync(cache, { recursive: true, encoding: "utf8" }).filter((name) =>
+        name.endsWith(".f16")
+      );
+
+    await t.step(
+      "gives the rows that Python's transformers does, and one for a token that vanishes",
+      async () => {
+        Deno.env.set("PARTIAL_NER_ENCODERS", cache);
+        try {
+          const features = await openEncoder(`${NAME}@${COMMIT}`), { width } = features.id;
+          const vanishing = [["a", "\u200b", "b"], ["a", "[UNK]", "b"]];
+          await features.prepare([...reference.map(({ tokens }) => tokens), ...vanishing]);
+          for (const { tokens, rows } of reference) {
+            const ours = features.rows([tokens]);
+            assert.equal(ours.length, tokens.length * width);
+            assert(ours.subarray(-width).some((x) => x !== 0));
+            rows.forEach((row, t) =>
+              row.forEach((x, d) => assert(Math.abs(ours[t * width + d] - x) < 2e-3, tokens[t]))
+            );
+          }
+          assert.deepEqual(features.rows([vanishing[0]]), features.rows([vanishing[1]]));
+        } finally {
+          Deno.env.delete("PARTIAL_NER_ENCODERS");
+        }
+      },
+    );
+
+    const { train, devel } = toyDataset({ train: 80, devel: 20, test: 1 });
+    const conll = (sentences: typeof train, type: string) =>
+      sentencesAsConll(typedCorpus(sentences, [type]).sentences);
+    await writeFiles(folder, {
+      a: conll(train.slice(0, 40), "protein"),
+      b: conll(train.slice(40), "DNA"),
+      new: conll(devel, "DNA"),
+    });
+    const command = "train --corpus a b --vectors none --epochs 1 --encoder";
+
+    await t.step(
+      "trains from the cache the second time, and tags without adding to it",
+      async () => {
+        const first = await task(`${command} ${NAME}@${COMMIT} --method propagate --out m`),
+          made = shards();
+        assert.match(first.stderr, /Encoding [\d,]+ tokens will take about \d+ s, and 1 MB/);
+        const again = await task(`${command} ${NAME}@${COMMIT} --method propagate --out again`);
+        assert.doesNotMatch(again.stderr, /Encoding/);
+        assert.deepEqual(
+          Deno.readFileSync(join(folder, "again")),
+          Deno.readFileSync(join(folder, "m")),
+        );
+
+        await assertRefused(task("tag --model m new"), /use deno task tag-encoder/);
+        await using closed = Deno.serve(
+          { hostname: "127.0.0.1", port: 0, onListen() {} },
+          () => new Response("", { status: 503 }),
+        );
+        const offline = { HF_ENDPOINT: `http://127.0.0.1:${closed.addr.port}` };
+        assert.match(await printed(task("tag-encoder --model m new", offline)), /\tO\n/);
+        assert.deepEqual(shards(), made);
+        await assertRefused(
+          task("train --corpus a --init m --out other"),
+          /has a pretrained encoder/,
+        );
+      },
+    );
+
+    await t.step("may be a folder, which may move but not change", async () => {
+      cpSync(join(cache, "models", COMMIT, NAME), join(folder, "mini"), { recursive: true });
+      await printed(task(`${command} mini --out f`));
+      assert(!new TextDecoder().decode(Deno.readFileSync(join(folder, "f"))).includes(folder));
+      await assertRefused(
+        task("tag-encoder --model m --encoder mini new"),
+        /the model learnt from Xenova.* at 751bff/,
+      );
+      renameSync(join(folder, "mini"), join(folder, "moved"));
+      await assertRefused(task("tag-encoder --model f new"), /Cannot find the encoder mini/);
+      await printed(task("tag-encoder --model f --encoder moved new"));
+      Deno.writeTextFileSync(join(folder, "moved", "config.json"), "\n", { append: true });
+      await assertRefused(task("tag-encoder --model f new"), /files have changed/);
+    });
+
+    await t.step("that is gated or has no ONNX file gets one line with the way out", async () => {
+      await using hub = Deno.serve(
+        { hostname: "127.0.0.1", port: 0, onListen() {} },
+        ({ url }) =>
+          new Response(null, {
+            status: url.includes("gated") ? 401 : url.endsWith(".onnx") ? 404 : 200,
+            headers: { "x-repo-commit": "abc" },
+          }),
+      );
+      for (
+        const [name, advice] of [["a/gated", /401.*set HF_TOKEN/], [
+          "a/torch",
+          /optimum-cli export onnx/,
+        ]] as const
+      ) {
+        await assertRefused(
+          task(`${command} ${name} --out x`, { HF_ENDPOINT: `http://127.0.0.1:${hub.addr.port}` }),
+          advice,
+        );
+      }
+    });
+  },
+  { ignore: !hasHub },
+);
