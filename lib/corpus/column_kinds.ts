@@ -27,10 +27,13 @@ export const column = (rows: readonly Row[], c: number) => rows.map(({ cells }) 
 /** `?` is a token as well as a tag. For finding a layout, it is `O` in a column of mostly tags. */
 export function withoutUnannotated(rows: readonly Row[]): readonly Row[] {
   const filled = rows.filter(({ cells }) => cells.length > 0);
-  const asked = new Set(filled.map(({ cells }) => cells.lastIndexOf(UNANNOTATED)));
-  const ofTags = [...asked].filter((c) =>
-    share(column(filled, c), (cell) => suggestsTag(cell) || c > 0 && cell === UNANNOTATED) > 0.5
+  const asked = new Set(
+    filled.flatMap(({ cells }) => indices(cells.length).filter((c) => cells[c] === UNANNOTATED)),
   );
+  const ofTags = [...asked].filter((c) => {
+    const cells = column(filled, c), tagged = c > 0 || cells.some(suggestsTag);
+    return tagged && share(cells.map(outsideIfUnannotated), suggestsTag) > 0.5;
+  });
   return ofTags.length === 0 ? rows : rows.map(({ cells, line }) => (
     { cells: cells.map((cell, c) => ofTags.includes(c) ? outsideIfUnannotated(cell) : cell), line }
   ));

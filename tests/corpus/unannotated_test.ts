@@ -32,6 +32,7 @@ testWithPermissions("? is a tag in every layout, and still a token", async (fold
     "iobes.tsv": rows(IOB2.replace("I-", "E-"), plain),
     "iob1.tsv": rows(IOB2.replace("B-", "I-"), plain),
     "spaces.txt": rows(IOB2, (token, tag) => `${token} ${tag}`),
+    "tag-first.tsv": rows(IOB2, (token, tag) => `${tag}\t${token}`),
     "pos.conll": rows(IOB2, (token, tag) => `${token} NN ${tag}`),
     "header.csv": "sentence,token,tag\n" +
       rows(IOB2, (token, tag, s) => `${s + 1},${token},${tag}`, ""),
