@@ -26,6 +26,10 @@ export const hinge = functionExercise({
   cases: [[0.2, 0.1, 0.3], [0.9, 0.1, 0.3], [0, 0.2, 0.3], [0.3, 0.1, 0.3], [0.5, 0.2, 0.2]],
   hidden: [[0.1, 0.4, 0.6], [0.45, 0.4, 0.6], [1, 0.4, 0.6]],
   mistakes: [
+    [
+      (expected, low, high) => Math.max(low - expected, expected - high),
+      "A distance is never negative.",
+    ],
     [(expected, _, high) => Math.max(0, expected - high), "Too few entities cost something too."],
     [
       (expected, low, high) => Math.abs(expected - (low + high) / 2),
