@@ -1,8 +1,9 @@
+/** `deno task kernels`. It has a config of its own, so that nobody else downloads the compiler. */
 import asc from "assemblyscript/asc";
 import { Buffer } from "node:buffer";
-import { UserError } from "../base/errors.ts";
-import { projectPath, readBytes, writeAtomically } from "../base/files.ts";
-import { defineCommand, runCommand } from "./command.ts";
+import { UserError } from "../../base/errors.ts";
+import { projectPath, readBytes, writeAtomically } from "../../base/files.ts";
+import { defineCommand, runCommand } from "../command.ts";
 
 const FLAGS = ["-O3", "--noAssert", "--runtime", "stub", "--bindings", "raw", "-o", "out.wasm"];
 
