@@ -7,7 +7,7 @@ import { countTokens, type Sentence } from "../corpus/sentence.ts";
 import { splitByType } from "../corpus/splits.ts";
 import { sentencesAsConll } from "../corpus/write.ts";
 import type { EpochReport } from "../training/reports.ts";
-import { engineArguments } from "../runs/engine/engine.ts";
+import { argumentsOf, fastestEngine } from "../runs/engine/engine.ts";
 import { childPermissions } from "../runs/engine/permissions.ts";
 
 export interface TrainingCost {
@@ -54,7 +54,7 @@ async function costOf(corpus: DatasetName, times: number): Promise<TrainingCost>
     const files = splitByType(train, types, 1).map((fold, i) => write(`${i}.tsv`, fold.sentences));
     const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
       args: [
-        ...["run", ...childPermissions("train"), ...await engineArguments()],
+        ...["run", ...childPermissions("train"), ...argumentsOf(await fastestEngine())],
         projectPath("lib", "cli", "train.ts"),
         ...["--corpus", ...files, "--dev", write("devel.tsv", devel)],
         ...["--epochs", "1", "--json", "--out", join(folder, "model")],

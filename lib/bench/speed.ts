@@ -7,7 +7,7 @@ import { fileError, projectPath } from "../base/files.ts";
 import type { Dataset } from "../corpus/datasets.ts";
 import { sentencesAsConll } from "../corpus/write.ts";
 import { RECIPES } from "../training/recipes.ts";
-import { engineArguments } from "../runs/engine/engine.ts";
+import { argumentsOf, fastestEngine } from "../runs/engine/engine.ts";
 import { childPermissions } from "../runs/engine/permissions.ts";
 import type { EpochSpeed } from "./epoch.ts";
 import { type Shares, sharesOf } from "./profile.ts";
@@ -54,7 +54,7 @@ export async function profileOurs(dataset: Dataset): Promise<Shares> {
   const folder = await Deno.makeTempDir(), name = "epoch.cpuprofile";
   try {
     const profiler = ["--cpu-prof", `--cpu-prof-dir=${folder}`, `--cpu-prof-name=${name}`];
-    await timeOurs(dataset, [...await engineArguments(), ...profiler]);
+    await timeOurs(dataset, [...argumentsOf(await fastestEngine()), ...profiler]);
     return sharesOf(JSON.parse(await Deno.readTextFile(join(folder, name))));
   } finally {
     await Deno.remove(folder, { recursive: true });
@@ -94,7 +94,7 @@ export async function timeRound(
   announce: (step: string) => void,
   timeChromium?: () => Promise<BrowserSpeed>,
 ): Promise<Round> {
-  const engine = await engineArguments();
+  const engine = argumentsOf(await fastestEngine());
   announce("one job on V8's defaults");
   const plain = await timeOurs(dataset, []);
   if (timeChromium) announce("one job in Chromium");

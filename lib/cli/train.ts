@@ -1,15 +1,10 @@
 /** `deno task train`: one model from the user's corpora. */
 import { InvalidArgumentError, Option } from "commander";
-import { existsSync } from "node:fs";
 import { resourceUsage } from "node:process";
-import { isFolder } from "../corpus/folder.ts";
 import { parseSubtypes } from "../corpus/subtypes.ts";
 import { type MethodName, METHODS } from "../methods/mod.ts";
-import { engineArguments } from "../runs/engine/engine.ts";
-import { childPermissions } from "../runs/engine/permissions.ts";
 import { SPARE_WORDS } from "../training/pretrained.ts";
 import { type RecipeName, RECIPES } from "../training/recipes.ts";
-import { parseCorpusSpec } from "../training/sources.ts";
 import { trainOnCorpora, type TrainOptions } from "../training/train_on_corpora.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
@@ -41,36 +36,11 @@ interface Options extends
   out: string;
 }
 
-/** Set in a process that `relaunch` started: the id of the one that waits for it. */
-const LAUNCHER = "PARTIAL_NER_LAUNCHER";
-
-/**
- * The process that this one must not outlive: its launcher, or else `deno task`, which sets the
- * variable. Killing either only leaves us with another parent.
- */
-const parent = Deno.env.get(LAUNCHER) ?? (Deno.env.has("PARTIAL_NER_TASK") ? Deno.ppid : undefined);
+/** `deno task` sets the variable. Killing it only leaves us with another parent. */
+const parent = Deno.env.has("PARTIAL_NER_TASK") ? Deno.ppid : undefined;
 
 function endIfOrphaned(): void {
-  if (parent !== undefined && +parent !== Deno.ppid) Deno.exit(1);
-}
-
-/** Trying V8's options out takes a few seconds, which smaller corpora would not win back. */
-const RELAUNCH_BYTES = 200_000;
-
-/** Hands a long run to a process with V8's faster options, if any work here, and exits with it. */
-async function relaunch(specs: readonly string[]): Promise<void> {
-  // Neither the installed package nor the process started here may start another.
-  if (Deno.permissions.querySync({ name: "run" }).state !== "granted") return;
-  const paths = specs.map((spec) => parseCorpusSpec(spec).path).filter((p) => existsSync(p));
-  const sizeOf = (path: string) => isFolder(path) ? RELAUNCH_BYTES : Deno.statSync(path).size;
-  const bytes = paths.reduce((sum, path) => sum + sizeOf(path), 0);
-  const engine = bytes < RELAUNCH_BYTES || Deno.env.has(LAUNCHER) ? [] : await engineArguments();
-  if (engine.length === 0) return;
-  const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", ...childPermissions("train"), ...engine, import.meta.url, ...Deno.args],
-    env: { [LAUNCHER]: `${Deno.pid}`, INIT_CWD: Deno.cwd() },
-  }).spawn();
-  Deno.exit((await child.status).code);
+  if (parent !== undefined && parent !== Deno.ppid) Deno.exit(1);
 }
 
 function share(text: string): number {
@@ -81,7 +51,6 @@ function share(text: string): number {
 async function train(options: Options): Promise<void> {
   // For while it waits. Training never yields to a timer, so each step looks too.
   Deno.unrefTimer(setInterval(endIfOrphaned, 250));
-  await relaunch(options.corpus);
   const say = options.json ? console.error : console.log;
   const { rename, ...reading } = readOptionsOf(options);
   using progress = showProgress();

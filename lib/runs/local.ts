@@ -7,7 +7,7 @@ import { UserError } from "../base/errors.ts";
 import { attempt, DiskFull, projectPath } from "../base/files.ts";
 import { host } from "../base/host.ts";
 import { waitForLock } from "../base/lock.ts";
-import { engineArguments } from "./engine/engine.ts";
+import { argumentsOf, fastestEngine, PLAIN } from "./engine/engine.ts";
 import type { Job, JobEvent, Places } from "./job.ts";
 import { currentCommit, lockPath, recordState } from "./records.ts";
 import type { Ending, Order, Report } from "./worker.ts";
@@ -64,7 +64,9 @@ async function runInProcess(
   observer: Observer,
   signal: AbortSignal,
 ): Promise<Outcome | "held"> {
-  const args = ["run", "--quiet", ...workerPermissions(places), ...await engineArguments(), WORKER];
+  // ESPA has no use for our kernels, and its solver is WebAssembly that needs V8's checks.
+  const engine = argumentsOf(job.kind === "espa" ? PLAIN : await fastestEngine());
+  const args = ["run", "--quiet", ...workerPermissions(places), ...engine, WORKER];
   const order: Order = { job, places, commit: await currentCommit() };
   signal.throwIfAborted();
   const child = spawn(Deno.execPath(), args, {

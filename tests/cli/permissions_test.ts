@@ -100,10 +100,9 @@ testWithPermissions("bench may start its processes, and save", async (folder) =>
   assert.ok(machine.cpu && rounds[0].alone.trained > 0);
 });
 
-testWithPermissions("in a terminal, a long train draws its bar to the end", async (folder) => {
-  // Blank lines make the file large enough for a second process, and cost no training.
+testWithPermissions("in a terminal, train draws its bar to the end", async (folder) => {
   const corpus = sentencesAsConll(toyDataset({ train: 60, devel: 0, test: 0 }).train);
-  await writeFiles(folder, { "a.tsv": corpus + "\n".repeat(200_000), model: "to be replaced" });
+  await writeFiles(folder, { "a.tsv": corpus, model: "to be replaced" });
   const line =
     '"$DENO" task --config "$CONFIG" train --corpus a.tsv --epochs 1 --vectors none --out model';
   const env = { DENO: Deno.execPath(), CONFIG: projectPath("deno.json"), NO_COLOR: "" };

@@ -32,9 +32,11 @@ export async function finish(child: Deno.ChildProcess, input = ""): Promise<Outc
   return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
 }
 
-/** What a task gives `deno run`. */
+/** The permissions that a task gives `deno run`. */
 export function flagsOf(name: keyof typeof config.tasks): string[] {
-  return config.tasks[name].split(" ").filter((word) => word.startsWith("-"));
+  return config.tasks[name].replace(/\$\(.*?\)/, "").split(" ").filter((word) =>
+    word.startsWith("-")
+  );
 }
 
 /** `command` is as typed after `deno task`, with no space inside an argument. */

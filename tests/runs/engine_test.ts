@@ -1,24 +1,85 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { chooseEngine } from "../../lib/runs/engine/engine.ts";
+import { pathToFileURL } from "node:url";
+import { projectPath } from "../../lib/base/files.ts";
+import { kernels } from "../../lib/ops/fused/kernels.ts";
+import { argumentsOf, chooseEngine, PLAIN } from "../../lib/runs/engine/engine.ts";
+import { finish, printed, start } from "../cli/support.ts";
 import { testWithPermissions } from "../support.ts";
 
-testWithPermissions("the fastest V8 options for this processor change no result", async () => {
-  const wanted = Deno.build.arch === "x86_64" ? /revectorize/ : /no-wasm-bounds-checks/;
-  assert.match((await chooseEngine()).join(), wanted);
+const url = (...parts: string[]) => pathToFileURL(projectPath("lib", ...parts)).href;
+const GUARD = url("runs", "engine", "unchecked.ts");
+
+async function moduleWith(folder: string, name: string, code: string): Promise<string> {
+  await Deno.writeTextFile(join(folder, name), code);
+  return pathToFileURL(join(folder, name)).href;
+}
+
+const run = (folder: string, ...args: string[]) =>
+  printed(finish(start(folder, Deno.execPath(), ["run", "--quiet", "-A", ...args])));
+
+/** A module that changes the lowest bit of one number that this kernel's first operand holds. */
+const meddlerWith = (kernel: string) => `
+const { instantiate } = WebAssembly;
+WebAssembly.instantiate = async (bytes) => {
+  const { exports } = (await instantiate(bytes)).instance;
+  const ${kernel} = (...operands) => {
+    const result = exports.${kernel}(...operands);
+    const at = operands.find((operand, i) => operand > 999 && (i > 4 || !/^cells/.test("${kernel}")));
+    new Int32Array(exports.memory.buffer, at, 1)[0] ^= 1;
+    return result;
+  };
+  return { instance: { exports: { ...exports, ${kernel} } } };
+};`;
+
+testWithPermissions("options that V8 lacks are passed over for the next", async () => {
+  const harmless = { options: ["--stack-trace-limit=20"] };
+  assert.equal(await chooseEngine([{ options: ["--no-such-option"] }, harmless]), harmless);
+});
+
+testWithPermissions("so are those that change a bit of any kernel's result", async (folder) => {
+  const names = Object.keys(kernels).filter((name) => !/^memory$|^heapBase$|WideTiles$/.test(name));
+  const candidates = await Promise.all(names.map(async (name) => (
+    { options: [], preload: await moduleWith(folder, `${name}.js`, meddlerWith(name)) }
+  )));
+  // A meddler that merely crashed would be passed over too.
+  await run(folder, ...argumentsOf(candidates[0]), url("runs", "engine", "digest.ts"));
+  assert.equal(await chooseEngine(candidates), PLAIN);
 });
 
 testWithPermissions(
-  "options that V8 lacks, or that change a result, are passed over",
+  "whichever options are chosen, training gives the same bits",
   async (folder) => {
-    const meddler = join(folder, "meddler.js");
-    await Deno.writeTextFile(
-      meddler,
-      "const { sqrt } = Math; Math.sqrt = (x) => sqrt(x) * 1.000001;",
-    );
-    assert.deepEqual(
-      await chooseEngine([["--v8-flags=--no-such-flag"], [`--preload=${meddler}`]]),
-      [],
-    );
+    const script = projectPath("tests", "runs", "training_digest.ts");
+    const engines = [PLAIN, await chooseEngine(), { options: [], preload: `${GUARD}#wide` }];
+    const digests = await Promise.all(engines.map((e) => run(folder, ...argumentsOf(e), script)));
+    assert.match(digests[0], /^[0-9a-f]{64}\n$/);
+    assert.deepEqual(digests, digests.map(() => digests[0]));
   },
 );
+
+testWithPermissions("without bounds checks, only our kernels may run", async (folder) => {
+  const code = `
+    const { kernels } = await import("${url("ops", "fused", "kernels.ts")}");
+    const empty = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0), module = new WebAssembly.Module(empty);
+    const ways = [
+      () => WebAssembly.instantiate(empty),
+      () => WebAssembly.instantiate(module),
+      () => WebAssembly.instantiateStreaming(new Response(empty)),
+      async () => new WebAssembly.Instance(module),
+    ];
+    for (const way of ways) console.log(await Promise.try(way).catch((error) => error.message));
+    console.log(kernels.hasWideTiles());`;
+  const script = await moduleWith(folder, "foreign.js", code);
+  for (const [ending, wide] of [["", 0], ["#wide", 1]]) {
+    const said = await run(folder, `--preload=${GUARD}${ending}`, script);
+    assert.match(said, new RegExp(`^(.*PARTIAL_NER_PLAIN_V8=1.*\\n){4}${wide}\\n$`));
+  }
+});
+
+Deno.test("a shell may split the arguments, wherever the checkout is", () => {
+  const preload = pathToFileURL("/my work/[draft]*?/guard.ts").href;
+  const [argument] = argumentsOf({ options: [], preload });
+  assert.doesNotMatch(argument, /[ *?[]/);
+  assert.equal(decodeURIComponent(argument), `--preload=${decodeURIComponent(preload)}`);
+});

@@ -28,6 +28,9 @@ import {
 
 /** The scheme as the kernels take it: L, P, each pair's source, and each label's first pair. */
 function putScheme({ names, pairs }: Labels): [number, number, number, number] {
+  if (!pairs.every(({ from, to }) => from in names && to in names)) {
+    throw new RangeError(`Expected pairs of label numbers below ${names.length}`);
+  }
   const firstPair = new Int32Array(names.length + 1);
   for (const { to } of pairs) firstPair[to + 1]++;
   for (const label of names.keys()) firstPair[label + 1] += firstPair[label];

@@ -38,7 +38,10 @@ export function update(slots: Slots, settings: Update): Float32Array {
   const n = slots.weights.length;
   const [w, g, m, v, average] =
     (["weights", "gradient", "momentum", "variance", "average"] as const)
-      .map((name) => putFloats(slots[name]));
+      .map((name) => {
+        if (slots[name].length !== n) throw new RangeError(`Expected ${n} numbers of ${name}`);
+        return putFloats(slots[name]);
+      });
   if (rule === "adam") {
     const root = Math.sqrt(1 - BETA2 ** step), stride = rate * root / (1 - BETA1 ** step);
     kernels.adam(w, g, m, v, n, shrink, BETA1, BETA2, stride, EPSILON * root);

@@ -1,47 +1,69 @@
 /**
- * V8 options for the processes that train. They nearly double the speed and change no bit of any
- * result, but a program cannot set them for itself, and V8 does not promise to keep them.
+ * V8 options for the processes that train and tag. They nearly double the speed and change no bit
+ * of any result, but a program cannot set them for itself, and V8 does not promise to keep them.
  */
-import { pathToFileURL } from "node:url";
-import { projectPath } from "../../base/files.ts";
 
-/** As a URL, since a path that starts with a drive letter can be taken for one. */
-const here = (file: string) => pathToFileURL(projectPath("lib", "runs", "engine", file)).href;
+/** How to start a process. With no options, it runs on V8's defaults. */
+export interface Engine {
+  readonly options: readonly string[];
+  /** The URL of a module to load before any other. */
+  readonly preload?: string;
+}
 
-/**
- * Deno has V8 test the address of every load and store of a kernel. The ops check their shapes
- * first, as native libraries do, and the tests run the same kernels with V8's checks on.
- */
-const UNCHECKED = "--v8-flags=--no-liftoff,--no-wasm-bounds-checks";
+export const PLAIN: Engine = { options: [] };
 
-/** Fastest first. The first fuses pairs of 128-bit operations into AVX2's, on x86-64 only. */
-const CANDIDATES = [
-  [`${UNCHECKED},--experimental-wasm-revectorize`, `--preload=${here("wide_tiles.ts")}`],
-  [UNCHECKED],
+/** Deno has V8 test the address of every load and store of a kernel, unless it gets these. */
+const UNCHECKED = ["--no-liftoff", "--no-wasm-bounds-checks"];
+const GUARD = import.meta.resolve("./unchecked.ts");
+
+/** Fuses pairs of 128-bit operations into AVX2's. Later versions of V8 have the second name. */
+const FUSING = Deno.build.arch === "x86_64"
+  ? ["--experimental-wasm-revectorize", "--wasm-revectorize"]
+  : [];
+
+/** Fastest first. */
+const CANDIDATES: Engine[] = [
+  ...FUSING.map((option) => ({ options: [...UNCHECKED, option], preload: `${GUARD}#wide` })),
+  { options: UNCHECKED, preload: GUARD },
 ];
 
-/** A hash of a short training run, or undefined if Deno refuses these arguments. */
-async function digestWith(engine: string[]): Promise<string | undefined> {
-  const args = ["run", "--quiet", ...engine, here("digest.ts")];
-  const { success, stdout } = await new Deno.Command(Deno.execPath(), { args }).output();
+const escaped = (character: string) => `%${character.charCodeAt(0).toString(16)}`;
+
+/** For `deno run`. None holds a space or a wildcard, so a shell may split them. */
+export function argumentsOf({ options, preload }: Engine): string[] {
+  return [
+    ...options.length > 0 ? [`--v8-flags=${options.join()}`] : [],
+    ...preload ? [`--preload=${preload.replace(/[*?[]/g, escaped)}`] : [],
+  ];
+}
+
+/** A hash of what the kernels compute, or undefined if Deno refuses these options. */
+async function digestWith(engine: Engine): Promise<string | undefined> {
+  const script = import.meta.resolve("./digest.ts");
+  const args = ["run", "--quiet", "--no-config", "--no-npm", ...argumentsOf(engine), script];
+  const { success, stdout } = await new Deno.Command(Deno.execPath(), { args, stdin: "null" })
+    .output();
   return success ? new TextDecoder().decode(stdout) : undefined;
 }
 
 /** The first candidate that gives exactly the results of V8's defaults, or else those defaults. */
-export async function chooseEngine(candidates: string[][] = CANDIDATES): Promise<string[]> {
-  const expected = digestWith([]);
+export async function chooseEngine(candidates: Engine[] = CANDIDATES): Promise<Engine> {
+  const expected = digestWith(PLAIN);
   for (const engine of candidates) {
     const [digest, reference] = await Promise.all([digestWith(engine), expected]);
     if (digest !== undefined && digest === reference) return engine;
   }
-  return [];
+  return PLAIN;
 }
 
-let chosen: Promise<string[]> | undefined;
+let chosen: Promise<Engine> | undefined;
 
-/** Arguments for `deno run`, tried out once a process. PARTIAL_NER_PLAIN_V8=1 gives none. */
-export function engineArguments(): Promise<string[]> {
+/** Tried out once a process. PARTIAL_NER_PLAIN_V8=1 keeps to V8's defaults. */
+export function fastestEngine(): Promise<Engine> {
   return Deno.env.get("PARTIAL_NER_PLAIN_V8") === "1"
-    ? Promise.resolve([])
+    ? Promise.resolve(PLAIN)
     : chosen ??= chooseEngine();
 }
+
+// The `tag` and `train` tasks put what this prints on their own command lines.
+if (import.meta.main) console.log(argumentsOf(await fastestEngine()).join(" "));

@@ -7,5 +7,6 @@ import config from "../../../deno.json" with { type: "json" };
 export function childPermissions(task: "train" | "tag" | "bench"): string[] {
   // Deno cannot be asked about -A itself, but none of these tasks may load native code without it.
   if (Deno.permissions.querySync({ name: "ffi" }).state === "granted") return ["-A"];
-  return config.tasks[task].split(" ").filter((word) => word[0] === "-" && word !== "--allow-run");
+  return config.tasks[task].replace(/\$\(.*?\)/, "").split(" ")
+    .filter((word) => word[0] === "-" && word !== "--allow-run");
 }

@@ -1,6 +1,6 @@
 // The SIMD kernels, in AssemblyScript. `deno task kernels` compiles them to ../compiled.ts.
 // A `usize` is a byte address, matrices are row-major float32, and strides count elements.
-export { addRows, copyColumns, gatherRows, multiplyPacked, pack, scatterRows, useWideTiles } from "./matrix";
+export { addRows, copyColumns, gatherRows, hasWideTiles, multiplyPacked, pack, scatterRows, useWideTiles } from "./matrix";
 export { cellsBackward, cellsForward } from "./lstm";
 export { dropout } from "./dropout";
 export { crfLoss, logPartition, viterbi } from "./crf";

@@ -122,6 +122,10 @@ export function useWideTiles(wide: bool): void {
   wideTiles = wide;
 }
 
+export function hasWideTiles(): bool {
+  return wideTiles;
+}
+
 @inline
 function stripTimesPanels(
   height: usize,
