@@ -12,6 +12,9 @@ export function launchedAs(program: string): void {
 export function defineCommand(name: string, description: string): Command {
   return new Command(`${launcher} ${name}`).description(description).configureOutput({
     outputError: (message, write) => write(`${message.trim().replaceAll("\n", " ")}\n`),
+    // Our help has no colours, and on Windows asking about them takes the `osRelease` permission.
+    getOutHasColors: () => false,
+    getErrHasColors: () => false,
   });
 }
 

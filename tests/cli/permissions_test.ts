@@ -83,6 +83,18 @@ testWithPermissions("every task gives its help", async (folder) => {
   for (const name of TASKS) assert.match(await printed(task(folder, `${name} --help`)), /^Usage: /);
 });
 
+testWithPermissions("help needs no more permission in a Windows terminal", async (folder) => {
+  // There, Deno finds the depth of colour from the system's release.
+  const terminal = `import { release } from "node:os";
+    for (const stream of [process.stdout, process.stderr]) {
+      Object.defineProperties(stream, { isTTY: { value: true }, hasColors: { value: release } });
+    }`;
+  await writeFiles(folder, { "terminal.js": terminal });
+  const preload = `--preload=${pathToFileURL(join(folder, "terminal.js"))}`;
+  const args = ["run", ...flagsOf("inspect"), preload, projectPath("lib", "cli", "inspect.ts")];
+  assert.match(await deno(folder, [...args, "--help"], { NO_COLOR: "" }), /^Usage: /);
+});
+
 testWithPermissions("tables and site write anywhere", async (folder) => {
   const records = projectPath("outputs", "reference", "records");
   for (const name of readdirSync(records).filter((name) => /5-split.*quick/.test(name))) {
