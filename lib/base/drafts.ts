@@ -1,5 +1,6 @@
 /** Replacing a file whole, by way of a draft beside it. */
 import { basename, dirname, join } from "node:path";
+import pRetry from "p-retry";
 import { waitForLock } from "./lock.ts";
 
 /** A hidden file beside `path`, for some purpose of ours. */
@@ -10,6 +11,18 @@ export function hiddenBeside(path: string, purpose: string): string {
 /** Where `path` is while it is being written. */
 export function draftOf(path: string): string {
   return hiddenBeside(path, "unsaved");
+}
+
+/**
+ * Windows refuses a rename while a virus scanner or an indexer has either file open, with the same
+ * error as for a lasting refusal. So there it is tried for ten seconds.
+ */
+export function renameWhenFree(from: string, to: string): Promise<void> {
+  return pRetry(() => Deno.rename(from, to), {
+    retries: Deno.build.os === "windows" ? 9 : 0,
+    minTimeout: 20,
+    shouldRetry: ({ error }) => error.name !== "NotFound",
+  });
 }
 
 /** A file has one draft, which writers take in turn, so what a kill leaves goes with the next write. */
@@ -29,5 +42,5 @@ export async function replaceFile(path: string, bytes: Uint8Array): Promise<void
   for (let done = 0; done < bytes.length;) done += await lock.file.write(bytes.subarray(done));
   await lock.file.sync();
   await inherit(0);
-  await Deno.rename(draft, target);
+  await renameWhenFree(draft, target);
 }

@@ -1,6 +1,7 @@
 /** Where a command's result goes: standard output, or a file that appears whole or not at all. */
 import { Option } from "commander";
 import { statSync } from "node:fs";
+import { renameWhenFree } from "../base/drafts.ts";
 import { UserError } from "../base/errors.ts";
 import { draftOf, fileError } from "../base/files.ts";
 import { waitForLock } from "../base/lock.ts";
@@ -77,7 +78,7 @@ async function writeFile(path: string, pieces: Pieces): Promise<void> {
     await lock.file.truncate().catch(refuse);
     await writeAll(lock.file, path, pieces);
     await inherit(0);
-    await lock.file.sync().then(() => Deno.rename(draft, target)).catch(refuse);
+    await lock.file.sync().then(() => renameWhenFree(draft, target)).catch(refuse);
   } finally {
     removeEventListener("unload", discard);
   }

@@ -2,6 +2,7 @@
  * The cache's files. A shard holds some sentences' rows: four bytes giving the length of a JSON
  * header, that header, and then [tokens × width] in float16.
  */
+import { replaceFile } from "../base/drafts.ts";
 
 const FORMAT = "partial-ner/features", VERSION = 1;
 
@@ -9,20 +10,19 @@ const FORMAT = "partial-ner/features", VERSION = 1;
 export type Entry = readonly [key: string, tokens: number];
 
 /** Whole or not at all. */
-export function writeShard(path: string, entries: readonly Entry[], rows: Float32Array): void {
+export function writeShard(
+  path: string,
+  entries: readonly Entry[],
+  rows: Float32Array,
+): Promise<void> {
   const header = new TextEncoder().encode(
     JSON.stringify({ format: FORMAT, version: VERSION, entries }),
   );
-  const bytes = new Uint8Array(4 + header.length + 2 * rows.length), draft = `${path}.unsaved`;
+  const bytes = new Uint8Array(4 + header.length + 2 * rows.length);
   new DataView(bytes.buffer).setUint32(0, header.length, true);
   bytes.set(header, 4);
   bytes.set(new Uint8Array(new Float16Array(rows).buffer), 4 + header.length);
-  Deno.writeFileSync(draft, bytes);
-  {
-    using file = Deno.openSync(draft, { write: true });
-    file.syncSync();
-  }
-  Deno.renameSync(draft, path);
+  return replaceFile(path, bytes);
 }
 
 function readAt(path: string, offset: number, length: number): Uint8Array<ArrayBuffer> {

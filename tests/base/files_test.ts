@@ -72,3 +72,21 @@ testWithPermissions("a file system without locks can still be written", async (f
   }
   assert.deepEqual(readdirSync(folder), ["file"]);
 });
+
+testWithPermissions("on Windows alone, a write waits for a scanner to let go", async (folder) => {
+  const { build, rename } = Deno, path = join(folder, "file");
+  let refusals = 0;
+  const scanned: typeof rename = (from, to) =>
+    refusals++ < 2
+      ? Promise.reject(new Deno.errors.PermissionDenied("Access is denied. (os error 5)"))
+      : rename(from, to);
+  try {
+    Object.assign(Deno, { build: { ...build, os: "linux" }, rename: scanned });
+    await assert.rejects(writeAtomically(path, "x"), { message: /file: Access is denied\.$/ });
+    Object.assign(Deno, { build: { ...build, os: "windows" } });
+    await writeAtomically(path, "whole");
+  } finally {
+    Object.assign(Deno, { build, rename });
+  }
+  assert.deepEqual([refusals, await Deno.readTextFile(path)], [3, "whole"]);
+});

@@ -39,9 +39,9 @@ Deno.test("a token's row is the mean of its own pieces' rows, across windows too
 
 testWithPermissions(
   "a shard gives each sentence's rows, or nothing if it is cut short",
-  (folder) => {
+  async (folder) => {
     const path = join(folder, "shard");
-    writeShard(path, [["a", 1], ["b", 2]], Float32Array.of(1, 2, 3, 4, 5, 0.5));
+    await writeShard(path, [["a", 1], ["b", 2]], Float32Array.of(1, 2, 3, 4, 5, 0.5));
     const read = placesIn(path, 2).map(([key, place]) => [key, ...readRows(place)]);
     assert.deepEqual(read, [["a", 1, 2], ["b", 3, 4, 5, 0.5]]);
     for (let { size } = Deno.statSync(path); size-- > 0;) {

@@ -1,6 +1,7 @@
 /** A student's copy of the project: some lessons, all that runs them, and no solution. */
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { basename, join, relative, resolve, sep } from "node:path";
+import { renameWhenFree } from "../../base/drafts.ts";
 import { UserError } from "../../base/errors.ts";
 import { attempt, hiddenBeside, projectPath } from "../../base/files.ts";
 import {
@@ -140,10 +141,10 @@ export async function writeHandout(lessons: readonly string[], out: string): Pro
       await Deno.writeTextFile(page, withoutDeadLinks(await Deno.readTextFile(page), isThere));
     }
     await attempt("write", out, async () => {
-      if (!existsSync(target)) return await Deno.rename(draft, target);
+      if (!existsSync(target)) return await renameWhenFree(draft, target);
       // An empty folder may be where the user's shell stands, so it is filled and not replaced.
       for (const name of readdirSync(draft)) {
-        await Deno.rename(join(draft, name), join(target, name));
+        await renameWhenFree(join(draft, name), join(target, name));
       }
     });
     return warnings;

@@ -39,7 +39,7 @@ async function carryOut(order: Order): Promise<Answer> {
   let done = 0, told = start;
   for (const shard of shards) {
     if (Deno.ppid !== launcher) Deno.exit(1);
-    writeShard(shard.path, shard.entries, await encodeSentences(model, shard.sentences));
+    await writeShard(shard.path, shard.entries, await encodeSentences(model, shard.sentences));
     done += tokensIn([shard]);
     if (!order.tell || done === all || performance.now() - told < 30_000) continue;
     told = performance.now();
