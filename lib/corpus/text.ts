@@ -44,6 +44,8 @@ export function encodingError(bytes: Uint8Array, source: string, firstLine = 1):
   const line = firstLine + [...linesOf(before)].length - 1;
   const remedy = text.startsWith("PK\x03\x04")
     ? "unpack a zip file, and save a workbook as CSV in UTF-8"
+    : bytes[0] === 0xff && bytes[1] === 0xfe
+    ? "it is UTF-16, which PowerShell's > writes: save it as UTF-8, or write it with --out"
     : "save the file as UTF-8";
   return lineError(source, line, `this is not UTF-8 text; ${remedy}`);
 }

@@ -168,4 +168,6 @@ testWithPermissions("a file is read as UTF-8 or refused", async (folder) => {
   assert.deepEqual(await readConll(path), { sentences: EXPECTED, scheme: "iob2" });
   await Deno.writeFile(path, Uint8Array.from("a O\r\nnaïve O", (c) => c.charCodeAt(0)));
   await assert.rejects(readConll(path), { name: "UserError", message: /line 2: .*not UTF-8/ });
+  await Deno.writeFile(path, Uint8Array.of(0xff, 0xfe, 97, 0));
+  await assert.rejects(readConll(path), { message: /line 1: .*it is UTF-16.*--out/ });
 });
