@@ -2,6 +2,8 @@
 interface Process {
   cpuUsage(): { user: number; system: number };
   memoryUsage(): { rss: number };
+  resourceUsage(): { maxRSS: number };
+  platform: string;
 }
 
 /** The processor time so far and the resident memory, or zeros where a runtime does not tell. */
@@ -12,4 +14,17 @@ export function usage(): { cpuSeconds: number; megabytes: number } {
     cpuSeconds: (user + system) / 1e6,
     megabytes: (process?.memoryUsage?.().rss ?? 0) / 1e6,
   };
+}
+
+/**
+ * A `maxRSS` of this runtime's, by default this process's own, in megabytes. It should be in KiB,
+ * but Deno up to 2.9.6 gives bytes on macOS (denoland/deno 36783), which its size gives away.
+ */
+export function peakMegabytes(
+  maxRSS?: number,
+  process: Omit<Process, "cpuUsage"> = (globalThis as unknown as { process: Process }).process,
+): number {
+  const own = process.resourceUsage().maxRSS;
+  const inBytes = process.platform === "darwin" && own > process.memoryUsage().rss / 2;
+  return (maxRSS ?? own) * (inBytes ? 1 : 1024) / 1e6;
 }
