@@ -1,13 +1,27 @@
 /** Slurm's commands. None needs accounting, which not every cluster keeps. */
 import { UserError } from "../../base/errors.ts";
 
+/** They would hide jobs from us, hold sbatch until an array ends, or keep errors out of its logs. */
+const UNHEEDED = /^(SQUEUE_.*|SBATCH_(WAIT|ERROR))$/;
+
+function environment(): Record<string, string> {
+  const { SLURM_CLUSTERS, SBATCH_CLUSTERS, ...others } = Deno.env.toObject();
+  const env = Object.fromEntries(Object.entries(others).filter(([name]) => !UNHEEDED.test(name)));
+  // Only sbatch reads the second, and squeue must look where the arrays went.
+  const cluster = SLURM_CLUSTERS || SBATCH_CLUSTERS;
+  if (!cluster) return env;
+  if (cluster === "all" || cluster.includes(",")) {
+    const name = SLURM_CLUSTERS ? "SLURM_CLUSTERS" : "SBATCH_CLUSTERS";
+    throw new UserError(`Cannot use Slurm with ${name}=${cluster}: name one cluster`);
+  }
+  return { ...env, SLURM_CLUSTERS: cluster };
+}
+
 async function slurm(program: string, args: string[]): Promise<string> {
-  // These variables would hide some of the user's jobs from us.
-  const env = Object.entries(Deno.env.toObject()).filter(([name]) => !name.startsWith("SQUEUE_"));
+  const env = environment();
   let result;
   try {
-    result = await new Deno.Command(program, { args, env: Object.fromEntries(env), clearEnv: true })
-      .output();
+    result = await new Deno.Command(program, { args, env, clearEnv: true }).output();
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
     throw new UserError(`Cannot use Slurm: ${program} is not on the PATH`);

@@ -44,6 +44,9 @@ export function countStates(unfinished: readonly Unfinished[], total: number): s
   return [`${total - unfinished.length} done`, ...counts].join(", ");
 }
 
+/** From 25.05, Slurm starts its lines in a log with the time. */
+const FROM_SLURM = /^(slurmstepd|\[\d{4}-[^\]]+\] error: )/;
+
 /** A line for the job and, if it has started, its log's name and last line. */
 export function describeUnfinished(run: Unfinished): string {
   const { job, entry, log } = run, state = stateOf(run);
@@ -51,6 +54,6 @@ export function describeUnfinished(run: Unfinished): string {
   if (!log || state === "pending") return head;
   const lines = Deno.readTextFileSync(log).trim().split("\n");
   // Slurm's word on a time limit or a cancellation says more than ours, which may follow it.
-  const last = lines.slice(-2).find((line) => line.startsWith("slurmstepd")) ?? lines.at(-1);
+  const last = lines.slice(-2).find((line) => FROM_SLURM.test(line)) ?? lines.at(-1);
   return `${head}\n  ${log}${last && `: ${last}`}`;
 }
