@@ -1,6 +1,17 @@
 const granted = (["read", "write", "env", "run", "net", "sys", "ffi"] as const)
   .every((name) => Deno.permissions.querySync({ name }).state === "granted");
 
+/** Makes a symbolic link, or gives false where Windows withholds the privilege (error 1314). */
+export function tryToLink(target: string, link: string): boolean {
+  try {
+    Deno.symlinkSync(target, link, { type: "file" });
+    return true;
+  } catch (error) {
+    if (/os error 1314/.test(`${error}`)) return false;
+    throw error;
+  }
+}
+
 /** A test that a bare `deno test` shows as ignored. It gets a scratch folder, removed after it. */
 export function testWithPermissions(
   name: string,
@@ -8,7 +19,8 @@ export function testWithPermissions(
   { ignore = false } = {},
 ): void {
   Deno.test(name, { ignore: ignore || !granted }, async (context) => {
-    const folder = await Deno.makeTempDir({ prefix: "partial-ner " });
+    // As a child process names it: macOS's temporary folder is behind a link.
+    const folder = await Deno.realPath(await Deno.makeTempDir({ prefix: "partial-ner " }));
     try {
       await body(folder, context);
     } finally {

@@ -20,14 +20,14 @@ const which = Deno.permissions.querySync({ name: "env" }).state === "granted"
   : undefined;
 const find = (program: string): string | undefined => which?.sync(program, { nothrow: true });
 
-/** A test that is ignored where one of `programs` is missing, except in CI, where it then fails. */
+/** A test that is ignored where one of `programs` is missing, except in CI on Linux. */
 export function testWithPrograms(
   name: string,
   programs: string[],
   body: Parameters<typeof testWithPermissions>[1],
 ): void {
   const missing = programs.filter((program) => !find(program));
-  const required = !!which && Deno.env.get("CI") === "true";
+  const required = !!which && Deno.env.get("CI") === "true" && Deno.build.os === "linux";
   testWithPermissions(name, async (folder, context) => {
     assert.deepEqual(missing, [], `Not on the PATH: ${missing}`);
     await body(folder, context);

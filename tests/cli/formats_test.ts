@@ -1,9 +1,9 @@
 /** The reading flags on every command, and outputs that go back into the tools they came from. */
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { testWithPermissions } from "../support.ts";
+import { testWithPermissions, tryToLink } from "../support.ts";
 import { assertRefused, finish, printed, startTask, task, writeFiles } from "./support.ts";
 
 const TITLE = "😀 Zab1 in human monocytes", ABSTRACT = "It binds. So does Zab2 kinase.";
@@ -97,8 +97,8 @@ testWithPermissions("the output's name gives its format, and spares the inputs",
   );
   await printed(task(folder, "convert - --out o.html", "Ana B-PER"));
   assert.match(readFileSync(join(folder, "o.html"), "utf8"), /^<!doctype html>/);
-  symlinkSync(join(folder, "m"), join(folder, "link"));
-  await assertRefused(task(folder, "tag a.jsonl --model m --out link"), /one of the inputs/);
+  const alias = tryToLink(join(folder, "m"), join(folder, "link")) ? "link" : "./m";
+  await assertRefused(task(folder, `tag a.jsonl --model m --out ${alias}`), /one of the inputs/);
   await assertRefused(task(folder, "tag a.jsonl --out o.csv"), /--format/);
   await assertRefused(task(folder, "tag a.jsonl --format brat"), /--out FOLDER/);
 });

@@ -61,8 +61,9 @@ async function snapshot(repository: string): Promise<void> {
 async function trainAndTag(project: string): Promise<void> {
   const corpus = sentencesAsConll(toyDataset({ train: 100, devel: 0, test: 0 }).train);
   await writeFiles(project, { "toy.tsv": corpus, "script.ts": SCRIPT });
+  const program = Deno.build.os === "windows" ? "partial-ner.cmd" : "partial-ner";
   const command = (line: string, input?: string) =>
-    run(project, [join(project, "node_modules", ".bin", "partial-ner"), ...line.split(" ")], input);
+    run(project, [join(project, "node_modules", ".bin", program), ...line.split(" ")], input);
 
   await command("train --corpus toy.tsv=protein --epochs 5 --spare-words 0 --out own.safetensors");
   const tagged = await command("tag --model own.safetensors toy.tsv");

@@ -9,7 +9,7 @@ import { tag } from "../../lib/tagger/tagging.ts";
 import { decodeCheckpoint } from "../../lib/training/checkpoint.ts";
 import { checkpointsBeside } from "../../lib/training/destination.ts";
 import { trainOnCorpora, type TrainOptions } from "../../lib/training/train_on_corpora.ts";
-import { testWithPermissions } from "../support.ts";
+import { testWithPermissions, tryToLink } from "../support.ts";
 import { TINY } from "./support.ts";
 
 const toy = toyDataset({ train: 450, devel: 1, test: 100 });
@@ -137,13 +137,16 @@ testWithPermissions("the model knows pretrained words that training never met", 
 testWithPermissions("a model that could not be written is refused first", async (folder) => {
   const corpus = join(folder, "corpus.tsv"), link = join(folder, "link");
   Deno.writeTextFileSync(corpus, "Tat\tB-X\n");
-  Deno.symlinkSync(corpus, link);
-  for (const out of [folder, `${folder}/new/`, corpus, link, join(corpus, "model"), ""]) {
+  const links = tryToLink(corpus, link) ? [link] : [];
+  for (const out of [folder, `${folder}/new/`, corpus, ...links, join(corpus, "model"), ""]) {
     const onStart = () => assert.fail(`Training began for ${out}`);
     await assert.rejects(trainOnCorpora({ ...BRIEF, corpora: [corpus], out, onStart }), {
       name: "UserError",
       message: /^Cannot write/,
     });
   }
-  assert.deepEqual(readdirSync(folder).sort(), ["corpus.tsv", "link"]);
+  assert.deepEqual(readdirSync(folder).sort().map((name) => join(folder, name)), [
+    corpus,
+    ...links,
+  ]);
 });
