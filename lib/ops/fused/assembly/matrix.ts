@@ -50,69 +50,112 @@ function addEight(c: usize, low: v128, high: v128): void {
   v128.store(c, first), v128.store(c, second, 16);
 }
 
-/** The last panel may reach past its row. It adds zeros there, which changes nothing. */
+/** The last row of a tile. If it is one too many, what it adds goes to `SPARE_ROW`. */
 @inline
-function addToRow(wide: bool, c: usize, p: v128, q: v128, r: v128, s: v128): void {
-  addEight(c, p, q);
-  if (wide) addEight(c + 32, r, s);
+function lastRowOf(height: usize, rows: usize, c: usize, rowBytes: usize): usize {
+  return select<usize>(c + (height - 1) * rowBytes, SPARE_ROW, rows == height);
+}
+
+@inline
+function swapNeighbours(x: v128): v128 {
+  return v128.shuffle<f32>(x, x, 1, 0, 3, 2);
+}
+
+/** The even lanes of one vector and the odd lanes of the other. */
+@inline
+function weave(even: v128, odd: v128): v128 {
+  return v128.shuffle<f32>(even, odd, 0, 5, 2, 7);
+}
+
+/** Lane 0 of the first vector, lane 1 of the second, and so on. */
+@inline
+function diagonal(a: v128, b: v128, c: v128, d: v128): v128 {
+  return v128.shuffle<f32>(weave(a, b), weave(c, d), 0, 1, 6, 7);
 }
 
 /**
- * The strip times one panel, or two if `wide`. That and `height` are constants, so each call
- * compiles to a loop of its own. V8 fuses vectors only where no branch parts their stores, so a
- * row too many goes to `SPARE_ROW`.
+ * The strip times one panel. `height` is a constant, so each call compiles to a loop of its own.
+ * The last panel may reach past its row. It adds zeros there, which changes nothing.
+ *
+ * V8 may test the address of every load, so one load serves four rows of A, or the last two, in
+ * turning order: lane l of sum k belongs to row k xor l. The lanes are sorted out at the end.
  */
 @inline
-function tile(
-  height: usize,
-  wide: bool,
-  rows: usize,
-  c: usize,
-  rowBytes: usize,
-  b: usize,
-  panelBytes: usize,
-): void {
-  const zero = f32x4.splat(0);
+function narrowTile(height: usize, rows: usize, c: usize, rowBytes: usize, b: usize, panelBytes: usize): void {
+  const zero = f32x4.splat(0), lastRow = lastRowOf(height, rows, c, rowBytes), end = b + panelBytes;
+  let p0 = zero, p1 = zero, p2 = zero, p3 = zero, p4 = zero, p5 = zero;
+  let q0 = zero, q1 = zero, q2 = zero, q3 = zero, q4 = zero, q5 = zero;
+  let strip = STRIP;
+  do {
+    const p = v128.load(b), q = v128.load(b, 16);
+    if (height > 2) {
+      let x = v128.load(strip);
+      p0 = madd(x, p, p0), q0 = madd(x, q, q0), x = swapNeighbours(x);
+      p1 = madd(x, p, p1), q1 = madd(x, q, q1), x = v128.shuffle<f32>(x, x, 3, 2, 1, 0);
+      p2 = madd(x, p, p2), q2 = madd(x, q, q2), x = swapNeighbours(x);
+      p3 = madd(x, p, p3), q3 = madd(x, q, q3);
+    }
+    if (height != 4) {
+      let x = height == 6 ? v128.load64_splat(strip, 16) : v128.load64_splat(strip);
+      p4 = madd(x, p, p4), q4 = madd(x, q, q4), x = swapNeighbours(x);
+      p5 = madd(x, p, p5), q5 = madd(x, q, q5);
+    }
+    strip += 24, b += 32;
+  } while (b < end);
+  if (height > 2) {
+    addEight(c, diagonal(p0, p1, p2, p3), diagonal(q0, q1, q2, q3));
+    addEight(c + rowBytes, diagonal(p1, p0, p3, p2), diagonal(q1, q0, q3, q2));
+    addEight(c + 2 * rowBytes, diagonal(p2, p3, p0, p1), diagonal(q2, q3, q0, q1));
+    addEight(height == 4 ? lastRow : c + 3 * rowBytes, diagonal(p3, p2, p1, p0), diagonal(q3, q2, q1, q0));
+  }
+  if (height != 4) {
+    addEight(c + (height - 2) * rowBytes, weave(p4, p5), weave(q4, q5));
+    addEight(lastRow, weave(p5, p4), weave(q5, q4));
+  }
+}
+
+@inline
+function addSixteen(c: usize, p: v128, q: v128, r: v128, s: v128): void {
+  addEight(c, p, q);
+  addEight(c + 32, r, s);
+}
+
+/** The strip times two panels. V8 fuses vectors only where no branch parts their stores. */
+@inline
+function wideTile(height: usize, rows: usize, c: usize, rowBytes: usize, b: usize, panelBytes: usize): void {
+  const zero = f32x4.splat(0), lastRow = lastRowOf(height, rows, c, rowBytes), end = b + panelBytes;
   let p0 = zero, p1 = zero, p2 = zero, p3 = zero, p4 = zero, p5 = zero;
   let q0 = zero, q1 = zero, q2 = zero, q3 = zero, q4 = zero, q5 = zero;
   let r0 = zero, r1 = zero, r2 = zero, r3 = zero, r4 = zero, r5 = zero;
   let s0 = zero, s1 = zero, s2 = zero, s3 = zero, s4 = zero, s5 = zero;
-  const lastRow = select<usize>(c + (height - 1) * rowBytes, SPARE_ROW, rows == height);
-  const end = b + panelBytes;
   let strip = STRIP;
   do {
     const p = v128.load(b), q = v128.load(b, 16), next = b + panelBytes;
-    const r = wide ? v128.load(next) : zero, s = wide ? v128.load(next, 16) : zero;
+    const r = v128.load(next), s = v128.load(next, 16);
     let x = v128.load32_splat(strip, 0);
-    p0 = madd(x, p, p0), q0 = madd(x, q, q0);
-    if (wide) r0 = madd(x, r, r0), s0 = madd(x, s, s0);
+    p0 = madd(x, p, p0), q0 = madd(x, q, q0), r0 = madd(x, r, r0), s0 = madd(x, s, s0);
     x = v128.load32_splat(strip, 4);
-    p1 = madd(x, p, p1), q1 = madd(x, q, q1);
-    if (wide) r1 = madd(x, r, r1), s1 = madd(x, s, s1);
+    p1 = madd(x, p, p1), q1 = madd(x, q, q1), r1 = madd(x, r, r1), s1 = madd(x, s, s1);
     if (height > 2) {
       x = v128.load32_splat(strip, 8);
-      p2 = madd(x, p, p2), q2 = madd(x, q, q2);
-      if (wide) r2 = madd(x, r, r2), s2 = madd(x, s, s2);
+      p2 = madd(x, p, p2), q2 = madd(x, q, q2), r2 = madd(x, r, r2), s2 = madd(x, s, s2);
       x = v128.load32_splat(strip, 12);
-      p3 = madd(x, p, p3), q3 = madd(x, q, q3);
-      if (wide) r3 = madd(x, r, r3), s3 = madd(x, s, s3);
+      p3 = madd(x, p, p3), q3 = madd(x, q, q3), r3 = madd(x, r, r3), s3 = madd(x, s, s3);
     }
     if (height > 4) {
       x = v128.load32_splat(strip, 16);
-      p4 = madd(x, p, p4), q4 = madd(x, q, q4);
-      if (wide) r4 = madd(x, r, r4), s4 = madd(x, s, s4);
+      p4 = madd(x, p, p4), q4 = madd(x, q, q4), r4 = madd(x, r, r4), s4 = madd(x, s, s4);
       x = v128.load32_splat(strip, 20);
-      p5 = madd(x, p, p5), q5 = madd(x, q, q5);
-      if (wide) r5 = madd(x, r, r5), s5 = madd(x, s, s5);
+      p5 = madd(x, p, p5), q5 = madd(x, q, q5), r5 = madd(x, r, r5), s5 = madd(x, s, s5);
     }
     strip += 24, b += 32;
   } while (b < end);
-  addToRow(wide, c, p0, q0, r0, s0);
-  addToRow(wide, height == 2 ? lastRow : c + rowBytes, p1, q1, r1, s1);
-  if (height > 2) addToRow(wide, c + 2 * rowBytes, p2, q2, r2, s2);
-  if (height > 2) addToRow(wide, height == 4 ? lastRow : c + 3 * rowBytes, p3, q3, r3, s3);
-  if (height > 4) addToRow(wide, c + 4 * rowBytes, p4, q4, r4, s4);
-  if (height > 4) addToRow(wide, lastRow, p5, q5, r5, s5);
+  addSixteen(c, p0, q0, r0, s0);
+  addSixteen(height == 2 ? lastRow : c + rowBytes, p1, q1, r1, s1);
+  if (height > 2) addSixteen(c + 2 * rowBytes, p2, q2, r2, s2);
+  if (height > 2) addSixteen(height == 4 ? lastRow : c + 3 * rowBytes, p3, q3, r3, s3);
+  if (height > 4) addSixteen(c + 4 * rowBytes, p4, q4, r4, s4);
+  if (height > 4) addSixteen(lastRow, p5, q5, r5, s5);
 }
 
 let wideTiles = false;
@@ -138,10 +181,24 @@ function stripTimesPanels(
   const rowBytes = columns * 4, panelBytes = depth * 32, end = c + rowBytes;
   if (wideTiles) {
     for (; c + 32 < end; c += 64, b += 2 * panelBytes) {
-      tile(height, true, rows, c, rowBytes, b, panelBytes);
+      wideTile(height, rows, c, rowBytes, b, panelBytes);
     }
   }
-  for (; c < end; c += 32, b += panelBytes) tile(height, false, rows, c, rowBytes, b, panelBytes);
+  for (; c < end; c += 32, b += panelBytes) narrowTile(height, rows, c, rowBytes, b, panelBytes);
+}
+
+// A function a height. Inlined side by side, the three would be folded back into one loop that
+// tests the height at every turn.
+function sixRows(rows: usize, c: usize, b: usize, columns: usize, depth: usize): void {
+  stripTimesPanels(6, rows, c, b, columns, depth);
+}
+
+function fourRows(rows: usize, c: usize, b: usize, columns: usize, depth: usize): void {
+  stripTimesPanels(4, rows, c, b, columns, depth);
+}
+
+function twoRows(rows: usize, c: usize, b: usize, columns: usize, depth: usize): void {
+  stripTimesPanels(2, rows, c, b, columns, depth);
 }
 
 /** Copies `rows` ≤ 6 rows of A into the strip. */
@@ -192,9 +249,9 @@ export function multiplyPacked(
     const count = min<usize>(6, rows - i);
     if (start) copyColumns(c, columns, start, 0, count, columns);
     fillStrip(a, count, depth, rowStride, columnStride);
-    if (count > 4) stripTimesPanels(6, count, c, panels, columns, depth);
-    else if (count > 2) stripTimesPanels(4, count, c, panels, columns, depth);
-    else stripTimesPanels(2, count, c, panels, columns, depth);
+    if (count > 4) sixRows(count, c, panels, columns, depth);
+    else if (count > 2) fourRows(count, c, panels, columns, depth);
+    else twoRows(count, c, panels, columns, depth);
   }
 }
 
