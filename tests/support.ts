@@ -1,3 +1,5 @@
+import { host } from "../lib/base/host.ts";
+
 const granted = (["read", "write", "env", "run", "net", "sys", "ffi"] as const)
   .every((name) => Deno.permissions.querySync({ name }).state === "granted");
 
@@ -27,4 +29,14 @@ export function testWithPermissions(
       await Deno.remove(folder, { recursive: true });
     }
   });
+}
+
+/**
+ * Changes what the library takes for environment variables, until disposed of. The real ones are
+ * shared with the test files that run beside this one.
+ */
+export function withSettings(settings: Record<string, string | undefined>): Disposable {
+  const { setting } = host;
+  host.setting = (name) => name in settings ? settings[name] : setting(name);
+  return { [Symbol.dispose]: () => void (host.setting = setting) };
 }

@@ -9,7 +9,7 @@ import { writeAtomically } from "../../lib/base/files.ts";
 import { sha256 } from "../../lib/base/hash.ts";
 import { datasetHashes, findDataset, loadDataset } from "../../lib/corpus/datasets.ts";
 import { fetchCorpusFile, type FetchOptions, NoNetwork } from "../../lib/corpus/fetch.ts";
-import { testWithPermissions } from "../support.ts";
+import { testWithPermissions, withSettings } from "../support.ts";
 
 const PATH = "JNLPBA/train.tsv";
 const TEXT = "Zab1\tB-protein\nbinds\tO\n";
@@ -77,13 +77,10 @@ function testFetching(name: string, pinned: string, body: (world: World) => Prom
       backOffSeconds: 0.005,
       progress: new Writable({ write: (chunk, _, done) => (log.push(`${chunk}`), done()) }),
     };
-    const saved = ["PARTIAL_NER_OFFLINE", "PARTIAL_NER_MIRROR"]
-      .map((name) => [name, Deno.env.get(name)] as const);
-    for (const [name] of saved) Deno.env.delete(name);
+    using _ = withSettings({ PARTIAL_NER_OFFLINE: undefined, PARTIAL_NER_MIRROR: undefined });
     try {
       await body({ options, folder, origin, requests, log });
     } finally {
-      for (const [name, value] of saved) value ? Deno.env.set(name, value) : Deno.env.delete(name);
       server.closeAllConnections();
       await once(server.close(), "close");
     }
@@ -115,7 +112,7 @@ testFetching("sources are tried in order, and corrupt ones are named", "pinned",
 });
 
 testFetching("PARTIAL_NER_MIRROR may be a URL", "pinned", async ({ options, origin, requests }) => {
-  Deno.env.set("PARTIAL_NER_MIRROR", `${origin}/mirror/`);
+  using _ = withSettings({ PARTIAL_NER_MIRROR: `${origin}/mirror/` });
   assert.deepEqual(await fetchCorpusFile(PATH, { ...options, mirror: undefined }), BYTES);
   assert.deepEqual(requests, ["mirror"]);
 });
@@ -196,7 +193,7 @@ testFetching("offline, the pinned URL is left alone", "pinned", async ({ options
     /downloading is off/,
   );
   assert.equal(await findDataset("jnlpba", options), undefined);
-  Deno.env.set("PARTIAL_NER_OFFLINE", "1");
+  using _ = withSettings({ PARTIAL_NER_OFFLINE: "1" });
   await assert.rejects(fetchCorpusFile(PATH, options), /^NoNetwork: .*downloading is off/);
   assert.deepEqual(requests, []);
 });

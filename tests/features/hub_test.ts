@@ -8,7 +8,7 @@ import { sentencesAsConll } from "../../lib/corpus/write.ts";
 import { openEncoder } from "../../lib/features/store.ts";
 import { assertRefused, finish, printed, startTask, writeFiles } from "../cli/support.ts";
 import reference from "../fixtures/features.json" with { type: "json" };
-import { testWithPermissions } from "../support.ts";
+import { testWithPermissions, withSettings } from "../support.ts";
 
 const NAME = "Xenova/all-MiniLM-L6-v2", COMMIT = "751bff37182d3f1213fa05d7196b954e230abad9";
 
@@ -32,23 +32,19 @@ testWithPermissions(
     await t.step(
       "gives the rows that Python's transformers does, and one for a token that vanishes",
       async () => {
-        Deno.env.set("PARTIAL_NER_ENCODERS", cache);
-        try {
-          const features = await openEncoder(`${NAME}@${COMMIT}`), { width } = features.id;
-          const vanishing = [["a", "\u200b", "b"], ["a", "[UNK]", "b"]];
-          await features.prepare([...reference.map(({ tokens }) => tokens), ...vanishing]);
-          for (const { tokens, rows } of reference) {
-            const ours = features.rows([tokens]);
-            assert.equal(ours.length, tokens.length * width);
-            assert(ours.subarray(-width).some((x) => x !== 0));
-            rows.forEach((row, t) =>
-              row.forEach((x, d) => assert(Math.abs(ours[t * width + d] - x) < 2e-3, tokens[t]))
-            );
-          }
-          assert.deepEqual(features.rows([vanishing[0]]), features.rows([vanishing[1]]));
-        } finally {
-          Deno.env.delete("PARTIAL_NER_ENCODERS");
+        using _ = withSettings(env);
+        const features = await openEncoder(`${NAME}@${COMMIT}`), { width } = features.id;
+        const vanishing = [["a", "\u200b", "b"], ["a", "[UNK]", "b"]];
+        await features.prepare([...reference.map(({ tokens }) => tokens), ...vanishing]);
+        for (const { tokens, rows } of reference) {
+          const ours = features.rows([tokens]);
+          assert.equal(ours.length, tokens.length * width);
+          assert(ours.subarray(-width).some((x) => x !== 0));
+          rows.forEach((row, t) =>
+            row.forEach((x, d) => assert(Math.abs(ours[t * width + d] - x) < 2e-3, tokens[t]))
+          );
         }
+        assert.deepEqual(features.rows([vanishing[0]]), features.rows([vanishing[1]]));
       },
     );
 
