@@ -13,6 +13,6 @@ await runCommand(
     .action(async () => {
       rmSync(FOLDER, { recursive: true, force: true });
       await writeScripts(FOLDER);
-      writeDeclarations(FOLDER);
+      await writeDeclarations(FOLDER);
     }),
 );

@@ -1,8 +1,8 @@
 /** plotly.js in jsdom. Loading takes seconds, so `figureSvg` imports this on first use. */
-import { type Canvas, createCanvas } from "@napi-rs/canvas";
 import { createRequire } from "node:module";
 import { JSDOM } from "jsdom";
 import { seededRandom } from "../base/random.ts";
+import { Canvas } from "./canvas.ts";
 import { boundingBox, type SvgNode } from "./svg_boxes.ts";
 
 const { window } = new JSDOM("<body></body>", {
@@ -25,14 +25,19 @@ interface CanvasElement {
   height: number;
   painted?: Canvas;
 }
+function toRgb(colour: string): string {
+  const { style } = window.document.createElement("div");
+  style.color = colour;
+  return style.color;
+}
 const painted = (element: CanvasElement) =>
-  element.painted ??= createCanvas(element.width, element.height);
+  element.painted ??= new Canvas(element.width, element.height, toRgb);
 Object.assign(window.HTMLCanvasElement.prototype, {
   getContext(this: CanvasElement) {
-    return painted(this).getContext("2d");
+    return painted(this);
   },
   toDataURL(this: CanvasElement) {
-    return painted(this).toDataURL("image/png");
+    return painted(this).toDataURL();
   },
 });
 

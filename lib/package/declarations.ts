@@ -2,8 +2,8 @@
 import { cpSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import ts from "typescript";
 import { projectPath } from "../base/files.ts";
+import { compile } from "./tools.ts";
 
 /** `tf` is exported, and recipes and reports take their types from zod's schemas. */
 const MENTIONED = ["@tensorflow/tfjs", "zod"];
@@ -26,22 +26,8 @@ function copyDeclarations(name: string, source: string, modules: string): void {
   }
 }
 
-export function writeDeclarations(folder: string): void {
+export async function writeDeclarations(folder: string): Promise<void> {
   const outDir = join(folder, "types"), modules = join(outDir, "node_modules");
   for (const name of MENTIONED) copyDeclarations(name, cachedFolder(name), modules);
-  // `deno check` has checked the source. Here `Deno` and the other packages are unknown, which
-  // matters only if an exported type depends on them.
-  ts.createProgram([projectPath("lib", "mod.ts")], {
-    outDir,
-    rootDir: projectPath("lib"),
-    declaration: true,
-    emitDeclarationOnly: true,
-    allowImportingTsExtensions: true,
-    strict: true,
-    types: [],
-    target: ts.ScriptTarget.ESNext,
-    module: ts.ModuleKind.ESNext,
-    moduleResolution: ts.ModuleResolutionKind.Bundler,
-    paths: { "*": [join(modules, "*")] },
-  }).emit();
+  await compile("declare", projectPath("lib", "mod.ts"), outDir);
 }

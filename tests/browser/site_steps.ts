@@ -2,6 +2,7 @@
 /** What readers need of a page: on a phone, by keyboard, in the dark and on paper. */
 import assert from "node:assert/strict";
 import type { AxeResults } from "axe-core";
+import { decode } from "fast-png";
 import type { Page } from "playwright-core";
 
 export async function assertAccessible(page: Page): Promise<void> {
@@ -96,11 +97,8 @@ export const READER_STEPS: Record<string, (page: Page) => Promise<void>> = {
 
   async "figures follow the theme, and axe finds nothing serious in either"(page) {
     const cornerOfFigure = async () => {
-      const { createCanvas, loadImage } = await import("@napi-rs/canvas");
-      const image = await loadImage(await page.locator(".sheet").first().screenshot());
-      const canvas = createCanvas(9, 9).getContext("2d");
-      canvas.drawImage(image, 0, 0);
-      return canvas.getImageData(3, 3, 1, 1).data[0];
+      const { width, channels, data } = decode(await page.locator(".sheet").first().screenshot());
+      return data[channels * (3 * width + 3)];
     };
     for (const isDark of [false, true]) {
       assert.equal(await cornerOfFigure() < 50, isDark);

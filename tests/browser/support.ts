@@ -68,8 +68,8 @@ export async function openFirefox(
   stack: AsyncDisposableStack,
   preferences: Record<string, boolean> = {},
 ): Promise<Page> {
-  // An older Playwright, since the newer opens no page without a command that Firefox 153 lacks.
-  const { firefox } = await import("playwright-core-firefox");
+  // Playwright stays at 1.59, since 1.66 opens no page without a command that Firefox 153 lacks.
+  const { firefox } = await import("playwright-core");
   const browser = await firefox.launch({
     channel: "moz-firefox",
     executablePath: find("firefox-esr"),
@@ -78,7 +78,7 @@ export async function openFirefox(
   stack.defer(() => browser.close());
   const page = await browser.newPage();
   page.setDefaultTimeout(120_000);
-  return page as unknown as Page;
+  return page;
 }
 
 /** The place among all cells, from 1, of the first that shows a figure with a slider. */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { decode } from "fast-png";
 import type { ScatterData } from "plotly.js-dist-min";
 import { barChart, heatmap, histogram, lineChart } from "../../lib/display/charts.ts";
 import { methodColour, seriesColours, typeColour } from "../../lib/display/colours.ts";
@@ -142,3 +143,20 @@ testWithPermissions(
     assert.equal(document.querySelector(".gtitle").textContent, title);
   },
 );
+
+testWithPermissions("a heatmap's picture has each cell's colour, and none in a gap", async () => {
+  const [red, blue, clear] = [[255, 0, 0, 255], [0, 0, 255, 255], [0, 0, 0, 0]];
+  const colorscale: [number, string][] = [[0, "red"], [1, "blue"]];
+  const hidden = { visible: false };
+  // Plotly paints rectangles, or with "fast" a pixel a cell.
+  for (const zsmooth of [false, "fast"] as const) {
+    const svg = await figureSvg(figure({
+      data: [{ type: "heatmap", z: [[0, null], [1, 0]], colorscale, zsmooth, connectgaps: false }],
+      layout: { xaxis: hidden, yaxis: hidden },
+    }));
+    const { width, height, data } = decode(Uint8Array.fromBase64(svg.match(/base64,([^"]+)/)![1]));
+    const corners = [0, width - 1, width * (height - 1), width * height - 1];
+    const colours = corners.map((pixel) => [...data.subarray(4 * pixel, 4 * pixel + 4)]);
+    assert.deepEqual(colours, [blue, red, red, clear]);
+  }
+});

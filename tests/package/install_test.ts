@@ -79,13 +79,13 @@ async function useFromNode(project: string): Promise<void> {
     JSON.parse(await run(project, ["node", "script.mjs"])),
     [true, true, "UserError: Cannot read absent: no such file", "NF-kappa B"],
   );
-  const { default: ts } = await import("typescript"); // It reads the environment on loading.
-  const program = ts.createProgram([join(project, "mistakes.mts")], {
-    module: ts.ModuleKind.NodeNext,
-    strict: true,
-    skipLibCheck: true,
-  });
-  assert.deepEqual(ts.getPreEmitDiagnostics(program).map(({ code }) => code), [2345, 2339, 2339]);
+  const config = `--config=${projectPath("lib", "package", "compiler", "deno.json")}`;
+  const tsc = ["run", "-RE", "--quiet", "--frozen", config, "typescript/tsc"];
+  const options = ["--noEmit", "--module", "nodenext", "--strict", "--skipLibCheck"];
+  const { stdout, stderr } = await finish(
+    start(project, Deno.execPath(), [...tsc, ...options, "mistakes.mts"]),
+  );
+  assert.deepEqual(stdout.match(/(?<=error TS)\d+/g), ["2345", "2339", "2339"], stdout + stderr);
 }
 
 testWithPermissions("an install in an empty folder trains and tags", async (folder, context) => {

@@ -24,8 +24,7 @@ const REPLACED: Readonly<Record<string, string>> = {
 };
 
 /** Node's modules, and megabytes that no lesson calls: pictures, terminals, danfojs's plots and Excel. */
-const ABSENT =
-  /^(node:.*|jsdom|@napi-rs\/canvas|cli-progress|node-fetch|plotly\.js-dist-min|xlsx)$/;
+const ABSENT = /^(node:.*|jsdom|fast-png|cli-progress|node-fetch|plotly\.js-dist-min|xlsx)$/;
 
 /** The parts of those that a browser can have. */
 const STAND_INS: Readonly<Record<string, string>> = {
