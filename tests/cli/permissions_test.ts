@@ -19,7 +19,8 @@ import {
   writeFiles,
 } from "./support.ts";
 
-const TASKS = Object.keys(config.tasks).filter((name) => name !== "test");
+// kernels_test.ts asks `kernels`, which first downloads its compiler.
+const TASKS = Object.keys(config.tasks).filter((name) => !/^(test|test-slow|kernels)$/.test(name));
 const GOLD = "Tat\tB-protein\nbinds\tO\n\n";
 const linuxOnly = { ignore: Deno.build.os !== "linux" };
 

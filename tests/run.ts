@@ -1,0 +1,31 @@
+/**
+ * `deno task test` and `deno task test-slow`, which between them run every test once. A path on the
+ * command line takes the place of either's selection, and other arguments go to `deno test`.
+ */
+import { existsSync } from "node:fs";
+
+/** These need a browser, a cluster, a notebook's kernel, many whole runs or a large download. */
+const SLOW = [
+  "tests/browser",
+  "tests/cli/kernels_test.ts",
+  "tests/cli/reproduce_test.ts",
+  "tests/course/execute_test.ts",
+  "tests/course/kernel_test.ts",
+  "tests/course/notebooks_test.ts",
+  "tests/course/relay_test.ts",
+  "tests/course/save_test.ts",
+  "tests/features/hub_test.ts",
+  "tests/package/install_test.ts",
+  "tests/runs/resume_test.ts",
+  "tests/runs/slurm_test.ts",
+];
+
+const [suite, ...args] = Deno.args;
+const hasPath = args.some((arg, i) => args[i - 1] !== "--filter" && existsSync(arg));
+const selection = hasPath ? [] : suite === "slow" ? SLOW : [`--ignore=${SLOW}`];
+// Files run as threads of one process, so no test may change its folder or its environment.
+// Types are left to a bare `deno test`.
+const { code } = await new Deno.Command(Deno.execPath(), {
+  args: ["test", "-A", "--parallel", "--no-check", ...selection, ...args],
+}).spawn().status;
+Deno.exit(code);
