@@ -4,7 +4,7 @@ import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
 import { countTokens } from "../corpus/sentence.ts";
 import { splitByType } from "../corpus/splits.ts";
 import { multiplierOf, productWork, zeroMatrix } from "../ops/fused/matrix.ts";
-import { beginOp } from "../ops/fused/memory.ts";
+import { beginOp } from "../ops/fused/tensors.ts";
 import { buildExamples } from "../methods/examples.ts";
 import { METHODS } from "../methods/mod.ts";
 import { createTagger } from "../tagger/tagger.ts";

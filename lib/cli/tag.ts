@@ -1,15 +1,14 @@
 /** `deno task tag`: finds the entities of a file, a folder or a stream. */
 import { Option } from "commander";
 import { UserError } from "../base/errors.ts";
-import { projectPath } from "../base/files.ts";
+import { projectPath, readBytes } from "../base/files.ts";
 import { isStandardInput, STANDARD_INPUT } from "../corpus/input.ts";
 import { Notes, renamer } from "../corpus/options.ts";
-import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
+import type { Sentence, TypeSet } from "../corpus/sentence.ts";
 import { openSource } from "../corpus/source.ts";
 import { fineTypes, type Level } from "../corpus/subtypes.ts";
 import { conllCells } from "../corpus/write.ts";
 import { readThrough, surveyGold, tagPassages } from "../tagger/stream.ts";
-import { asCorpus, atLevel } from "../tagger/views.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { outOption } from "./output.ts";
 import {
@@ -21,6 +20,8 @@ import {
   writePassages,
 } from "./output_formats.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
+import type { FinderSettings } from "./tag_finder.ts";
+import { threadsOption } from "./threads_option.ts";
 import { levelOption, typeList } from "./type_list.ts";
 
 interface Options extends ReadingFlags {
@@ -32,6 +33,7 @@ interface Options extends ReadingFlags {
   lines?: true;
   keepGold?: true;
   annotated?: TypeSet;
+  threads: number;
   out?: string;
 }
 
@@ -72,54 +74,48 @@ async function tag(path: string, options: Options): Promise<void> {
 
   // Reading takes a small part of tagging's time, so a file's faults are found before any output.
   const marked = keepGold ? await surveyGold(source, repair, notes) : [];
+  let tokens = 0;
   if (source.rereadable) {
-    await readThrough(source, (rows, file) => format === "conll" && conllCells(rows, file), notes);
+    await readThrough(source, (rows, file) => {
+      tokens += rows.tokens.length;
+      if (format === "conll") conllCells(rows, file);
+    }, notes);
   }
   const destination = { format, out, offsets };
-  checkDestination(destination, source, [
-    options.model ?? projectPath("data", "jnlpba.safetensors"),
-  ]);
+  const model = options.model ?? projectPath("data", "jnlpba.safetensors");
+  checkDestination(destination, source, [model]);
   if (source.rereadable) notes.tellAll();
 
-  // tfjs takes a second to load, which help and refusals are spared.
-  let tagger = await (await import("../tagger/model_file.ts")).loadModel(options.model, {
-    encoder: options.encoder,
-  });
-  if (options.as !== undefined) tagger = asCorpus(tagger, options.as);
-  if (options.level) tagger = atLevel(tagger, options.level);
-  const { predict, predictWithConfidence } = await import("../tagger/predict.ts");
   const renamed = (types: TypeSet) => [...new Set(types.map(rename))];
-  const annotated = renamed(options.annotated ?? marked);
+  const settings: FinderSettings = {
+    as: options.as,
+    level: options.level,
+    renaming: reading.rename,
+    annotated: renamed(options.annotated ?? marked),
+    confidences: format === "jsonl" || format === "label-studio",
+  };
+  // tfjs takes a second to load, which help and refusals are spared. Threads load it meanwhile.
+  const { BATCHES_A_THREAD, TaggingThreads } = await import("./tag_threads.ts");
+  const bytes = await readBytes(model);
+  using threads = new TaggingThreads(options.threads - 1, bytes, settings);
+  threads.expect(tokens);
+  const { openModel } = await import("../tagger/model_file.ts");
+  const { tagger } = await openModel(bytes, model, { encoder: options.encoder });
+  // A pretrained encoder is nearly all of the work, and uses every core by itself.
+  if (tagger.features) threads[Symbol.dispose]();
+  const here = (await import("./tag_finder.ts")).finderOf(tagger, settings);
+  const find = (sentences: Sentence[]) => threads.find(sentences, here);
   if (keepGold) {
-    console.error(
-      describeCompletion(
-        renamed(marked),
-        fineTypes(tagger.subtypes ?? {}, annotated),
-        renamed(tagger.types),
-      ).join("\n"),
-    );
-  }
-  // The model knows its types by their old names.
-  const trusted = [
-    ...new Set([...annotated, ...tagger.types.filter((type) => annotated.includes(rename(type)))]),
-  ];
-  const withTypes = (spans: readonly Span[]) =>
-    spans.map((span) => ({ ...span, type: rename(span.type) }));
-  function find(read: Sentence[]): Span[][] {
-    const sentences = read.map((sentence) => ({ ...sentence, spans: withTypes(sentence.spans) }));
-    const found = format !== "jsonl" && format !== "label-studio"
-      ? predict(tagger, sentences, trusted)
-      : predictWithConfidence(tagger, sentences, trusted).map((spans) =>
-        spans.map((span) => ({ ...span, confidence: +span.confidence.toPrecision(4) }))
-      );
-    return found.map(withTypes);
+    const annotated = fineTypes(tagger.subtypes ?? {}, settings.annotated);
+    console.error(describeCompletion(renamed(marked), annotated, renamed(tagger.types)).join("\n"));
   }
 
   async function* batches() {
     let started = false;
     try {
       const passages = source.passages(source.rereadable ? undefined : notes);
-      for await (const batch of tagPassages(passages, find, tagger.convention)) {
+      const width = 1 + 2 * BATCHES_A_THREAD * (options.threads - 1);
+      for await (const batch of tagPassages(passages, find, tagger.convention, width)) {
         notes.tellChoices();
         yield batch;
         started = true;
@@ -154,6 +150,8 @@ await runCommand(withReadingFlags(
       "the types that the file marks in full, or none (default: those found in it)",
       (text) => text === "none" ? [] : typeList(text),
     )
+    // One thread reads and writes for all, and can keep about this many busy.
+    .addOption(threadsOption(8))
     .addOption(outOption())
     .action(tag),
 ));

@@ -1,6 +1,6 @@
 /** `deno task train`: one model from the user's corpora. */
 import { InvalidArgumentError, Option } from "commander";
-import { resourceUsage } from "node:process";
+import { peakMegabytes } from "../base/usage.ts";
 import { parseSubtypes } from "../corpus/subtypes.ts";
 import { type MethodName, METHODS } from "../methods/mod.ts";
 import { SPARE_WORDS } from "../training/pretrained.ts";
@@ -8,6 +8,7 @@ import { type RecipeName, RECIPES } from "../training/recipes.ts";
 import { trainOnCorpora, type TrainOptions } from "../training/train_on_corpora.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
+import { threadsOption } from "./threads_option.ts";
 import { showProgress } from "./train_progress.ts";
 import { formatInit, formatScores, formatSupervision } from "./train_tables.ts";
 import { subtypesOption } from "./type_list.ts";
@@ -33,11 +34,13 @@ interface Options extends
   vectors?: string;
   encoder?: string;
   json?: boolean;
+  threads: number;
   out: string;
 }
 
-/** `deno task` sets the variable. Killing it only leaves us with another parent. */
-const parent = Deno.env.has("PARTIAL_NER_TASK") ? Deno.ppid : undefined;
+/** `deno task` sets the variable. Killing it only leaves us with another parent, but not on Windows. */
+const underTask = Deno.env.has("PARTIAL_NER_TASK") && Deno.build.os !== "windows";
+const parent = underTask ? Deno.ppid : undefined;
 
 function endIfOrphaned(): void {
   if (parent !== undefined && parent !== Deno.ppid) Deno.exit(1);
@@ -53,6 +56,9 @@ async function train(options: Options): Promise<void> {
   Deno.unrefTimer(setInterval(endIfOrphaned, 250));
   const say = options.json ? console.error : console.log;
   const { rename, ...reading } = readOptionsOf(options);
+  using _ = options.threads > 1
+    ? await (await import("../ops/fused/second_thread.ts")).startSecondThread()
+    : undefined;
   using progress = showProgress();
   const { provenance, history } = await trainOnCorpora({
     ...options,
@@ -75,8 +81,9 @@ async function train(options: Options): Promise<void> {
   });
   say(`${formatScores(provenance)}\nWrote ${options.out}`);
   if (options.json) {
-    const peakMegabytes = Math.round(resourceUsage().maxRSS * 1024 / 1e6);
-    console.log(JSON.stringify({ provenance, history, peakMegabytes }));
+    console.log(
+      JSON.stringify({ provenance, history, peakMegabytes: Math.round(peakMegabytes()) }),
+    );
   }
 }
 
@@ -120,6 +127,7 @@ await runCommand(withReadingFlags(
       SPARE_WORDS,
     )
     .option("--quantise", "store word vectors at four bits a number: about a sixth of the size")
+    .addOption(threadsOption(2))
     .option("--json", "print the provenance, every epoch's report and the peak memory as JSON")
     .requiredOption("--out <model>", "the model to write; the same command resumes a stopped run")
     .action(train),

@@ -138,7 +138,12 @@ async function loadHighs(): Promise<Highs> {
   return load();
 }
 
-let loading: Promise<Highs> | undefined;
+let loading: Promise<Highs> | undefined, elsewhere: typeof solveIlps | undefined;
+
+/** For a process in which HiGHS may not run. */
+export function solveIlpsBy(solver: typeof solveIlps): void {
+  elsewhere = solver;
+}
 
 /**
  * For each problem, the labelling with the highest total score among those that obey its
@@ -153,6 +158,7 @@ export async function solveIlps(problems: readonly Problem[]): Promise<number[][
     return { scores, constraints, labels, free, active: new Set() };
   });
   let components = searches.flatMap(activateBroken);
+  if (components.length > 0 && elsewhere) return elsewhere(problems);
   while (components.length > 0) {
     const highs = await (loading ??= loadHighs());
     // One linear relaxation settles most components at once. Only the rest need branching.

@@ -33,7 +33,16 @@ export async function readModel(
   path = SHIPPED_MODEL,
   options: ReadModelOptions = {},
 ): Promise<Model> {
-  const bytes = await readBytes(path), { encoder } = options, named = typeof encoder === "string";
+  return await openModel(await readBytes(path), path, options);
+}
+
+/** The same, of a file that has been read already. */
+export async function openModel(
+  bytes: Uint8Array,
+  path: string,
+  options: ReadModelOptions,
+): Promise<Model> {
+  const { encoder } = options, named = typeof encoder === "string";
   const given = named ? await openEncoder(encoder) : undefined;
   const model = decodeModel(bytes, {
     features: (id) => reopenEncoder(id, given),

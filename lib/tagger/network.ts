@@ -2,6 +2,7 @@
 import type { Random } from "../base/random.ts";
 import type { Features } from "../features/features.ts";
 import type { Labels } from "../lattice/labels.ts";
+import { fusedOps } from "../ops/fused/mod.ts";
 import type { Noise } from "../ops/noise.ts";
 import { tf } from "../ops/tf.ts";
 import type { Batch } from "./batch.ts";
@@ -36,6 +37,14 @@ export interface NetworkOptions extends Omit<EncoderParts, "variable"> {
   extraLayer?: ExtraLayer;
 }
 
+/** The CRF's weights, from an encoder's rows to log potentials. */
+type Head = (rows: tf.Tensor2D, guideline?: string) => tf.Tensor2D;
+
+const heads = new WeakMap<Network, Head>();
+
+/** Only for the paper's network on our kernels, and not for a caller's copy, which may differ. */
+export const headOf = (network: Network): Head | undefined => heads.get(network);
+
 export function createNetwork(options: NetworkOptions): Network {
   const { architecture, vocabulary, labels, ops, random, extraLayer } = options;
   const usual = options.features ? frozenEncoder(options.features) : biLstmEncoder;
@@ -65,18 +74,21 @@ export function createNetwork(options: NetworkOptions): Network {
     return ops.affine(W, sharing, tf.zeros([pairs.length]));
   }
 
-  return {
+  const head: Head = (rows, guideline) => {
+    const offset = offsets.get(guideline), weights = pairWeights();
+    return offset
+      ? ops.affine(rows, weights.add(offset[0]), b.add(offset[1]))
+      : ops.affine(rows, weights, b);
+  };
+  const network: Network = {
     variables,
     custom: createEncoder !== usual || extraLayer !== undefined,
     logPotentials: (batch, wordVectors, noise) =>
       tf.tidy(() => {
         const rows = encoder.encode(batch, wordVectors, noise) as tf.Tensor2D;
-        return byGuideline(batch, extraLayer?.apply(rows) ?? rows, (rows, guideline) => {
-          const offset = offsets.get(guideline), weights = pairWeights();
-          return offset
-            ? ops.affine(rows, weights.add(offset[0]), b.add(offset[1]))
-            : ops.affine(rows, weights, b);
-        });
+        return byGuideline(batch, extraLayer?.apply(rows) ?? rows, head);
       }),
   };
+  if (createEncoder === biLstmEncoder && !extraLayer && ops === fusedOps) heads.set(network, head);
+  return network;
 }

@@ -44,23 +44,47 @@ export async function surveyGold(source: Source, repair: boolean, notes: Notes):
   return [...types].sort();
 }
 
-/** Each piece's passages, with what `find` makes of their sentences. Text is cut by `convention`. */
+/** Maps up to `width` items at once. Each result, or error, comes out in its item's turn. */
+async function* mapAhead<T, U>(
+  items: AsyncIterator<T>,
+  map: (item: T) => Promise<U>,
+  width: number,
+): AsyncGenerator<U> {
+  const ahead: Promise<[U] | undefined>[] = [];
+  while (true) {
+    while (ahead.length < width) {
+      ahead.push(
+        items.next().then(async ({ done, value }) => done ? undefined : [await map(value)]),
+      );
+      ahead.at(-1)!.catch(() => {}); // It is thrown in its turn.
+    }
+    const result = await ahead.shift();
+    if (!result) return;
+    yield result[0];
+  }
+}
+
+/**
+ * Each piece's passages, with what `find` makes of their sentences, of which `width` pieces may be
+ * under way. Text is cut by `convention`.
+ */
 export async function* tagPassages(
-  pieces: AsyncIterable<Passage[]>,
-  find: (sentences: Sentence[]) => Span[][],
+  pieces: AsyncIterator<Passage[]>,
+  find: (sentences: Sentence[]) => Span[][] | Promise<Span[][]>,
   convention?: Convention,
+  width = 1,
 ): AsyncGenerator<MarkedPassage[]> {
   const recut = convention && recutter(convention);
-  for await (const piece of pieces) {
-    if (piece.length === 0) continue;
+  async function mark(piece: Passage[]): Promise<MarkedPassage[]> {
     const passages = recut ? piece.map((passage) => recutPassage(passage, recut)) : piece;
-    const found = find(
+    const found = await find(
       passages.flatMap(({ sentences }) => sentences)
         .map(({ tokens, tags }) => sentenceOf(tokens, tagsToSpans(tags))),
     );
     let next = 0;
-    yield passages.map((passage) => (
+    return passages.map((passage) => (
       { passage, spans: found.slice(next, next += passage.sentences.length) }
     ));
   }
+  for await (const marked of mapAhead(pieces, mark, width)) if (marked.length > 0) yield marked;
 }

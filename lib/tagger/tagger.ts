@@ -13,6 +13,7 @@ import { type Architecture, PAPER_ARCHITECTURE } from "./architecture.ts";
 import type { Batch } from "./batch.ts";
 import type { Guideline } from "./guidelines.ts";
 import { createNetwork, type Network, type NetworkOptions } from "./network.ts";
+import type { KnownWords } from "./shortcut.ts";
 import { UNKNOWN, type Vocabulary } from "./vocabulary.ts";
 
 /** An encoder, a CRF and labels. */
@@ -35,6 +36,8 @@ export interface Tagger {
   /** Set by `atLevel` and `asCorpus`, and never saved. */
   readonly level?: Level;
   readonly follows?: string;
+  /** Set by `remembering`. Without it, each call that tags starts afresh. */
+  readonly known?: KnownWords;
   /** Where only a part may learn: 1 for each such weight, and how many first numbers of a word. */
   readonly learns?: {
     readonly weights: ReadonlyMap<string, Uint8Array>;

@@ -12,10 +12,13 @@ import { tf } from "../ops/tf.ts";
 import { buildBatch, type Tokens } from "./batch.ts";
 import { spanProbabilities } from "./confidence.ts";
 import { batchEnds, TAGGING_BUDGET } from "./cost.ts";
+import { shortcutOf } from "./shortcut.ts";
 import { lookUpWords, type Tagger } from "./tagger.ts";
 
 /** A word is spelt and projected once a batch, so long batches are quicker. */
 const BATCH_TOKENS = 24_000;
+/** The shortcut keeps its words from batch to batch, so its batches can fit the cache. */
+const SHORTCUT_TOKENS = 4_000;
 /** Label pairs grow with the square of the types, so a tagger of many takes shorter batches. */
 const BATCH_POTENTIALS = 4e6;
 
@@ -26,16 +29,20 @@ function* decodeBatches<T>(
   allowed: Masks | undefined,
   read: (paths: Path[], logPotentials: tf.Tensor2D) => T[],
 ): Generator<T> {
-  const enough = Math.min(BATCH_TOKENS, BATCH_POTENTIALS / tagger.labels.pairs.length);
+  const shortcut = shortcutOf(tagger), most = shortcut ? SHORTCUT_TOKENS : BATCH_TOKENS;
+  const enough = Math.min(most, BATCH_POTENTIALS / tagger.labels.pairs.length);
+  const potentialsOf = shortcut ?? ((tokens: readonly Tokens[]) => {
+    const guidelines = tokens.map(() => tagger.follows);
+    const batch = { ...buildBatch(tokens, tagger.vocabulary), guidelines };
+    return tagger.network.logPotentials(batch, lookUpWords(tagger, batch));
+  });
   let first = 0;
   for (const end of batchEnds(tagger, sentences, TAGGING_BUDGET, enough)) {
     checkInterrupt();
-    const tokens = sentences.slice(first, end), guidelines = tokens.map(() => tagger.follows);
-    const batch = { ...buildBatch(tokens, tagger.vocabulary), guidelines };
+    const tokens = sentences.slice(first, end), lengths = tokens.map(({ length }) => length);
     let results: T[] = [];
     tf.tidy(() => {
-      const logPotentials = tagger.network.logPotentials(batch, lookUpWords(tagger, batch));
-      const lengths = batch.sentences.map(({ length }) => length);
+      const logPotentials = potentialsOf(tokens);
       const masks = allowed?.slice(first, end);
       results = read(
         tagger.ops.decode(logPotentials, tagger.labels, lengths, masks),

@@ -25,3 +25,8 @@ export function atLevel(tagger: Tagger, level: Level): Tagger {
   checkLevel(tagger.subtypes ?? {}, level);
   return { ...tagger, level };
 }
+
+/** Keeps what it has computed of each word from call to call. Its weights must not change again. */
+export function remembering(tagger: Tagger): Tagger {
+  return { ...tagger, known: new Map() };
+}

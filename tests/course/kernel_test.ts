@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { projectPath } from "../../lib/base/files.ts";
 import { startKernel } from "../../lib/course/kernel.ts";
 import { executeRequest, type Message } from "../../lib/course/messages.ts";
+import { fastestEngine } from "../../lib/runs/engine/engine.ts";
 import { testWithPermissions } from "../support.ts";
 import { eventually } from "./support.ts";
 
@@ -179,3 +180,30 @@ testWithPermissions("a kernel that forgives", async (_, context) => {
     );
   });
 });
+
+testWithPermissions(
+  "a kernel without bounds checks keeps them for all but our kernels",
+  async () => {
+    await using kernel = await startKernel({ cwd: projectPath("notebooks") });
+    async function run(source: string): Promise<string> {
+      let shown = "";
+      await kernel.execute(executeRequest(source), (message) => void (shown += textOf(message)));
+      return shown;
+    }
+    const { preload } = await fastestEngine();
+    assert.match(
+      await run("await WebAssembly.instantiate(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)); 7"),
+      preload ? /PARTIAL_NER_PLAIN_V8=1/ : /^7$/,
+    );
+    assert.equal(await run('Deno.env.has("DENO_V8_FLAGS")'), "false");
+    assert.equal(
+      await run('(await import("../lib/ops/fused/kernels.ts")).kernels.hasWideTiles()'),
+      preload?.endsWith("#wide") ? "1" : "0",
+    );
+    // Each would take label 0, which only one may have, and the last has no other.
+    const ilp = `import { atMostOnce, solveIlps } from "partial-ner/course";
+    const scores = [[5, 1], [9, 1], [2, -Infinity]].map((row) => Float64Array.from(row));
+    (await solveIlps([{ scores, constraints: atMostOnce(3, [0]) }])).join()`;
+    assert.equal(await run(ilp), '"1,1,0"');
+  },
+);

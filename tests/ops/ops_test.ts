@@ -10,7 +10,8 @@ import {
 import { iobesLabels, type Labels, pathOf, plainLabels } from "../../lib/lattice/labels.ts";
 import { buildLattice, type Lattice } from "../../lib/lattice/lattice.ts";
 import { buildMask, type LabelMask, partialMask, pathMask } from "../../lib/lattice/masks.ts";
-import { allocate, beginOp, isRecording } from "../../lib/ops/fused/memory.ts";
+import { allocate } from "../../lib/ops/fused/memory.ts";
+import { beginOp, isRecording } from "../../lib/ops/fused/tensors.ts";
 import { fusedOps } from "../../lib/ops/fused/mod.ts";
 import { buildTrie } from "../../lib/ops/fused/trie.ts";
 import { dropoutMask } from "../../lib/ops/noise.ts";

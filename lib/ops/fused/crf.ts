@@ -13,18 +13,14 @@ import { kernels } from "./kernels.ts";
 import {
   type Address,
   allocate,
-  beginOp,
-  differentiable,
   floatsAt,
   integersAt,
   putBytes,
   putIntegers,
-  putTensor,
-  requireShape,
-  takeTensor,
   withScratch,
   zeros,
 } from "./memory.ts";
+import { beginOp, differentiable, putTensor, requireShape, takeTensor } from "./tensors.ts";
 
 /** The scheme as the kernels take it: L, P, each pair's source, and each label's first pair. */
 function putScheme({ names, pairs }: Labels): [number, number, number, number] {

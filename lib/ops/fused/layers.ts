@@ -4,16 +4,8 @@ import type { Ops } from "../ops.ts";
 import type { tf } from "../tf.ts";
 import { kernels } from "./kernels.ts";
 import { matrix, product, transposed } from "./matrix.ts";
-import {
-  type Address,
-  allocate,
-  differentiable,
-  putTensor,
-  requireShape,
-  takeTensor,
-  withScratch,
-  zeros,
-} from "./memory.ts";
+import { type Address, allocate, withScratch, zeros } from "./memory.ts";
+import { differentiable, putTensor, requireShape, takeTensor } from "./tensors.ts";
 
 export const dropout: Ops["dropout"] = (parts, noise) => {
   if (parts.length === 1 && !noise) return parts[0].clone();

@@ -1,122 +1,138 @@
-import type { Ops } from "../ops.ts";
+import type { LstmWeights, Ops, Sequences } from "../ops.ts";
 import type { tf } from "../tf.ts";
-import { kernels } from "./kernels.ts";
+import { type Pass, runCells, runDirection, type Weights } from "./direction.ts";
+import { addProduct, type Matrix, matrix, product, zeroMatrix } from "./matrix.ts";
+import { type Address, floatsAt, zeros } from "./memory.ts";
 import {
-  addProduct,
-  type Matrix,
-  matrix,
-  multiplierOf,
-  product,
-  rowRange,
-  transposed,
-  zeroMatrix,
-} from "./matrix.ts";
-import {
-  type Address,
+  beginOp,
   differentiable,
-  floatsAt,
   isRecording,
-  putIntegers,
   putTensor,
   requireShape,
   takeTensor,
-  withScratch,
-  zeros,
-} from "./memory.ts";
-import { buildTrie, type Trie } from "./trie.ts";
+} from "./tensors.ts";
+import { buildTrie } from "./trie.ts";
 
-/** One direction's weights, or their gradients: W [D × 4H], U [H × 4H] and b [4H]. */
-interface Direction {
-  W: Matrix;
-  U: Matrix;
-  b: Address;
-}
+/** Work that is done, or waited for, when this is called. */
+type Pending<T> = () => T;
 
-/**
- * Runs one direction over `x` [R × D] and writes H columns at `out`, whose rows are 2H wide.
- * Returns the backward pass, which reads the same columns of the output's gradient.
- */
-function lstm(x: Matrix, trie: Trie, { W, U, b }: Direction, out: Address, recording: boolean) {
-  const H = U.rows, { size, levels, firstLeaf } = trie, outputCount = trie.outputs.length;
-  const [parents, inputs, outputs] = [trie.parents, trie.inputs, trie.outputs].map(putIntegers);
-  const savedStride = recording ? 5 * H : 0, saved = matrix(recording ? size : 1, 5 * H);
-  const c = matrix(size, H), h = matrix(size, H);
-  for (const state of [c, h]) floatsAt(state.address, H).fill(0);
-  /** A cell kernel with all but its range of nodes filled in. */
-  const cellsOf = (kernel: (...numbers: number[]) => void, ...buffers: Matrix[]) => {
-    const addresses = buffers.map(({ address }) => address);
-    return (first: number, end: number) =>
-      kernel(first, end, H, parents, inputs, ...addresses, savedStride);
-  };
+/** A way to run one direction, and later its backward pass, which adds to `dx` and `gradient`. */
+export type Runner = (pass: Pass) => Pending<
+  (dOut: Matrix, dx: Matrix, gradient: Weights) => Pending<void>
+>;
 
-  withScratch(() => {
-    // Each row of x is projected once, however many nodes read it.
-    const projected = product(x, W, b);
-    const recurrent = matrix(firstLeaf, 4 * H), timesU = multiplierOf(U);
-    floatsAt(recurrent.address, 4 * H).fill(0); // The root's row, from which the others start.
-    const cells = cellsOf(kernels.cellsForward, projected, recurrent, saved, c, h);
-    for (const [first, end] of levels) {
-      cells(first, end);
-      timesU(rowRange(recurrent, first, end), rowRange(h, first, end), recurrent.address);
-    }
-    cells(firstLeaf, size);
-    kernels.gatherRows(out, 2 * H, h.address, outputs, outputCount, H);
-  });
+export const runHere: Runner = (pass) => () => {
+  const backward = runDirection(pass);
+  return (dOut, dx, gradient) => () => backward(dOut, gradient, (a, b) => addProduct(dx, a, b));
+};
 
-  return (dOut: Address, dx: Matrix, gradient: Direction) =>
-    withScratch(() => {
-      const dProjected = zeroMatrix(x.rows, 4 * H), dRecurrent = zeroMatrix(firstLeaf, 4 * H);
-      const dc = zeroMatrix(size, H), dh = zeroMatrix(size, H);
-      const timesUt = multiplierOf(transposed(U));
-      const cells = cellsOf(kernels.cellsBackward, dProjected, dRecurrent, saved, c, dc, dh);
-      kernels.scatterRows(dOut, 2 * H, dh.address, outputs, outputCount, H);
-      cells(firstLeaf, size);
-      for (const [first, end] of levels.toReversed()) {
-        timesUt(rowRange(dh, first, end), rowRange(dRecurrent, first, end));
-        cells(first, end);
-      }
-      addProduct(gradient.U, transposed(rowRange(h, 0, firstLeaf)), dRecurrent);
-      addProduct(gradient.W, transposed(x), dProjected);
-      kernels.addRows(gradient.b, dProjected.address, x.rows, 4 * H);
-      addProduct(dx, dProjected, transposed(W));
-    });
-}
+/** For the forward direction and the reverse. `second_thread.ts` takes over the reverse. */
+export const runners: [Runner, Runner] = [runHere, runHere];
 
-export const biLstm: Ops["biLstm"] = (rows, sequences, { input, recurrent, bias }, states) => {
-  const [R, D] = rows.shape, H = recurrent.shape[1], weights = [input, recurrent, bias];
+/** D and H, of weights that fit together. */
+function sizesOf({ input, recurrent, bias }: LstmWeights, D = input.shape[1]): [number, number] {
+  const H = recurrent.shape[1];
   requireShape("LSTM input weights", input, [2, D, 4 * H]);
   requireShape("LSTM recurrent weights", recurrent, [2, H, 4 * H]);
   requireShape("an LSTM bias", bias, [2, 4 * H]);
   if (H < 4) throw new RangeError(`Expected at least 4 LSTM units, but got ${H}`);
+  return [D, H];
+}
+
+/** How many states come out of sequences whose row numbers must all be below R. */
+function countOutputs(sequences: Sequences, R: number, states: Pass["states"]): number {
   const readable = (s: readonly number[]) => s.length > 0 && s.every((row) => row >= 0 && row < R);
   if (sequences.length === 0 || !sequences.every(readable)) {
     throw new RangeError(`Expected non-empty sequences of row numbers below ${R}`);
   }
-  const direction = ([W, U, b]: Address[], d: number): Direction => ({
+  return sequences.reduce((sum, { length }) => sum + (states === "every" ? length : 1), 0);
+}
+
+/** Direction d's share of the three arrays. */
+function weightsAt([W, U, b]: Address[], D: number, H: number, d: number): Weights {
+  return {
     W: matrix(D, 4 * H, W + 16 * d * D * H),
     U: matrix(H, 4 * H, U + 16 * d * H * H),
     b: b + 16 * d * H,
-  });
+  };
+}
 
-  const recording = isRecording();
-  return differentiable<tf.Tensor2D>([rows, ...weights], () => {
-    const x = matrix(R, D, putTensor(rows)), addresses = weights.map(putTensor);
-    const tries = [false, true].map((reversed) => buildTrie(sequences, reversed, states));
-    const out = matrix(tries[0].outputs.length, 2 * H);
-    const backwards = tries.map((trie, d) =>
-      lstm(x, trie, direction(addresses, d), out.address + 4 * d * H, recording)
-    );
+/** Direction d's columns. */
+function half(both: Matrix, d: number): Matrix {
+  return { ...both, address: both.address + 2 * d * both.columns, columns: both.columns / 2 };
+}
+
+export const biLstm: Ops["biLstm"] = (rows, sequences, lstm, states) => {
+  requireShape("rows", rows, [rows.shape[0], rows.shape[1]]);
+  const R = rows.shape[0], [D, H] = sizesOf(lstm, rows.shape[1]);
+  const outputs = countOutputs(sequences, R, states), recording = isRecording();
+  const tensors = [lstm.input, lstm.recurrent, lstm.bias];
+  return differentiable<tf.Tensor2D>([rows, ...tensors], () => {
+    const x = matrix(R, D, putTensor(rows)), addresses = tensors.map(putTensor);
+    const out = matrix(outputs, 2 * H);
+    // Both start before either is finished, so that one may run on another thread.
+    const backwards = runners.map((start, d) => {
+      const weights = weightsAt(addresses, D, H, d);
+      return start({
+        x,
+        sequences,
+        reversed: d > 0,
+        states,
+        weights,
+        out: half(out, d),
+        recording,
+      });
+    }).map((finish) => finish());
     return {
-      value: takeTensor(out.address, [out.rows, out.columns]),
+      value: takeTensor(out.address, [outputs, 2 * H]),
       gradients(dy) {
-        const dOut = putTensor(dy), dx = zeroMatrix(R, D);
-        const dWeights = weights.map(({ size }) => zeros(size));
-        backwards.forEach((backward, d) => backward(dOut + 4 * d * H, dx, direction(dWeights, d)));
+        const dOut = matrix(outputs, 2 * H, putTensor(dy)), dx = zeroMatrix(R, D);
+        const dWeights = tensors.map(({ size }) => zeros(size));
+        backwards.map((start, d) => start(half(dOut, d), dx, weightsAt(dWeights, D, H, d)))
+          .forEach((finish) => finish());
         return [
           takeTensor(dx.address, rows.shape),
-          ...weights.map(({ shape }, i) => takeTensor(dWeights[i], shape)),
+          ...tensors.map(({ shape }, i) => takeTensor(dWeights[i], shape)),
         ];
       },
     };
   });
 };
+
+/** A row's x W + b in each direction, [4H] each: all of `biLstm` that needs no context. */
+export type Projection = readonly Float32Array[];
+
+/** With `recur`, this is `biLstm` in two steps, and with no gradient. */
+export function project(rows: tf.Tensor2D, lstm: LstmWeights): Projection[] {
+  const R = rows.shape[0], [D, H] = sizesOf(lstm), width = 4 * H;
+  requireShape("rows", rows, [R, D]);
+  beginOp();
+  const x = matrix(R, D, putTensor(rows));
+  const addresses = [lstm.input, lstm.recurrent, lstm.bias].map(putTensor);
+  const tables = [0, 1].map((d) => {
+    const { W, b } = weightsAt(addresses, D, H, d);
+    return floatsAt(product(x, W, b).address, R * width).slice();
+  });
+  return Array.from(
+    { length: R },
+    (_, r) => tables.map((table) => table.subarray(r * width, (r + 1) * width)),
+  );
+}
+
+/** Both states at every step, [steps × 2H], from the rows' projections. */
+export function recur(rows: Projection[], sequences: Sequences, lstm: LstmWeights): tf.Tensor2D {
+  const [, H] = sizesOf(lstm), outputs = countOutputs(sequences, rows.length, "every");
+  beginOp();
+  const U = putTensor(lstm.recurrent), out = matrix(outputs, 2 * H);
+  for (const d of [0, 1]) {
+    const gather = () => {
+      const projected = matrix(rows.length, 4 * H);
+      const values = floatsAt(projected.address, rows.length * 4 * H);
+      rows.forEach((row, r) => values.set(row[d], r * 4 * H));
+      return projected;
+    };
+    const trie = buildTrie(sequences, d > 0, "every");
+    runCells(trie, gather, matrix(H, 4 * H, U + 16 * d * H * H), half(out, d), false);
+  }
+  return takeTensor(out.address, [outputs, 2 * H]);
+}

@@ -85,6 +85,15 @@ export function addProduct(c: Matrix, a: Matrix, b: Matrix, start?: Address): vo
   for (const [first, end] of blocksOf(b)) withScratch(() => packBlock(b, first, end)(c, a, start));
 }
 
+/** What `addProduct` would add to C, term by term. Added in this order, they give its very bits. */
+export function termsOfProduct(a: Matrix, b: Matrix): Matrix[] {
+  return blocksOf(b).map(([first, end]) => {
+    const term = zeroMatrix(a.rows, b.columns);
+    withScratch(() => packBlock(b, first, end)(term, a));
+    return term;
+  });
+}
+
 /** A B in fresh memory, with the row at `bias` added to each of its rows. */
 export function product(a: Matrix, b: Matrix, bias = zeros(b.columns)): Matrix {
   const c = matrix(a.rows, b.columns);

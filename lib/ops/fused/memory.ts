@@ -2,7 +2,6 @@
  * The kernels' memory: one arena, handed out in order and taken back all at once. An op keeps its
  * activations there for its gradient, so the arena lives as long as tfjs's tape does.
  */
-import { tf } from "../tf.ts";
 import { kernels } from "./kernels.ts";
 
 /** A byte offset into the kernels' memory. */
@@ -13,19 +12,14 @@ const PAGE = 65536, CACHE_LINE = 64;
 /** Vector loops may touch this many bytes past the end of an array. */
 const SLACK = 32;
 
-let top = 0;
-let owner: unknown;
+let top = kernels.heapBase();
 
-/** Whether tfjs is recording a tape, and so may ask for gradients. */
-export function isRecording(): boolean {
-  return tf.engine().state.gradientDepth > 0;
-}
+/** `round` counts the times that the arena has been freed. */
+export const arena = { round: 0 };
 
-/** Every op calls this first. It frees the arena, unless the current tape still needs it. */
-export function beginOp(): void {
-  const tape = isRecording() ? tf.engine().state.activeTape : undefined;
-  if (tape === undefined || tape !== owner) top = kernels.heapBase();
-  owner = tape;
+export function freeAll(): void {
+  top = kernels.heapBase();
+  arena.round++;
 }
 
 /** Room for `count` four-byte numbers, holding anything. */
@@ -76,32 +70,4 @@ export function putFloats(values: ArrayLike<number>): Address {
   const address = allocate(values.length);
   floatsAt(address, values.length).set(values);
   return address;
-}
-
-export function putTensor(tensor: tf.Tensor): Address {
-  return putFloats(tensor.dataSync());
-}
-
-/** A tensor that owns a copy, and so outlives the arena. */
-export function takeTensor<R extends tf.Rank>(address: Address, shape: tf.ShapeMap[R]) {
-  return tf.tensor<R>(floatsAt(address, tf.util.sizeFromShape(shape)).slice(), shape);
-}
-
-/** Makes a tfjs op of `forward`, which returns its value and the gradient for each input. */
-export function differentiable<T extends tf.Tensor>(
-  inputs: readonly tf.Tensor[],
-  forward: () => { value: T; gradients: (dy: T) => tf.Tensor[] },
-): T {
-  beginOp();
-  return tf.customGrad<T>(() => {
-    const { value, gradients } = forward();
-    return { value, gradFunc: (dy: T) => withScratch(() => gradients(dy)) };
-  })(...inputs);
-}
-
-/** The kernels check no bounds, so the ops do. */
-export function requireShape(name: string, tensor: tf.Tensor, shape: number[]): void {
-  if (!tf.util.arraysEqual(tensor.shape, shape)) {
-    throw new RangeError(`Expected ${name} of shape [${shape}], but got [${tensor.shape}]`);
-  }
 }

@@ -1,6 +1,7 @@
 /** The arithmetic of an optimiser step, on the values of any variable. */
 import { kernels } from "./kernels.ts";
-import { beginOp, floatsAt, putFloats } from "./memory.ts";
+import { floatsAt, putFloats } from "./memory.ts";
+import { beginOp } from "./tensors.ts";
 
 const BETA1 = 0.9, BETA2 = 0.999, EPSILON = 1e-8;
 

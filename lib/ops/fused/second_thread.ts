@@ -1,0 +1,138 @@
+/**
+ * Runs the reverse direction of every BiLSTM on a second thread, beside the forward one. Each
+ * thread has its own kernels and memory, and they take turns at one shared buffer. Every sum is
+ * made in the same order as on one thread, so no bit changes. This file is also what it runs.
+ */
+import { type Backward, type Pass, runDirection, type Weights } from "./direction.ts";
+import { kernels } from "./kernels.ts";
+import type { Runner } from "./lstm.ts";
+import { Mailbox } from "./mailbox.ts";
+import { matrix, termsOfProduct, zeroMatrix } from "./matrix.ts";
+import { arena, freeAll, withScratch, zeros } from "./memory.ts";
+
+/** The system provides a page only when it is touched. A pass that would not fit stays here. */
+const BUFFER_NUMBERS = 2 ** 25;
+/** Whose turn it is. */
+const MAIN = 0, FORWARD = 1, BACKWARD = 2, FAILED = 3, CLOSED = 4;
+
+/** The name of a thread whose kernels should use wide tiles, as those of the main one do. */
+const WIDE = "wide";
+
+const asMatrices = ({ W, U, b }: Weights) => [W, U, matrix(1, W.columns, b)];
+
+/** A generous count of the numbers in a pass's longest message. */
+function sizeOf({ x, sequences, weights: { W, U }, out }: Pass): number {
+  const steps = sequences.reduce((sum, { length }) => sum + length + 1, 0);
+  return 64 + steps + out.rows * out.columns + (W.rows + U.rows + 1) * W.columns +
+    x.rows * x.columns * Math.ceil(W.columns / 128);
+}
+
+function runnerAt(box: Mailbox, otherwise: Runner): Runner {
+  function awaitReply(turn: number): void {
+    if (box.outlast(turn) === MAIN) return;
+    throw new Error(`The second thread failed: ${String.fromCharCode(...box.takeIntegers())}`);
+  }
+  return (pass) => {
+    if (sizeOf(pass) > BUFFER_NUMBERS) return otherwise(pass);
+    const { x, sequences, states, weights, out, recording } = pass;
+    box.rewind();
+    box.putIntegers([arena.round, sequences.length, out.rows, +(states === "last"), +recording]);
+    for (const sequence of sequences) box.putIntegers(sequence);
+    for (const part of [x, ...asMatrices(weights)]) box.put(part);
+    box.pass(FORWARD);
+    return () => {
+      awaitReply(FORWARD);
+      const [handle] = box.takeIntegers();
+      box.takeInto(out);
+      return (dOut, dx, gradient) => {
+        box.rewind();
+        box.putIntegers([handle]);
+        box.put(dOut);
+        box.pass(BACKWARD);
+        return () => {
+          awaitReply(BACKWARD);
+          for (const part of asMatrices(gradient)) box.takeInto(part);
+          for (let [terms] = box.takeIntegers(); terms > 0; terms--) {
+            withScratch(() =>
+              kernels.addRows(dx.address, box.take().address, 1, x.rows * x.columns)
+            );
+          }
+        };
+      };
+    };
+  };
+}
+
+/** Until it is disposed of. Only a program that may block, such as a command, should ask for it. */
+export async function startSecondThread(): Promise<Disposable> {
+  const { runHere, runners } = await import("./lstm.ts");
+  const name = kernels.hasWideTiles() ? WIDE : "";
+  const worker = new Worker(import.meta.url, { type: "module", name });
+  const { data: buffer } = await new Promise<MessageEvent>((resolve) => worker.onmessage = resolve);
+  const box = new Mailbox(buffer);
+  runners[1] = runnerAt(box, runHere);
+  return {
+    [Symbol.dispose]() {
+      runners[1] = runHere;
+      box.pass(CLOSED); // A thread that waits cannot be terminated.
+      worker.terminate();
+    },
+  };
+}
+
+/** The second thread's side. It frees its arena whenever the main thread has freed its own. */
+function serve(box: Mailbox): void {
+  let round = -1, passes: { backward: Backward; weights: Weights }[] = [];
+  function forward(): void {
+    const [mainRound, count, outputs, last, recording] = box.takeIntegers();
+    if (mainRound !== round) freeAll(), passes = [], round = mainRound;
+    const sequences = Array.from({ length: count }, () => box.takeIntegers());
+    const [x, W, U, b] = [0, 0, 0, 0].map(() => box.take()), weights = { W, U, b: b.address };
+    const out = matrix(outputs, U.rows), states = last ? "last" : "every";
+    const pass = {
+      x,
+      sequences,
+      reversed: true,
+      states,
+      weights,
+      out,
+      recording: !!recording,
+    } as const;
+    passes.push({ backward: runDirection(pass), weights });
+    box.rewind();
+    box.putIntegers([passes.length - 1]);
+    box.put(out);
+  }
+  function backward(): void {
+    const { backward, weights: { W, U } } = passes[box.takeIntegers()[0]];
+    const [dW, dU] = [W, U].map(({ rows, columns }) => zeroMatrix(rows, columns));
+    const gradient = { W: dW, U: dU, b: zeros(W.columns) };
+    backward(box.take(), gradient, (dProjected, Wt) => {
+      const terms = termsOfProduct(dProjected, Wt);
+      box.rewind();
+      for (const part of asMatrices(gradient)) box.put(part);
+      box.putIntegers([terms.length]);
+      for (const term of terms) box.put(term);
+    });
+  }
+  for (let left = MAIN;; box.pass(left)) {
+    const turn = box.outlast(left);
+    if (turn === CLOSED) return;
+    try {
+      if (turn === FORWARD) forward();
+      else withScratch(backward);
+      left = MAIN;
+    } catch (error) {
+      box.rewind();
+      box.putIntegers(Array.from(String(error), (character) => character.charCodeAt(0)));
+      left = FAILED;
+    }
+  }
+}
+
+if ("WorkerGlobalScope" in globalThis) {
+  const buffer = new SharedArrayBuffer(4 * BUFFER_NUMBERS);
+  kernels.useWideTiles(name === WIDE);
+  (globalThis as unknown as Worker).postMessage(buffer);
+  serve(new Mailbox(buffer));
+}
