@@ -46,7 +46,8 @@ async function assertSameNumbers(page: Page, path: string): Promise<void> {
     ));
   }
   assert.deepEqual(differing.map(({ source }) => source), []);
-  assert.ok(agreeing > 100, `Only ${agreeing} numbers were compared`);
+  const floor = path === lessonPath(13) ? 60 : 100; // Lesson 13 shows only 69 numbers.
+  assert.ok(agreeing > floor, `Only ${agreeing} numbers were compared`);
 }
 
 /** Runs the lesson's claims as one more cell. */
