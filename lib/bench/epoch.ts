@@ -1,5 +1,4 @@
 /** The process that the benchmark times: one epoch of the 5-split Partial, then tagging the test set. */
-import { resourceUsage } from "node:process";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
 import { countTokens } from "../corpus/sentence.ts";
 import { splitByType } from "../corpus/splits.ts";
@@ -23,7 +22,6 @@ export interface EpochSpeed {
   /** The same kernel on operands that are packed and in cache. */
   bareGigaflops: number;
   flopsPerToken: number;
-  peakMegabytes: number;
 }
 
 interface Work {
@@ -49,7 +47,7 @@ function sampleBareProduct(bare: Work, aside: Work): void {
 }
 
 /** It runs in a browser too. */
-export async function timeEpoch(corpus: DatasetName): Promise<Omit<EpochSpeed, "peakMegabytes">> {
+export async function timeEpoch(corpus: DatasetName): Promise<EpochSpeed> {
   const { types, train, test } = await loadDataset(corpus);
   const tagger = createTagger({ types, vocabulary: buildVocabulary(train) });
   const examples = buildExamples(METHODS.partial, tagger.labels, splitByType(train, types, 1));
@@ -73,7 +71,4 @@ export async function timeEpoch(corpus: DatasetName): Promise<Omit<EpochSpeed, "
   };
 }
 
-if (import.meta.main) {
-  const speed = await timeEpoch(Deno.args[0] as DatasetName);
-  console.log(JSON.stringify({ ...speed, peakMegabytes: resourceUsage().maxRSS * 1024 / 1e6 }));
-}
+if (import.meta.main) console.log(JSON.stringify(await timeEpoch(Deno.args[0] as DatasetName)));

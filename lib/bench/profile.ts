@@ -13,12 +13,12 @@ export type Shares = Record<"training" | "tagging", Record<string, number>>;
 /** A kernel has no name in a profile, so it counts with the nearest of these that called it. */
 const PARTS: [name: string, frame: RegExp][] = [
   ["Matrix products, with packing", /fused\/matrix\.ts$/],
-  ["LSTM cells", /fused\/lstm\.ts$/],
+  ["LSTM cells", /fused\/(lstm|direction)\.ts$/],
   ["The CRF", /fused\/crf\.ts$/],
   ["The optimiser", /fused\/update\.ts$|^updateWords /],
   ["Dropout and joining", /fused\/layers\.ts$/],
-  ["Copying to and from tfjs, and zeroing", /^(take|put|zeros)\w* .*fused\/memory\.ts$/],
-  ["Building batches and tries", /(batch|trie)\.ts$|^lookUpWords /],
+  ["Copying to and from tfjs, and zeroing", /^(take|put|zeros)\w* .*fused\/(memory|tensors)\.ts$/],
+  ["Building batches and tries", /(batch|shortcut|trie)\.ts$|^lookUpWords /],
   ["Garbage collection", /^\(garbage collector\)/],
 ];
 const REST = "tfjs and the rest";

@@ -2,8 +2,10 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { projectPath } from "../base/files.ts";
+import { peakMegabytes } from "../base/usage.ts";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
-import { childPermissions } from "../runs/engine/permissions.ts";
+import { argumentsOf, fastestEngine } from "../runs/engine/engine.ts";
+import { permissionsOf } from "./processes.ts";
 
 export interface TaggingScale {
   /** Of plain text. A megabyte is 10⁶ bytes throughout. */
@@ -57,9 +59,17 @@ export async function measureTaggingScale(
     await Deno.writeTextFile(probe, PROBE);
     const command = [projectPath("lib", "cli", "tag.ts"), input, "--format", "jsonl"];
     const preload = `--preload=${pathToFileURL(probe)}`;
-    const started = performance.now();
+    const engine = argumentsOf(await fastestEngine()), started = performance.now();
     const child = new Deno.Command(Deno.execPath(), {
-      args: ["run", ...childPermissions("tag"), "--quiet", preload, ...command],
+      args: [
+        "run",
+        ...permissionsOf("tag"),
+        "--quiet",
+        ...engine,
+        preload,
+        ...command,
+        "--threads=1",
+      ],
       stdout: "piped",
       stderr: "piped",
     }).spawn();
@@ -76,7 +86,7 @@ export async function measureTaggingScale(
       sentences: lines,
       seconds: (performance.now() - started) / 1000,
       cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
-      peakMegabytes: usage.maxRSS * 1024 / 1e6,
+      peakMegabytes: peakMegabytes(usage.maxRSS),
     };
   } finally {
     await Deno.remove(folder, { recursive: true });

@@ -1,14 +1,11 @@
 /** How `deno task train` grows with its data: one epoch over a dataset, and over ten times it. */
 import { join } from "node:path";
-import { UserError } from "../base/errors.ts";
-import { projectPath } from "../base/files.ts";
 import { type DatasetName, loadDataset } from "../corpus/datasets.ts";
 import { countTokens, type Sentence } from "../corpus/sentence.ts";
 import { splitByType } from "../corpus/splits.ts";
 import { sentencesAsConll } from "../corpus/write.ts";
 import type { EpochReport } from "../training/reports.ts";
-import { argumentsOf, fastestEngine } from "../runs/engine/engine.ts";
-import { childPermissions } from "../runs/engine/permissions.ts";
+import { runTask, scratchFolder } from "./processes.ts";
 
 export interface TrainingCost {
   tokens: number;
@@ -41,40 +38,29 @@ function conllCopies(sentences: readonly Sentence[], times: number, rare: Set<st
 
 /** The 5-split as five files, under Partial with the shipped vectors. */
 async function costOf(corpus: DatasetName, times: number): Promise<TrainingCost> {
-  const { train, devel, types } = await loadDataset(corpus), folder = await Deno.makeTempDir();
+  const { train, devel, types } = await loadDataset(corpus);
+  using folder = scratchFolder();
   const occurrences = Map.groupBy(train.flatMap(({ tokens }) => tokens), (token) => token);
   const rare = new Set(
     occurrences.keys().filter((token) => occurrences.get(token)!.length <= RARE),
   );
-  function write(name: string, sentences: readonly Sentence[]): string {
-    Deno.writeTextFileSync(join(folder, name), conllCopies(sentences, times, rare));
-    return join(folder, name);
-  }
-  try {
-    const files = splitByType(train, types, 1).map((fold, i) => write(`${i}.tsv`, fold.sentences));
-    const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
-      args: [
-        ...["run", ...childPermissions("train"), ...argumentsOf(await fastestEngine())],
-        projectPath("lib", "cli", "train.ts"),
-        ...["--corpus", ...files, "--dev", write("devel.tsv", devel)],
-        ...["--epochs", "1", "--json", "--out", join(folder, "model")],
-      ],
-      // It has V8's options already, so it stays one process, and its peak is the whole of it.
-      env: { PARTIAL_NER_PLAIN_V8: "1" },
-    }).output();
-    const [result, log] = [stdout, stderr].map((bytes) => new TextDecoder().decode(bytes));
-    if (!success) throw new UserError(`Training failed: ${log.trim().split("\n").at(-1)}`);
-    const { history: [epoch], peakMegabytes }: { history: EpochReport[]; peakMegabytes: number } =
-      JSON.parse(result);
-    return {
-      tokens: times * countTokens(train),
-      cpuSeconds: epoch.cpuSeconds,
-      wallSeconds: epoch.seconds + epoch.develSeconds,
-      peakMegabytes,
-    };
-  } finally {
-    await Deno.remove(folder, { recursive: true });
-  }
+  const write = (name: string, sentences: readonly Sentence[]) =>
+    folder.write(name, conllCopies(sentences, times, rare));
+  const files = splitByType(train, types, 1).map((fold, i) => write(`${i}.tsv`, fold.sentences));
+  const { history: [epoch], peakMegabytes }: { history: EpochReport[]; peakMegabytes: number } =
+    JSON
+      .parse(
+        await runTask(
+          ...["train", "--corpus", ...files, "--dev", write("devel.tsv", devel), "--threads", "1"],
+          ...["--epochs", "1", "--json", "--out", join(folder.path, "model")],
+        ),
+      );
+  return {
+    tokens: times * countTokens(train),
+    cpuSeconds: epoch.cpuSeconds,
+    wallSeconds: epoch.seconds + epoch.develSeconds,
+    peakMegabytes,
+  };
 }
 
 export async function measureTrainingScale(

@@ -1,15 +1,14 @@
-/** Training and tagging speed: alone, two at once, and beside the PyTorch peer. */
-import { markdownTable } from "markdown-table";
+/** Training and tagging speed, wherever users train and tag, and in the PyTorch peer. */
 import { join } from "node:path";
 import { z } from "zod";
-import { UserError } from "../base/errors.ts";
-import { fileError, projectPath } from "../base/files.ts";
-import type { Dataset } from "../corpus/datasets.ts";
-import { sentencesAsConll } from "../corpus/write.ts";
-import { RECIPES } from "../training/recipes.ts";
+import { projectPath } from "../base/files.ts";
+import { type Dataset, type DatasetName, loadDataset } from "../corpus/datasets.ts";
+import { countTokens, type Sentence } from "../corpus/sentence.ts";
+import { splitByType } from "../corpus/splits.ts";
 import { argumentsOf, fastestEngine } from "../runs/engine/engine.ts";
-import { childPermissions } from "../runs/engine/permissions.ts";
+import { RECIPES } from "../training/recipes.ts";
 import type { EpochSpeed } from "./epoch.ts";
+import { lastLineOf, permissionsOf, runTask, scratchFolder } from "./processes.ts";
 import { type Shares, sharesOf } from "./profile.ts";
 
 /** A script that trains the same network, and the Python that has its packages. */
@@ -18,128 +17,105 @@ export interface Peer {
   python: string;
 }
 
-export type BrowserSpeed = Pick<EpochSpeed, "trained" | "tagged">;
+/** Tokens a second. */
+export type Speed = Pick<EpochSpeed, "trained" | "tagged">;
 
 export interface Round {
-  alone: EpochSpeed;
-  together: EpochSpeed[];
-  /** Without the options of runs/engine, as in a notebook or a program of one's own. */
+  /** `train` and `tag` themselves, on one thread and on two. */
+  commands: Speed[];
+  peer?: Speed[];
+  cell: EpochSpeed;
+  /** A program of one's own, on V8's defaults. */
   plain: EpochSpeed;
-  peer?: Pick<EpochSpeed, "trained" | "tagged">;
-  chromium?: BrowserSpeed;
+  chromium?: Speed;
 }
 
-/** The JSON on a program's last line. */
-async function resultOf(program: string, args: string[]): Promise<unknown> {
-  let output;
-  try {
-    output = await new Deno.Command(program, { args }).output();
-  } catch (error) {
-    throw fileError("run", program, error);
-  }
-  const lastLine = (bytes: Uint8Array) =>
-    new TextDecoder().decode(bytes).trim().split("\n").at(-1)!;
-  if (!output.success) throw new UserError(`${program} failed: ${lastLine(output.stderr)}`);
-  return JSON.parse(lastLine(output.stdout));
+/** What this folder cannot reach by itself. */
+export interface Elsewhere {
+  inCell(): Promise<EpochSpeed>;
+  inChromium?(): Promise<Speed>;
 }
 
-async function timeOurs({ name }: Dataset, engine: string[]): Promise<EpochSpeed> {
+async function timeProgram({ name }: Dataset, flags: string[]): Promise<EpochSpeed> {
   const script = projectPath("lib", "bench", "epoch.ts");
-  const args = ["run", ...childPermissions("bench"), ...engine, script, name];
-  return await resultOf(Deno.execPath(), args) as EpochSpeed;
+  const args = ["run", ...permissionsOf("bench"), ...flags, script, name];
+  return JSON.parse(await lastLineOf(Deno.execPath(), args));
 }
 
-/** One more job, under V8's profiler. */
+/** One more epoch, under V8's profiler. */
 export async function profileOurs(dataset: Dataset): Promise<Shares> {
-  const folder = await Deno.makeTempDir(), name = "epoch.cpuprofile";
-  try {
-    const profiler = ["--cpu-prof", `--cpu-prof-dir=${folder}`, `--cpu-prof-name=${name}`];
-    await timeOurs(dataset, [...argumentsOf(await fastestEngine()), ...profiler]);
-    return sharesOf(JSON.parse(await Deno.readTextFile(join(folder, name))));
-  } finally {
-    await Deno.remove(folder, { recursive: true });
-  }
+  using folder = scratchFolder();
+  const name = "epoch.cpuprofile";
+  const profiler = ["--cpu-prof", `--cpu-prof-dir=${folder.path}`, `--cpu-prof-name=${name}`];
+  await timeProgram(dataset, [...argumentsOf(await fastestEngine()), ...profiler]);
+  return sharesOf(JSON.parse(await Deno.readTextFile(join(folder.path, name))));
+}
+
+/** Several corpora, since a text with more distinct words is slower to tag. */
+const TO_TAG: DatasetName[] = ["jnlpba", "BC2GM", "BC5CDR", "NCBI-disease"];
+
+export async function textToTag(dataset: Dataset): Promise<Sentence[]> {
+  if (dataset.name !== "jnlpba") return [...dataset.test];
+  const datasets = await Promise.all(TO_TAG.map((name) => loadDataset(name)));
+  return datasets.flatMap(({ train, test }) => [...train, ...test]);
+}
+
+/** Training is timed over its epoch, as the peer's is; tagging from start to exit, file to file. */
+async function timeCommands(dataset: Dataset, text: Sentence[], threads: number): Promise<Speed> {
+  using folder = scratchFolder();
+  const { train, devel, types } = dataset;
+  const folds = splitByType(train, types, 1).map((f, i) => folder.write(`${i}.tsv`, f.sentences));
+  const shared = ["--threads", `${threads}`, "--out", join(folder.path, "out")];
+  const { history: [epoch] } = JSON.parse(
+    await runTask(
+      ...["train", "--corpus", ...folds, "--dev", folder.write("devel.tsv", devel)],
+      ...["--vectors", "none", "--epochs", "1", "--json", ...shared],
+    ),
+  );
+  const input = folder.write("text.tsv", text), started = performance.now();
+  await runTask("tag", input, ...shared);
+  const seconds = (performance.now() - started) / 1000;
+  return { trained: countTokens(train) / epoch.seconds, tagged: countTokens(text) / seconds };
 }
 
 const PeerResult = z.object({ tokens_per_second: z.number(), tagged_per_second: z.number() });
 
-async function timePeer(dataset: Dataset, { script, python }: Peer): Promise<Round["peer"]> {
-  const folder = await Deno.makeTempDir();
-  try {
-    for (const part of ["train", "devel", "test"] as const) {
-      await Deno.writeTextFile(join(folder, `${part}.tsv`), sentencesAsConll(dataset[part]));
-    }
-    const { rate, wordRate, wordDropout, averaging } = RECIPES.fast;
-    const flags = Object.entries({
-      method: "partial",
-      epochs: 1,
-      threads: 1,
-      optimizer: "adam",
-      rate,
-      "vector-rate": wordRate,
-      "word-dropout": wordDropout,
-      average: averaging,
-    }).map(([name, value]) => `--${name}=${value}`);
-    const result = PeerResult.parse(await resultOf(python, [script, folder, ...flags]));
-    return { trained: result.tokens_per_second, tagged: result.tagged_per_second };
-  } finally {
-    await Deno.remove(folder, { recursive: true });
+async function timePeer(dataset: Dataset, peer: Peer, threads: number): Promise<Speed> {
+  using folder = scratchFolder();
+  for (const part of ["train", "devel", "test"] as const) {
+    folder.write(`${part}.tsv`, dataset[part]);
   }
+  const { rate, wordRate, wordDropout, averaging } = RECIPES.fast;
+  const flags = Object.entries({
+    method: "partial",
+    epochs: 1,
+    threads,
+    optimizer: "adam",
+    rate,
+    "vector-rate": wordRate,
+    "word-dropout": wordDropout,
+    average: averaging,
+  }).map(([name, value]) => `--${name}=${value}`);
+  const line = await lastLineOf(peer.python, [peer.script, folder.path, ...flags]);
+  const result = PeerResult.parse(JSON.parse(line));
+  return { trained: result.tokens_per_second, tagged: result.tagged_per_second };
 }
 
 /** The measurements follow one another, so that a slow minute touches them alike. */
 export async function timeRound(
   dataset: Dataset,
   peer: Peer | undefined,
+  { inCell, inChromium }: Elsewhere,
   announce: (step: string) => void,
-  timeChromium?: () => Promise<BrowserSpeed>,
 ): Promise<Round> {
-  const engine = argumentsOf(await fastestEngine());
-  announce("one job on V8's defaults");
-  const plain = await timeOurs(dataset, []);
-  if (timeChromium) announce("one job in Chromium");
-  const chromium = await timeChromium?.();
-  if (peer) announce("the peer");
-  const peerSpeed = peer && await timePeer(dataset, peer);
-  announce("one job");
-  const alone = await timeOurs(dataset, engine);
-  announce("two jobs at once");
-  const together = await Promise.all([timeOurs(dataset, engine), timeOurs(dataset, engine)]);
-  return { alone, together, plain, peer: peerSpeed, chromium };
-}
-
-type Figure = [name: string, value: number | undefined, digits: number];
-
-/** What a round shows. Without a peer or Chromium, their figures have no value. */
-function figuresOf({ alone, together, plain, peer, chromium }: Round): Figure[] {
-  const beside = (task: "trained" | "tagged", name: string): Figure[] => [
-    [`${name}, tokens/s`, alone[task], 0],
-    [`${name} on V8's defaults, tokens/s`, plain[task], 0],
-    [`${name} in Chromium, tokens/s`, chromium?.[task], 0],
-    [`${name} in Chromium / on V8's defaults`, chromium && chromium[task] / plain[task], 2],
-    [`${name} in PyTorch, tokens/s`, peer?.[task], 0],
-    [`${name} / PyTorch`, peer && alone[task] / peer[task], 2],
-    [`${name} on V8's defaults / PyTorch`, peer && plain[task] / peer[task], 2],
-  ];
-  return [
-    ...beside("trained", "Training"),
-    ...beside("tagged", "Tagging"),
-    ["Two jobs / one job", (together[0].trained + together[1].trained) / alone.trained, 2],
-    ["Matrix arithmetic a token, MFLOP", alone.flopsPerToken / 1e6, 2],
-    ["Whole training step, GFLOP/s", alone.gigaflops, 1],
-    ["Bare matrix product, GFLOP/s", alone.bareGigaflops, 1],
-    ["Training step / bare product", alone.gigaflops / alone.bareGigaflops, 2],
-    ["The same on V8's defaults", plain.gigaflops / plain.bareGigaflops, 2],
-    ["Peak memory, MB", alone.peakMegabytes, 0],
-  ];
-}
-
-/** A column a round, as Markdown. */
-export function formatRounds(title: string, rounds: readonly Round[]): string {
-  const figures = rounds.map(figuresOf);
-  const header = [title, ...rounds.map((_, i) => `Round ${i + 1}`)];
-  const rows = figures[0].flatMap(([name, value, digits], i) =>
-    value === undefined ? [] : [[name, ...figures.map((round) => round[i][1]!.toFixed(digits))]]
-  );
-  return markdownTable([header, ...rows], { align: header.map((_, i) => i ? "r" : "l") });
+  const text = await textToTag(dataset), commands: Speed[] = [], peerSpeeds: Speed[] = [];
+  const step = <T>(name: string, time: () => Promise<T>) => (announce(name), time());
+  const chromium = inChromium && await step("Chromium", inChromium);
+  const plain = await step("a program on V8's defaults", () => timeProgram(dataset, []));
+  const cell = await step("a notebook cell", inCell);
+  for (const n of [1, 2]) {
+    if (peer) peerSpeeds.push(await step(`the peer on ${n}`, () => timePeer(dataset, peer, n)));
+    commands.push(await step(`train and tag on ${n}`, () => timeCommands(dataset, text, n)));
+  }
+  return { commands, peer: peer && peerSpeeds, cell, plain, chromium };
 }

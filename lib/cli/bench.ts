@@ -6,7 +6,9 @@ import { formatShares } from "../bench/profile.ts";
 import { formatScale } from "../bench/scale_table.ts";
 import { measureTaggingScale } from "../bench/scale_tagging.ts";
 import { measureTrainingScale } from "../bench/scale_training.ts";
-import { formatRounds, profileOurs, type Round, timeRound } from "../bench/speed.ts";
+import { profileOurs, type Round, timeRound } from "../bench/speed.ts";
+import { formatRounds } from "../bench/speed_table.ts";
+import { timeInCell } from "../course/cell_bench.ts";
 import { timeInChromium } from "../course/live/bench.ts";
 import { currentCommit, describeMachine } from "../runs/records.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
@@ -30,14 +32,13 @@ async function benchSpeed({ corpus, peer: script, python, chromium, rounds: coun
   const inChromium = browser ? () => timeInChromium(browser, corpus) : undefined;
   for (let round = 1; round <= count; round++) {
     const announce = (step: string) => console.error(`Round ${round} of ${count}: ${step}`);
-    rounds.push(
-      await timeRound(dataset, script ? { script, python } : undefined, announce, inChromium),
-    );
+    const peer = script ? { script, python } : undefined, inCell = () => timeInCell(corpus);
+    rounds.push(await timeRound(dataset, peer, { inCell, inChromium }, announce));
   }
   console.error("One job under the profiler");
   const shares = await profileOurs(dataset);
   console.log(formatRounds(`${corpus}, ${describeMachine().cpu}`, rounds));
-  console.log(`\n${formatShares(shares)}`);
+  console.log(formatShares(shares));
   return { rounds, shares };
 }
 
@@ -55,7 +56,7 @@ async function bench(options: Options): Promise<void> {
   const results = await (scale ? benchScale : benchSpeed)(options);
   const head = {
     format: "partial-ner/bench",
-    version: 1,
+    version: scale ? 1 : 2,
     commit,
     machine: describeMachine(),
     corpus,
@@ -64,7 +65,10 @@ async function bench(options: Options): Promise<void> {
 }
 
 await runCommand(
-  defineCommand("bench", "Time an epoch of training, and tagging, on an otherwise idle machine.")
+  defineCommand(
+    "bench",
+    "Time training and tagging, wherever they run, on an otherwise idle machine.",
+  )
     .addOption(
       new Option("--corpus <name>", "the data").choices(["jnlpba", "toy"]).default("jnlpba"),
     )

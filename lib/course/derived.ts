@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { projectPath } from "../base/files.ts";
 import { formatShares } from "../bench/profile.ts";
 import { formatScale } from "../bench/scale_table.ts";
-import { formatRounds } from "../bench/speed.ts";
+import { formatRounds, speedSentence } from "../bench/speed_table.ts";
 import { figureSvg } from "../display/figure.ts";
 import { headlineFigure } from "../display/headline.ts";
 import { forensicsSentence } from "../runs/forensics.ts";
@@ -46,8 +46,9 @@ function quotes(results: FolderResults): Record<string, () => string> {
     why: () => filled(forensicsSentence(runs)),
     bench() {
       const { corpus, machine, rounds } = saved("bench.json");
-      return `${formatRounds(`${corpus}, ${machine.cpu}`, rounds)}\n`;
+      return formatRounds(`${corpus}, ${machine.cpu}`, rounds);
     },
+    speed: () => filled(speedSentence(saved("bench.json").rounds)),
     shares: () => formatShares(saved("bench.json").shares),
     scale: () => formatScale(saved("scale.json")),
   };

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { UserError } from "../../base/errors.ts";
 import { writeAtomically } from "../../base/files.ts";
-import type { BrowserSpeed } from "../../bench/speed.ts";
+import type { Speed } from "../../bench/speed.ts";
 import type { DatasetName } from "../../corpus/datasets.ts";
 import { mirrorJnlpba } from "./build.ts";
 import { bundleForBrowser, livePath } from "./bundle.ts";
@@ -28,7 +28,7 @@ const FLAGS = [
     .map((feature) => `--disable-${feature}`),
 ];
 
-export async function timeInChromium(program: string, corpus: DatasetName): Promise<BrowserSpeed> {
+export async function timeInChromium(program: string, corpus: DatasetName): Promise<Speed> {
   await using stack = new AsyncDisposableStack();
   const folder = await Deno.makeTempDir();
   // Chromium's helpers may write to its profile for a moment after it has ended.
@@ -52,7 +52,7 @@ export async function timeInChromium(program: string, corpus: DatasetName): Prom
     ({ message }) => ({ error: message }),
   );
   stack.defer(async () => void (browser.kill(), await ended));
-  const result = await Promise.race([promise, ended]) as BrowserSpeed | { error: string };
+  const result = await Promise.race([promise, ended]) as Speed | { error: string };
   if ("error" in result) throw new UserError(`Cannot time ${program}: ${result.error}`);
   return { trained: result.trained, tagged: result.tagged };
 }

@@ -132,7 +132,7 @@ function serve(box: Mailbox): void {
 
 if ("WorkerGlobalScope" in globalThis) {
   const buffer = new SharedArrayBuffer(4 * BUFFER_NUMBERS);
-  kernels.useWideTiles(name === WIDE);
+  kernels.useWideTiles((globalThis as unknown as WorkerOptions).name === WIDE);
   (globalThis as unknown as Worker).postMessage(buffer);
   serve(new Mailbox(buffer));
 }
