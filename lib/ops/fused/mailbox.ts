@@ -3,6 +3,12 @@ import { kernels } from "./kernels.ts";
 import { type Matrix, matrix } from "./matrix.ts";
 import { floatsAt, putFloats, withScratch } from "./memory.ts";
 
+/**
+ * A thread watches this long before it sleeps, which outlasts the gaps in a training step. Linux
+ * tends to wake a sleeper on the core of its waker, and the two would then take turns there.
+ */
+const SPIN_MS = 15;
+
 /** A shared buffer: a number that says whose turn it is, then a message, read in the order written. */
 export class Mailbox {
   #integers: Int32Array;
@@ -57,7 +63,10 @@ export class Mailbox {
 
   /** Blocks for as long as the turn is this one, and returns the next. */
   outlast(turn: number): number {
-    while (Atomics.load(this.#integers, 0) === turn) Atomics.wait(this.#integers, 0, turn);
+    const patience = performance.now() + SPIN_MS;
+    while (Atomics.load(this.#integers, 0) === turn) {
+      if (performance.now() > patience) Atomics.wait(this.#integers, 0, turn);
+    }
     return Atomics.load(this.#integers, 0);
   }
 

@@ -3,6 +3,7 @@
  * thread has its own kernels and memory, and they take turns at one shared buffer. Every sum is
  * made in the same order as on one thread, so no bit changes. This file is also what it runs.
  */
+import { usage } from "../../base/usage.ts";
 import { type Backward, type Pass, runDirection, type Weights } from "./direction.ts";
 import { kernels } from "./kernels.ts";
 import type { Runner } from "./lstm.ts";
@@ -27,13 +28,34 @@ function sizeOf({ x, sequences, weights: { W, U }, out }: Pass): number {
     x.rows * x.columns * Math.ceil(W.columns / 128);
 }
 
+/**
+ * Whether the process is getting two cores. On fewer, threads that watch for each other take twice
+ * as long as one alone, so the second then rests for a while, and is tried again.
+ */
+function coreWatcher(): () => boolean {
+  const TRIAL_MS = 300, REST_MS = 2000, LEAST_CORES = 1.4;
+  let since = -Infinity, cpuSeconds = 0, restUntil = 0;
+  return () => {
+    const now = performance.now(), spent = now - since;
+    if (now < restUntil) return false;
+    if (spent < TRIAL_MS) return true;
+    const before = cpuSeconds;
+    since = now, cpuSeconds = usage().cpuSeconds;
+    const cores = 1000 * (cpuSeconds - before) / spent;
+    // A trial that ran long held a rest or some other work, and says nothing.
+    if (cores < LEAST_CORES && spent < 1.5 * TRIAL_MS) restUntil = now + REST_MS;
+    return now >= restUntil;
+  };
+}
+
 function runnerAt(box: Mailbox, otherwise: Runner): Runner {
+  const hasTwoCores = coreWatcher();
   function awaitReply(turn: number): void {
     if (box.outlast(turn) === MAIN) return;
     throw new Error(`The second thread failed: ${String.fromCharCode(...box.takeIntegers())}`);
   }
   return (pass) => {
-    if (sizeOf(pass) > BUFFER_NUMBERS) return otherwise(pass);
+    if (sizeOf(pass) > BUFFER_NUMBERS || !hasTwoCores()) return otherwise(pass);
     const { x, sequences, states, weights, out, recording } = pass;
     box.rewind();
     box.putIntegers([arena.round, sequences.length, out.rows, +(states === "last"), +recording]);

@@ -14,18 +14,16 @@ export const PLAIN: Engine = { options: [] };
 
 /** Deno has V8 test the address of every load and store of a kernel, unless it gets these. */
 const UNCHECKED = ["--no-liftoff", "--no-wasm-bounds-checks"];
-const GUARD = import.meta.resolve("./unchecked.ts");
-
-/** Fuses pairs of 128-bit operations into AVX2's. Later versions of V8 have the second name. */
-const FUSING = Deno.build.arch === "x86_64"
-  ? ["--experimental-wasm-revectorize", "--wasm-revectorize"]
-  : [];
+/** Fuses pairs of 128-bit operations into AVX2's. Later versions of V8 may have the second name. */
+const FUSING = ["--experimental-wasm-revectorize", "--wasm-revectorize"];
 
 /** Fastest first. */
-const CANDIDATES: Engine[] = [
-  ...FUSING.map((option) => ({ options: [...UNCHECKED, option], preload: `${GUARD}#wide` })),
-  { options: UNCHECKED, preload: GUARD },
-];
+function candidatesHere(): Engine[] {
+  const guard = import.meta.resolve("./unchecked.ts");
+  const fused = (Deno.build.arch === "x86_64" ? FUSING : [])
+    .map((option) => ({ options: [...UNCHECKED, option], preload: `${guard}#wide` }));
+  return [...fused, { options: UNCHECKED, preload: guard }];
+}
 
 const escaped = (character: string) => `%${character.charCodeAt(0).toString(16)}`;
 
@@ -47,7 +45,7 @@ async function digestWith(engine: Engine): Promise<string | undefined> {
 }
 
 /** The first candidate that gives exactly the results of V8's defaults, or else those defaults. */
-export async function chooseEngine(candidates: Engine[] = CANDIDATES): Promise<Engine> {
+export async function chooseEngine(candidates = candidatesHere()): Promise<Engine> {
   const expected = digestWith(PLAIN);
   for (const engine of candidates) {
     const [digest, reference] = await Promise.all([digestWith(engine), expected]);
