@@ -132,8 +132,9 @@ async function writeTables(planned: Map<Experiment, Job[]>, out: string): Promis
 
 function estimate(missing: Job[], parallel: number | "slurm"): string {
   if (parallel !== "slurm") {
-    const time = duration(expectedSeconds(missing, parallel));
-    return `Expect about ${time}, ${parallel} at a time. The same command resumes.`;
+    // The guess is for a fast, idle core. A slow one that has other work takes three times as long.
+    const [least, most] = [1, 3].map((n) => duration(n * expectedSeconds(missing, parallel)));
+    return `Expect ${least} to ${most} of training, ${parallel} at a time. The same command resumes.`;
   }
   const [all, longest] = [1, Infinity].map((cores) => duration(expectedSeconds(missing, cores)));
   return `Expect about ${all} of one core in all, and ${longest} for the longest run.`;

@@ -107,7 +107,7 @@ testWithPermissions("tables and site write anywhere", async (folder) => {
 });
 
 testWithPermissions("bench may start its processes, and save", async (folder) => {
-  const command = "bench --corpus toy --out bench.json";
+  const command = "bench --corpus toy --chromium= --out bench.json";
   await printed(finish(startTask(folder, command, { PARTIAL_NER_PLAIN_V8: "1" })));
   const { machine, rounds } = JSON.parse(readFileSync(join(folder, "bench.json"), "utf8"));
   assert.ok(machine.cpu && rounds[0].commands[1].trained > 0 && rounds[0].cell.tagged > 0);
