@@ -54,8 +54,6 @@ export function speedSentence(rounds: readonly Round[]): string {
     `${times("trained", of, over)} and ${times("tagged", of, over)}`;
   return `On one thread, \`train\` and \`tag\` are ${both(ONE, PEER)} times as fast as the same ` +
     `network in PyTorch; a notebook cell is ${both(CELL, PEER)} times, and your own program ` +
-    `${both(PLAIN, PEER)}. A second core makes the commands ${
-      both(TWO, ONE)
-    } times as fast again ` +
-    "([measurements](docs/speed.md)).";
+    `${both(PLAIN, PEER)}. On two threads the commands ran at ${both(TWO, ONE)} times their ` +
+    "speed on one ([measurements](docs/speed.md)).";
 }
