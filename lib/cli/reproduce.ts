@@ -67,6 +67,7 @@ async function runJobs(jobs: Job[], places: Places, parallel: number, signal: Ab
 }
 
 async function runNotebooks(out: string, jobs: number): Promise<void> {
+  console.error("They are printed once the notebooks have run on them.");
   const start = performance.now();
   await executeCourse({
     outFolder: join(out, "notebooks"),
@@ -193,8 +194,8 @@ async function reproduce(options: Options): Promise<void> {
   const text = await writeTables(planned, out);
   try {
     if (unfinished > 0) throw new UserError(`${unfinished} of ${jobs.length} runs did not finish`);
-    if (options.notebooks) await runNotebooks(out, options.jobs);
     console.error(`The results are in ${shownOut}.`);
+    if (options.notebooks) await runNotebooks(out, options.jobs);
   } finally {
     // Whatever else happened.
     if (text) console.log(`\n${text}`);
