@@ -133,5 +133,6 @@ testWithPermissions("in a terminal, train draws its bar to the end", async (fold
 testWithPermissions("the standard streams may be named as files", async (folder) => {
   const command = "convert /dev/stdin --to iob2 --out /dev/stdout";
   assert.equal(await printed(task(folder, command, GOLD)), GOLD);
-  await assertRefused(task(folder, "train --corpus /dev/stdin --out model", GOLD), /--allow-all/);
+  // Deno guards most other paths under /dev.
+  await assertRefused(task(folder, "train --corpus /dev/shm/a.tsv --out model"), /--allow-all/);
 }, linuxOnly);
