@@ -18,6 +18,7 @@ export { storedFindings, storedRecords, storedRuns } from "./course/stored.ts";
 export type { Table2Record } from "./runs/table2/record.ts";
 export { type RunFilter, storedGap, storedRun } from "./course/stored.ts";
 export { integrationGaps, storedIntegration } from "./course/stored.ts";
+export { storedGuidelines, storedMissing } from "./course/stored.ts";
 export { storedOutcomes, storedTasks } from "./course/stored.ts";
 export { integrationRows } from "./runs/integration/rows.ts";
 export { claimRows } from "./runs/claims.ts";

@@ -1,13 +1,14 @@
 /** `deno task tag`: finds the entities of a file, a folder or a stream. */
 import { Option } from "commander";
 import { UserError } from "../base/errors.ts";
-import { projectPath, readBytes } from "../base/files.ts";
+import { readBytes } from "../base/files.ts";
 import { isStandardInput, STANDARD_INPUT } from "../corpus/input.ts";
 import { Notes, renamer } from "../corpus/options.ts";
 import type { Sentence, TypeSet } from "../corpus/sentence.ts";
 import { openSource } from "../corpus/source.ts";
 import { fineTypes, type Level } from "../corpus/subtypes.ts";
 import { conllCells } from "../corpus/write.ts";
+import { modelFile, shippedModel } from "../tagger/shipped.ts";
 import { readThrough, surveyGold, tagPassages } from "../tagger/stream.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { outOption } from "./output.ts";
@@ -82,7 +83,7 @@ async function tag(path: string, options: Options): Promise<void> {
     }, notes);
   }
   const destination = { format, out, offsets };
-  const model = options.model ?? projectPath("data", "jnlpba.safetensors");
+  const model = modelFile(options.model ?? shippedModel("jnlpba"));
   checkDestination(destination, source, [model]);
   if (source.rereadable) notes.tellAll();
 
@@ -135,7 +136,10 @@ async function tag(path: string, options: Options): Promise<void> {
 await runCommand(withReadingFlags(
   defineCommand("tag", "Find the entities in plain text, or in the text of an annotated file.")
     .argument("[file]", "a file or folder to tag; - is standard input", STANDARD_INPUT)
-    .option("--model <file>", "a model from deno task train (default: the shipped JNLPBA model)")
+    .option(
+      "--model <name|file>",
+      "jnlpba (the default), biomedical, or a file from deno task train",
+    )
     .option("--encoder <folder>", "where the model's pretrained encoder is, if it has moved")
     .option("--as <corpus>", "follow this corpus's guideline (default: the consensus)")
     .addOption(levelOption("the model's types"))

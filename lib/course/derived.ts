@@ -9,6 +9,7 @@ import { figureSvg } from "../display/figure.ts";
 import { headlineFigure } from "../display/headline.ts";
 import { forensicsSentence } from "../runs/forensics.ts";
 import { asMarkdown } from "../runs/grid.ts";
+import { formatModelCard, MODEL_CARD, ModelCard } from "../runs/model_card.ts";
 import { REFERENCE_FOLDER } from "../runs/records.ts";
 import type { FolderResults } from "../runs/results.ts";
 import { headlineCells, headlineGrid } from "../runs/table2/headline.ts";
@@ -50,6 +51,7 @@ function quotes(results: FolderResults): Record<string, () => string> {
     },
     speed: () => filled(speedSentence(saved("bench.json").rounds)),
     shares: () => formatShares(saved("bench.json").shares),
+    card: () => formatModelCard(ModelCard.parse(saved(MODEL_CARD))),
     scale: () => formatScale(saved("scale.json")),
   };
 }

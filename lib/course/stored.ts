@@ -4,8 +4,10 @@ import { type DataFrame, table } from "../display/tables.ts";
 import { type Finding, judgeNing, judgeZhi } from "../runs/claims.ts";
 import { type Experiment, loadRuns } from "../runs/experiment.ts";
 import { EXPERIMENTS } from "../runs/experiments.ts";
+import { guidelineRows } from "../runs/guidelines.ts";
 import { INTEGRATION_METHODS } from "../runs/integration/record.ts";
 import { INTEGRATION_TITLES, integrationRows } from "../runs/integration/rows.ts";
+import { missingRows } from "../runs/missing.ts";
 import { ownFolder, REFERENCE_FOLDER } from "../runs/records.ts";
 import { paperF1 } from "../runs/table2/published.ts";
 import type { Table2Record } from "../runs/table2/record.ts";
@@ -14,7 +16,7 @@ import { pairedBootstrap, type SentenceCounts } from "../scoring/bootstrap.ts";
 import { scoreCounts } from "../scoring/f1.ts";
 import type { Gap } from "../scoring/verdict.ts";
 
-type Kind = "table2" | "espa" | "bridge" | "integration";
+type Kind = "table2" | "espa" | "bridge" | "integration" | "missing" | "guidelines";
 type RecordOf<K extends Kind> = typeof EXPERIMENTS[K] extends Experiment<infer R> ? R : never;
 
 /** The committed runs never change while a lesson runs. The reader's may. */
@@ -212,4 +214,16 @@ export async function integrationGaps(
     );
     return { name, ...gapOverSeeds(sides, `Partial with ${rival}`) };
   });
+}
+
+/** The rows of `missing.csv` as a danfojs frame: JNLPBA with only some of its mentions marked. */
+export async function storedMissing({ yours = false } = {}): Promise<DataFrame> {
+  const rows = missingRows(await storedRecords("missing", { yours }));
+  return table(rows.map(({ counts: _, ...row }) => row));
+}
+
+/** The rows of `guidelines.csv` as a danfojs frame: corpora that mark one type by different rules. */
+export async function storedGuidelines({ yours = false } = {}): Promise<DataFrame> {
+  const rows = guidelineRows(await storedRecords("guidelines", { yours }));
+  return table(rows.map(({ counts: _, ...row }) => row));
 }

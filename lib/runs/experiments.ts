@@ -1,4 +1,5 @@
 /** Every experiment, by the name that `--experiment` takes. */
+import { BIOMEDICAL } from "./biomedical.ts";
 import { BRIDGE } from "./bridge/experiment.ts";
 import { ESPA } from "./espa/experiment.ts";
 import type { Experiment } from "./experiment.ts";
@@ -20,6 +21,7 @@ export const EXPERIMENTS = {
   integration: INTEGRATION,
   missing: MISSING,
   guidelines: GUIDELINES,
+  biomedical: BIOMEDICAL,
 } satisfies Record<string, Experiment>;
 
 export type ExperimentName = keyof typeof EXPERIMENTS;

@@ -1,6 +1,6 @@
 /** Models as files. */
 import { UserError } from "../base/errors.ts";
-import { projectPath, readBytes, writeAtomically } from "../base/files.ts";
+import { readBytes, writeAtomically } from "../base/files.ts";
 import { openEncoder, reopenEncoder } from "../features/store.ts";
 import {
   decodeModel,
@@ -9,10 +9,11 @@ import {
   type Model,
   type SaveOptions,
 } from "./model_format.ts";
+import { modelFile, shippedModel } from "./shipped.ts";
 import { disposeTagger, type Tagger } from "./tagger.ts";
 
 /** Trained on all of JNLPBA's training set, with its five types. */
-export const SHIPPED_MODEL: string = projectPath("data", "jnlpba.safetensors");
+export const SHIPPED_MODEL: string = shippedModel("jnlpba");
 
 /** Writes the whole file or none of it. */
 export async function saveModel(
@@ -33,7 +34,7 @@ export async function readModel(
   path = SHIPPED_MODEL,
   options: ReadModelOptions = {},
 ): Promise<Model> {
-  return await openModel(await readBytes(path), path, options);
+  return await openModel(await readBytes(modelFile(path)), path, options);
 }
 
 /** The same, of a file that has been read already. */
@@ -55,7 +56,10 @@ export async function openModel(
   throw new UserError(`Cannot use the encoder ${encoder}: ${path} was trained without one`);
 }
 
-/** The tagger in a model file: by default, the shipped JNLPBA model. `disposeTagger` frees it. */
+/**
+ * The tagger in a model file, or a shipped one: `jnlpba`, the default, or `biomedical`.
+ * `disposeTagger` frees it.
+ */
 export async function loadModel(path = SHIPPED_MODEL, options?: ReadModelOptions): Promise<Tagger> {
   return (await readModel(path, options)).tagger;
 }

@@ -6,6 +6,7 @@ import { sha256 } from "../base/hash.ts";
 import type { TypeSet } from "../corpus/sentence.ts";
 import { grownArchitecture, keptTypes, vectorsOf } from "../tagger/grow.ts";
 import { decodeModel } from "../tagger/model_format.ts";
+import { modelFile } from "../tagger/shipped.ts";
 import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
 import { vocabularyOf } from "../tagger/vocabulary.ts";
 import { withWords } from "./pretrained.ts";
@@ -28,7 +29,7 @@ export async function loadInit(
     if (options[option as keyof typeof SETTLED] === undefined) continue;
     throw new UserError(`Cannot choose the ${name} when continuing from ${path}: it keeps its own`);
   }
-  const bytes = await readBytes(path);
+  const bytes = await readBytes(modelFile(path));
   const { tagger, provenance } = decodeModel(bytes, {
     source: path,
     features() {

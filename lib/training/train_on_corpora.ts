@@ -8,6 +8,7 @@ import { openEncoder } from "../features/store.ts";
 import type { Method, Proposals } from "../methods/method.ts";
 import { type MethodName, methodOf } from "../methods/mod.ts";
 import { saveModel } from "../tagger/model_file.ts";
+import { modelFile } from "../tagger/shipped.ts";
 import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
 import { tag } from "../tagger/tagging.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
@@ -188,7 +189,8 @@ async function prepare(options: TrainOptions, init?: Tagger) {
   if (out !== undefined) {
     checkDestination(
       out,
-      [...all.map(({ files }) => files), vectorFile, options.init].flatMap((p) => p ?? []),
+      [...all.map(({ files }) => files), vectorFile, options.init && modelFile(options.init)]
+        .flatMap((p) => p ?? []),
     );
   }
 

@@ -8,7 +8,7 @@ import { named, serveSite } from "./live_support.ts";
 import { assertAccessible } from "./site_steps.ts";
 import { openBrowser, testWithPrograms } from "./support.ts";
 
-const MODEL = "data/jnlpba.safetensors";
+const MODEL = "data/biomedical.safetensors";
 
 testWithPrograms("the front page", ["chromium"], async (folder, t) => {
   const out = join(folder, "site");
@@ -34,15 +34,18 @@ testWithPrograms("the front page", ["chromium"], async (folder, t) => {
 
   await t.step("tags as the library does, and pasted text stays text", async () => {
     const text = await page.getByRole("textbox").inputValue();
-    const entities = tagText(await loadModel(), text);
-    const labels = entities.map(({ type, confidence }) => ` ${type} ${confidence.toFixed(2)}`);
-    assert.ok(entities.length >= 2);
-    assert.deepEqual(
-      await page.locator("#tagged mark").allTextContents(),
-      entities.map(({ text }, i) => text + labels[i]),
-    );
-    const shown = (await page.locator("#tagged").textContent())!;
-    assert.equal(labels.reduce((rest, label) => rest.replace(label, ""), shown), text);
+    for (const model of ["jnlpba", "biomedical"]) {
+      await page.getByRole("combobox", { name: "Model" }).selectOption(model);
+      await page.locator("#tagged mark").first().waitFor();
+      const entities = tagText(await loadModel(model), text);
+      const labels = entities.map(({ type, confidence }) => ` ${type} ${confidence.toFixed(2)}`);
+      assert.deepEqual(
+        await page.locator("#tagged mark").allTextContents(),
+        entities.map(({ text }, i) => text + labels[i]),
+      );
+      const shown = (await page.locator("#tagged").textContent())!;
+      assert.equal(labels.reduce((rest, label) => rest.replace(label, ""), shown), text);
+    }
     await page.getByRole("textbox").fill("a".repeat(MOST_CHARACTERS + 1));
     await status(/That is 20,001 characters/);
   });

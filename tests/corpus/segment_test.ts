@@ -6,7 +6,7 @@ import { MAX_SENTENCE_TOKENS } from "../../lib/corpus/limits.ts";
 import { plainTextReader } from "../../lib/corpus/formats/text.ts";
 import { segment } from "../../lib/corpus/segment.ts";
 import { testWithPermissions } from "../support.ts";
-import { rejoin } from "./rejoin.ts";
+import { rejoin } from "../../lib/corpus/rejoin.ts";
 import { readInPieces } from "./support.ts";
 
 const sentencesOf = (text: string) =>

@@ -57,16 +57,18 @@ function marked(text: string, entities: TextEntity[]): (Node | string)[] {
 
 function offerTagging(): void {
   const box = byId<HTMLTextAreaElement>("text"), status = byId("tag-status"), out = byId("tagged");
-  let isOn = false, hasModel = false, timer: ReturnType<typeof setTimeout>;
+  const choice = byId<HTMLSelectElement>("model"), loaded = new Set<string>();
+  let isOn = false, timer: ReturnType<typeof setTimeout>;
   const tagger = remote((report) => {
     if (report.type === "failed") {
-      hasModel = false;
+      loaded.clear();
       out.replaceChildren();
       say(status, `Stopped: ${report.message}`, true);
     }
-    if (report.type !== "tagged" || report.text !== box.value) return;
+    if (report.type !== "tagged") return;
+    loaded.add(report.model);
+    if (report.text !== box.value || report.model !== choice.value) return;
     const { length } = report.entities;
-    hasModel = true;
     out.replaceChildren(...marked(report.text, report.entities));
     say(status, `${length || "No"} ${length === 1 ? "entity" : "entities"} found`);
   });
@@ -74,8 +76,8 @@ function offerTagging(): void {
     const text = box.value, count = (n: number) => n.toLocaleString("en");
     isOn = true;
     if (text.trim() && text.length <= MOST_CHARACTERS) {
-      if (!hasModel) say(status, "Loading the model…");
-      return tagger.send({ type: "tag", text });
+      if (!loaded.has(choice.value)) say(status, "Loading the model…");
+      return tagger.send({ type: "tag", model: choice.value, text });
     }
     out.replaceChildren();
     if (!text.trim()) return say(status, "Type or paste some text");
@@ -83,6 +85,14 @@ function offerTagging(): void {
     say(status, `That is ${count(text.length)} characters. ${limit}`, true);
   };
   byId("tag").onclick = tag;
+  choice.onchange = () => {
+    // The reader's own text stays. An example gives way to this model's.
+    if ([...choice.options].some(({ dataset }) => dataset.example === box.value)) {
+      box.value = choice.selectedOptions[0].dataset.example!;
+    }
+    out.replaceChildren();
+    if (isOn) tag();
+  };
   box.oninput = (event) => {
     clearTimeout(timer);
     if (isOn || (event as InputEvent).inputType === "insertFromPaste") timer = setTimeout(tag, 250);

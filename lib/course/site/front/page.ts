@@ -3,24 +3,37 @@ import { sentenceHtml } from "../../../display/sentences.ts";
 import { type Contents, href, label, type Page } from "../layout.ts";
 import { contestData, SENTENCES } from "./corpora.ts";
 
-const EXAMPLE = "In activated T cells, NF-kappa B binds the IL-2 promoter. " +
-  "Jurkat cells that lack STAT5 make less IL-2 mRNA, and monocytes make none.";
+const MODELS = [{
+  name: "biomedical",
+  finds: "Genes, chemicals, diseases and species",
+  example: "Mice that lack BRCA1 develop breast cancer. In rats, cisplatin causes renal failure, " +
+    "which vitamin E eases by lowering TNF-alpha.",
+}, {
+  name: "jnlpba",
+  finds: "Proteins, DNA, RNA and cells",
+  example: "In activated T cells, NF-kappa B binds the IL-2 promoter. " +
+    "Jurkat cells that lack STAT5 make less IL-2 mRNA, and monocytes make none.",
+}];
 
 function demonstrations(): string {
   const [a, b] = contestData().samples.map(sentenceHtml);
+  const options = MODELS.map(({ name, finds, example }) =>
+    `<option value="${name}" data-example="${example}">${finds}</option>`
+  );
   return `<p class="aside" id="unserved">These two need a web host, as running the lessons does:
 <code>deno task site --serve</code> starts one.</p>
 <div id="demo">
 <section aria-labelledby="tagging">
 <h2 id="tagging">What a tagger does</h2>
 <p><label for="text">Paste some biomedical text.</label> It never leaves this page.</p>
-<textarea id="text" rows="5" spellcheck="false">${EXAMPLE}</textarea>
+<textarea id="text" rows="5" spellcheck="false">${MODELS[0].example}</textarea>
+<select id="model" aria-label="Model">${options.join("")}</select>
 <div class="actions"><button id="tag" disabled>Find entities</button>
 <span id="tag-status" role="status"></span></div>
 <div id="tagged"></div>
-<p class="aside">Each number is the model's probability of exactly that extent and type. This is the
-shipped model, which learnt five types from JNLPBA's abstracts on blood cells, with every type
-marked. Expect less of it on other text.</p>
+<p class="aside">Each number is the model's probability of exactly that extent and type. The first
+model learnt from corpora that each mark only some of its types. The second learnt from JNLPBA's
+abstracts on blood cells, with every type marked. Expect less of them on other text.</p>
 </section>
 <section aria-labelledby="training">
 <h2 id="training">When each corpus marks one type</h2>

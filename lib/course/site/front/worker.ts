@@ -1,4 +1,4 @@
-/** The front page's worker. It tags with the shipped model, or trains on the toy corpora. */
+/** The front page's worker. It tags with a shipped model, or trains on the toy corpora. */
 import "../../live/worker/globals.ts";
 import { lineChart } from "../../../display/charts.ts";
 import { GREY, methodColour } from "../../../display/colours.ts";
@@ -15,10 +15,10 @@ const LEAST_EPOCH_MS = 600;
 
 const tell = (report: Report) => postMessage(report);
 
-let shipped: Promise<Tagger> | undefined;
+const shipped: Record<string, Promise<Tagger>> = {};
 
-async function loadShipped(): Promise<Tagger> {
-  const response = await fetch(siteUrl("data/jnlpba.safetensors"));
+async function loadShipped(name: string): Promise<Tagger> {
+  const response = await fetch(siteUrl(`data/${name}.safetensors`));
   if (!response.ok) throw new Error(`the model did not load (HTTP ${response.status})`);
   return decodeModel(new Uint8Array(await response.arrayBuffer())).tagger;
 }
@@ -66,8 +66,9 @@ async function train(seed: number): Promise<void> {
 onmessage = async ({ data: order }: MessageEvent<Order>) => {
   try {
     if (order.type === "train") return await train(order.seed);
-    const entities = tagText(await (shipped ??= loadShipped()), order.text);
-    tell({ type: "tagged", text: order.text, entities });
+    const { model, text } = order;
+    const entities = tagText(await (shipped[model] ??= loadShipped(model)), text);
+    tell({ type: "tagged", model, text, entities });
   } catch (error) {
     tell({ type: "failed", message: (error as Error).message });
   }

@@ -1,0 +1,57 @@
+/** `deno task biomedical`: makes the shipped biomedical model again, and scores it. */
+import { join } from "node:path";
+import { readBytes, writeAtomically } from "../base/files.ts";
+import { sha256 } from "../base/hash.ts";
+import type { Corpus } from "../corpus/sentence.ts";
+import { BIOMEDICAL, biomedicalCorpora, helpfulAdditions } from "../runs/biomedical.ts";
+import { loadRuns } from "../runs/experiment.ts";
+import { merged } from "../runs/members.ts";
+import { formatModelCard, MODEL_CARD, type ModelCard } from "../runs/model_card.ts";
+import { ownFolder, REFERENCE_FOLDER } from "../runs/records.ts";
+import { scoreOn } from "../runs/trials.ts";
+import { loadModel } from "../tagger/model_file.ts";
+import { runningTextF1 } from "../tagger/running_text.ts";
+import { trainOnCorpora } from "../training/train_on_corpora.ts";
+import { defineCommand, runCommand } from "./command.ts";
+import { showProgress } from "./train_progress.ts";
+
+async function make({ out = ownFolder() }: { out?: string }): Promise<void> {
+  const added = helpfulAdditions(await loadRuns(BIOMEDICAL, REFERENCE_FOLDER));
+  const { members, judges, test } = await biomedicalCorpora(added);
+  const path = join(out, "biomedical.safetensors");
+  using progress = showProgress();
+  await trainOnCorpora({
+    ...progress,
+    corpora: members.map(({ name, train }) => ({ name, ...train })),
+    devel: judges.map(({ name, devel }) => ({ name, ...devel })),
+    ...{ guidelines: true, subwords: true, quantise: true, out: path },
+  });
+
+  const tagger = await loadModel(path); // As users will have it: quantised.
+  const scores = (set: Corpus) => ({
+    tokens: scoreOn("", tagger, set).score.f1,
+    text: runningTextF1({ ...tagger, follows: set.guideline }, set),
+  });
+  const card: ModelCard = {
+    version: 1,
+    sha256: sha256(await readBytes(path)),
+    corpora: members.map(({ name, train, removed }) => ({
+      name,
+      sentences: train.sentences.length,
+      removed,
+    })),
+    tests: test.map(([name, set]) => ({
+      name,
+      guideline: scores(set),
+      consensus: scores(merged(set)),
+    })),
+  };
+  await writeAtomically(join(out, MODEL_CARD), JSON.stringify(card, null, 2) + "\n");
+  console.log(`${formatModelCard(card)}\nWrote ${path}, and ${MODEL_CARD} beside it`);
+}
+
+await runCommand(
+  defineCommand("biomedical", "Train the shipped biomedical model again, and score it.")
+    .option("--out <folder>", "for the model and its scores (default: outputs/local)")
+    .action(make),
+);

@@ -1,0 +1,125 @@
+/** The corpora of the shipped biomedical model, and the search on devel sets that chose them. */
+import jstat from "jstat";
+import { z } from "zod";
+import { UserError } from "../base/errors.ts";
+import { type Corpus, keepTypes } from "../corpus/sentence.ts";
+import { METHODS } from "../methods/mod.ts";
+import { resolveRecipe, SHRINKAGE } from "../training/recipes.ts";
+import { asMarkdown, type Grid, meanAndSpread, sortedCsv, tableFiles } from "./grid.ts";
+import { type LoadedMember, loadMembers, type Member } from "./members.ts";
+import { defineTrials, scoreOn, type TrialRecord } from "./trials.ts";
+
+/** The model always learns from these, and only they judge it. */
+const JUDGES: Member[] = [
+  { name: "BC2GM", types: { GENE: "Gene" } },
+  { name: "BC5CDR", types: { Chemical: "Chemical", Disease: "Disease" } },
+  { name: "NCBI-disease", types: { Disease: "Disease" } },
+  { name: "linnaeus", types: { Species: "Species" } },
+];
+
+/** The manifest's other corpora of these types, but for BioNLP13CG and 13PC, which are share-alike. */
+const ADDITIONS = {
+  nothing: [],
+  CRAFT: [{ name: "CRAFT", types: { GGP: "Gene", CHEBI: "Chemical", Taxon: "Species" } }],
+  BioNLP11ID: [{
+    name: "BioNLP11ID",
+    types: { Protein: "Gene", Chemical: "Chemical", Organism: "Species" },
+  }],
+  JNLPBA: [{ name: "jnlpba", types: { protein: "Gene" } }],
+  "four protein corpora": (["BioNLP09", "BioNLP11EPI", "BioNLP13GE", "Ex-PTM"] as const)
+    .map((name) => ({ name, types: { Protein: "Gene" } })),
+} satisfies Record<string, Member[]>;
+type Addition = keyof typeof ADDITIONS;
+
+const Trial = z.object({ added: z.enum(Object.keys(ADDITIONS) as Addition[]) });
+type Trial = z.infer<typeof Trial>;
+
+const membersOf = (added: readonly Addition[]): Member[] =>
+  JUDGES.concat(...added.map((name) => ADDITIONS[name]));
+
+/** Each type of each judge, apart, by a name such as `BC5CDR: Disease`. */
+function byType(judges: readonly LoadedMember[], part: "devel" | "test"): [string, Corpus][] {
+  return judges.flatMap(({ name, [part]: corpus }) =>
+    corpus.types.map((type): [string, Corpus] => {
+      const sentences = corpus.sentences.map((sentence) => keepTypes(sentence, [type]));
+      return [`${name}: ${type}`, { ...corpus, types: [type], sentences }];
+    })
+  );
+}
+
+export async function biomedicalCorpora(added: readonly Addition[]) {
+  const members = await loadMembers(membersOf(added)), judges = members.slice(0, JUDGES.length);
+  return { members, judges, devel: byType(judges, "devel"), test: byType(judges, "test") };
+}
+
+const rowsOf = (records: readonly TrialRecord<Trial>[]) =>
+  records.flatMap(({ settings: { trial, recipe, seed }, scores }) =>
+    scores.map(({ name, score: { f1 } }) => ({
+      ...{ added: trial.added, devel_set: name, recipe: recipe.name, seed, f1 },
+    }))
+  );
+type Row = ReturnType<typeof rowsOf>[number];
+
+const meanF1 = (rows: readonly Row[], added: Addition): number =>
+  jstat.mean(rows.filter((row) => row.added === added).map(({ f1 }) => f1));
+
+/** Those that raise the mean F1 of the devel sets. */
+export function helpfulAdditions(records: readonly TrialRecord[]): Addition[] {
+  const rows = rowsOf(records as TrialRecord<Trial>[]);
+  return Trial.shape.added.options.filter((added) => meanF1(rows, added) > meanF1(rows, "nothing"));
+}
+
+function searchGrids(records: readonly TrialRecord<Trial>[]): Grid[] {
+  return [...Map.groupBy(rowsOf(records), ({ recipe }) => recipe)].map(([recipe, rows]) => {
+    const sets = [...new Set(rows.map((row) => row.devel_set))];
+    return {
+      caption: `Devel F1 of the four corpora, ${recipe} recipe, with others added to training`,
+      header: ["Added", "Seeds", ...sets, "Mean"],
+      rows: Trial.shape.added.options.flatMap((added) => {
+        const own = rows.filter((row) => row.added === added);
+        const cell = (set: string) =>
+          meanAndSpread(own.filter((row) => row.devel_set === set).map(({ f1 }) => f1));
+        return own.length === 0 ? [] : [
+          [added, `${own.length / sets.length}`, ...sets.map(cell), meanF1(own, added).toFixed(2)],
+        ];
+      }),
+      textColumns: 1,
+    };
+  });
+}
+
+export const BIOMEDICAL = defineTrials<Trial>({
+  description: "which corpora help the shipped biomedical model, on devel sets",
+  kind: "biomedical",
+  resultsVersion: 1,
+  seeds: 1,
+  trial: Trial,
+  trials({ corpus }) {
+    if (corpus) throw new UserError("The biomedical experiment has corpora of its own");
+    return Trial.shape.added.options.map((added) => ({ added }));
+  },
+  title: ({ added }) => `adding ${added}`,
+  datasets: ({ added }) => membersOf([added]).map(({ name }) => name),
+  recipe: (_, base) => ({ ...resolveRecipe(base, { subwords: true }), shrinkage: SHRINKAGE }),
+  async prepare({ added }) {
+    const { members, judges, devel } = await biomedicalCorpora([added]);
+    return {
+      corpora: members.map(({ train }) => train),
+      devel: judges.map(({ devel }) => devel),
+      tests: [],
+      method: METHODS.partial,
+      score: (tagger) => ({
+        facts: Object.fromEntries(
+          members.map(({ name, removed }) => [`removed from ${name}`, removed]),
+        ),
+        // No interval is drawn, so the counts of each sentence are not kept.
+        scores: devel.map(([name, set]) => ({ ...scoreOn(name, tagger, set), counts: [] })),
+      }),
+    };
+  },
+  tables(records) {
+    const csv = sortedCsv(rowsOf(records), ["added", "devel_set", "recipe", "seed", "f1"]);
+    return tableFiles("biomedical", csv, searchGrids(records));
+  },
+  summary: (records) => searchGrids(records).map(asMarkdown).join("\n"),
+});
