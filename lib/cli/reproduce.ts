@@ -7,7 +7,9 @@ import { waitForLock } from "../base/lock.ts";
 import { CorpusUnavailable } from "../corpus/fetch.ts";
 import type { Dataset } from "../corpus/parts.ts";
 import { readSentences } from "../corpus/read.ts";
+import type { Sentence } from "../corpus/sentence.ts";
 import { executeCourse } from "../course/execute.ts";
+import { openEncoder } from "../features/store.ts";
 import { type Experiment, planJobs, type Request } from "../runs/experiment.ts";
 import { type ExperimentName, EXPERIMENTS } from "../runs/experiments.ts";
 import type { Job, Places } from "../runs/job.ts";
@@ -20,6 +22,7 @@ import type { Resources } from "../runs/slurm/submit.ts";
 import { stopOnSignals } from "../runs/stop.ts";
 import { TABLE2_METHODS } from "../runs/table2/data.ts";
 import { saveUserDataset, userDataset } from "../runs/user_corpus.ts";
+import type { Tokens } from "../tagger/batch.ts";
 import { RECIPES } from "../training/recipes.ts";
 import { SHIPPED_VECTORS } from "../vectors/load.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
@@ -37,6 +40,7 @@ interface Options extends Pick<Request, "recipe">, Resources, ReadingFlags {
   full?: boolean;
   experiment?: ExperimentName;
   vectors?: string;
+  encoder?: string;
   jobs: number;
   executor: "local" | "slurm";
   wait?: boolean;
@@ -90,6 +94,23 @@ async function readUserCorpus(options: Options): Promise<Dataset | undefined> {
     test: await readSentences(test, reading),
   };
   return userDataset({ train, devel: dev, test }, read, types);
+}
+
+/** The user's encoder, for the experiments that need one. `prepare` caches all that their plans name. */
+async function chooseEncoder({ experiment = "table2", encoder: given }: Options) {
+  const { needsEncoder }: Experiment = EXPERIMENTS[experiment];
+  if (!needsEncoder !== (given === undefined)) {
+    const need = needsEncoder ? "needs an" : "takes no";
+    throw new UserError(`The ${experiment} experiment ${need} --encoder; see docs/encoders.md`);
+  }
+  if (given === undefined) return;
+  const features = await openEncoder(given), read: Tokens[] = [];
+  return {
+    id: features.id,
+    willRead: (sentences: readonly Sentence[]) =>
+      sentences.forEach(({ tokens }) => read.push(tokens)),
+    prepare: () => features.prepare(read),
+  };
 }
 
 /** `--full` on its own means Table 2 and, on real data, ESPA with its own number of seeds. */
@@ -155,7 +176,9 @@ async function reproduce(options: Options): Promise<void> {
   // Last of all, where the user will look.
   const remind = () => warnings.forEach((text) => console.error(`warning: ${text.split("\n")[0]}`));
   const { full = false, recipe, method: methods } = options, yours = await readUserCorpus(options);
+  const encoder = await chooseEncoder(options);
   const planned = await plan(options, {
+    encoder,
     full,
     recipe,
     methods,
@@ -175,6 +198,7 @@ async function reproduce(options: Options): Promise<void> {
     return lines.forEach((line) => console.log(line));
   }
   if (yours && missing.length > 0) await saveUserDataset(yours, out);
+  if (missing.length > 0) await encoder?.prepare();
   // A kill just after a record was saved leaves its checkpoint.
   const lacking = new Set(missing);
   removeLeftovers(out, jobs.filter((job) => !lacking.has(job)));
@@ -222,6 +246,7 @@ await runCommand(withReadingFlags(
     )
     .addOption(new Option("--method <name...>", "only these rows").choices(TABLE2_METHODS))
     .option("--vectors <file>", "word2vec or GloVe vectors, or none (default: the shipped ones)")
+    .option("--encoder <name|folder>", "a pretrained encoder, for the experiments that ask for one")
     .option("--jobs <n>", "runs at a time", wholeNumber(1, 1024), availableParallelism())
     .addOption(
       new Option("--executor <name>", "where runs go").choices(["local", "slurm"]).default("local"),

@@ -10,8 +10,19 @@ import { toyDataset, type ToyOptions } from "./toy.ts";
 
 export { type Dataset, JNLPBA_TYPES };
 
-/** A folder of the manifest with `train`, `devel` and `test.tsv`, or generated sentences. */
-type Source = { types: TypeSet } & ({ folder: string } | { toy: ToyOptions });
+/** By default it has `train`, `devel` and `test.tsv`. */
+interface Folder {
+  folder: string;
+  files?: Record<Part, string>;
+  /** Where train and devel are one file, this many sentences at its end are the devel set. */
+  heldOut?: number;
+}
+
+/** A folder of the manifest, or generated sentences. */
+type Source = { types: TypeSet } & (Folder | { toy: ToyOptions });
+
+const pathOf = ({ folder, files }: Folder, part: Part) =>
+  `${folder}/${files?.[part] ?? `${part}.tsv`}`;
 
 const smallToy = (seed: number) => ({ seed, train: 200, devel: 40, test: 60 });
 
@@ -30,6 +41,12 @@ const DATASETS = {
   BioNLP11EPI: { folder: "BioNLP11EPI", types: ["Protein"] },
   BioNLP13GE: { folder: "BioNLP13GE", types: ["Protein"] },
   "Ex-PTM": { folder: "Ex-PTM", types: ["Protein"] },
+  "CoNLL-2000": {
+    folder: "CoNLL-2000",
+    files: { train: "train.txt", devel: "train.txt", test: "test.txt" },
+    heldOut: 1000,
+    types: ["NP", "VP", "PP", "ADVP", "SBAR", "ADJP", "PRT", "CONJP", "INTJ", "LST", "UCP"],
+  },
   toy: { toy: {}, types: JNLPBA_TYPES },
   "toy-1": { toy: smallToy(1), types: ["protein"] },
   "toy-2": { toy: smallToy(2), types: ["DNA", "cell_type"] },
@@ -66,7 +83,7 @@ const toyHashes = new Map<DatasetName, Dataset["hashes"]>();
 export function datasetHashes(name: DatasetName, options?: FetchOptions): Dataset["hashes"] {
   const source: Source = DATASETS[name];
   if ("folder" in source) {
-    return byPart((part) => corpusFile(`${source.folder}/${part}.tsv`, options?.manifest).sha256);
+    return byPart((part) => corpusFile(pathOf(source, part), options?.manifest).sha256);
   }
   if (!toyHashes.has(name)) toyHashes.set(name, toyDataset(source.toy).hashes);
   return toyHashes.get(name)!;
@@ -79,8 +96,9 @@ export async function loadDataset(name: DatasetName, options?: FetchOptions): Pr
     const toy = toyDataset(source.toy);
     return { ...toy, name, types, ...byPart((part) => typedCorpus(toy[part], types).sentences) };
   }
-  const read = (part: Part) => fetchSentences(`${source.folder}/${part}.tsv`, options);
-  const [train, devel, test] = [await read("train"), await read("devel"), await read("test")];
+  const read = (part: Part) => fetchSentences(pathOf(source, part), options);
+  const [train, test] = [await read("train"), await read("test")];
+  const devel = source.heldOut ? train.splice(-source.heldOut) : await read("devel");
   return { name, types, train, devel, test, hashes: datasetHashes(name, options) };
 }
 
@@ -88,7 +106,7 @@ export async function loadDataset(name: DatasetName, options?: FetchOptions): Pr
 export async function documentsOf(name: DatasetName): Promise<number[]> {
   const source: Source = DATASETS[name];
   if ("toy" in source) return toyDataset(source.toy).train.map((_, i) => Math.floor(i / 9));
-  const path = `${source.folder}/train.tsv`, text = await fetchText(path);
+  const path = pathOf(source, "train"), text = await fetchText(path);
   let document = 0;
   const ofLine = text.split("\n").map((line) => document += +line.startsWith("-DOCSTART-"));
   return parseRows(text, path).map(({ lines }) => ofLine[lines[0] - 1]);

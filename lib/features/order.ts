@@ -19,5 +19,7 @@ export interface Order {
   readonly tell: boolean;
 }
 
-/** The extractor's last line of output. */
-export type Answer = { revision: string; width: number } | { refusal: string };
+/** The extractor's last line of output. Its speed is 0 if it had nothing to do. */
+export type Answer =
+  | { revision: string; width: number; tokensASecond: number }
+  | { refusal: string };

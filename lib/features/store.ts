@@ -14,6 +14,8 @@ type Sentences = readonly (readonly string[])[];
 export interface StoredFeatures extends Features {
   /** Caches these sentences' rows. `rows` computes those of any others afresh, and keeps nothing. */
   prepare(sentences: Sentences): Promise<void>;
+  /** Tokens a second, on every core, when `prepare` last had work to do. 0 if it never had. */
+  speed(): number;
 }
 
 /** A kill loses at most this many tokens' work. */
@@ -44,8 +46,9 @@ function planShards(sentences: Sentences, folder: string): Shard[] {
   });
 }
 
-function storeOf(id: EncoderId, source: string): StoredFeatures {
-  const folder = folderOf(id), { revision, width } = id;
+/** `source`, a folder or a name on the hub, is needed only for what the cache lacks. */
+export function storeOf(id: EncoderId, source: string = id.name): StoredFeatures {
+  const folder = folderOf(id), speedFile = join(folder, "speed"), { revision, width } = id;
   const index = (paths: string[]) => new Map(paths.flatMap((path) => placesIn(path, width)));
   const readCache = () =>
     index(
@@ -73,9 +76,11 @@ function storeOf(id: EncoderId, source: string): StoredFeatures {
       if (shards.length === 0) return;
       await attempt("create", folder, () => Deno.mkdir(folder, { recursive: true }));
       using scratch = scratchFolder();
-      extract({ source, revision, shards, tell: true }, scratch.path);
+      const { tokensASecond } = extract({ source, revision, shards, tell: true }, scratch.path);
+      if (tokensASecond > 0) await writeAtomically(speedFile, `${Math.round(tokensASecond)}`);
       cached = readCache();
     },
+    speed: () => existsSync(speedFile) ? Number(Deno.readTextFileSync(speedFile)) : 0,
     rows(sentences) {
       const missing = lacking(sentences);
       if (missing.length === 0) return gather(sentences);
@@ -106,8 +111,8 @@ export async function openEncoder(given: string): Promise<StoredFeatures> {
     return storeOf(EncoderId.parse(JSON.parse(memo)), source);
   }
   using scratch = scratchFolder();
-  const found = extract({ source, shards: [], tell: false }, scratch.path);
-  const id = { name: local ? basename(source) : source.split("@")[0], ...found };
+  const { revision, width } = extract({ source, shards: [], tell: false }, scratch.path);
+  const id = { name: local ? basename(source) : source.split("@")[0], revision, width };
   await writeAtomically(
     memoPath(local ? id.revision : source),
     JSON.stringify(local ? source : id),
@@ -124,7 +129,7 @@ export function reopenEncoder(id: EncoderId, given?: StoredFeatures): StoredFeat
     );
   }
   if (given) return given;
-  if (!isFolder(id) && HUB_NAME.test(id.name)) return storeOf(id, id.name);
+  if (!isFolder(id) && HUB_NAME.test(id.name)) return storeOf(id);
   const memo = memoPath(id.revision);
   const folder: string | undefined = existsSync(memo)
     ? JSON.parse(Deno.readTextFileSync(memo))

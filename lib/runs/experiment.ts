@@ -2,6 +2,8 @@
 import { stringify } from "safe-stable-stringify";
 import type { z } from "zod";
 import type { Dataset, DatasetName } from "../corpus/datasets.ts";
+import type { Sentence } from "../corpus/sentence.ts";
+import type { EncoderId } from "../features/features.ts";
 import type { Recipe, RecipeName } from "../training/recipes.ts";
 import type { Job, JobEvent, Places } from "./job.ts";
 import { readRecords, type RecordHead } from "./records.ts";
@@ -16,6 +18,8 @@ export interface Request {
   readonly methods?: readonly string[];
   /** A file of word vectors, or null for none. */
   readonly vectors: string | null;
+  /** For an experiment that `needsEncoder`. Its plan names the sentences that its runs will read. */
+  readonly encoder?: { id: EncoderId; willRead(sentences: readonly Sentence[]): void };
   /** Tells the user something that they must not miss. */
   warn(message: string): void;
 }
@@ -32,6 +36,7 @@ export interface Experiment<R extends RunRecord = RunRecord> {
   readonly record: z.ZodType<R>;
   /** Without `--seeds`. Default: 1. */
   readonly seeds?: number;
+  readonly needsEncoder?: true;
   /** Makes sure of the data, and gives a function from a seed to its jobs, each after its needs. */
   plan(request: Request): Promise<(seed: number) => Job<R["settings"]>[]>;
   /** Its checkpoints have the job's id in their names, and are removed once the record is saved. */

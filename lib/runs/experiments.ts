@@ -1,13 +1,15 @@
 /** Every experiment, by the name that `--experiment` takes. */
 import { BIOMEDICAL } from "./biomedical.ts";
 import { BRIDGE } from "./bridge/experiment.ts";
+import { ENCODERS } from "./encoders.ts";
 import { ESPA } from "./espa/experiment.ts";
 import type { Experiment } from "./experiment.ts";
 import { FORENSICS } from "./forensics.ts";
 import { GUIDELINES } from "./guidelines.ts";
 import { INTEGRATION } from "./integration/experiment.ts";
+import { LITTLE_DATA } from "./little_data.ts";
 import { MISSING } from "./missing.ts";
-import { ABLATION, APPENDIX, BUDGET, STRONG, TABLE2 } from "./table2/experiments.ts";
+import { ABLATION, APPENDIX, BUDGET, PRETRAINED, STRONG, TABLE2 } from "./table2/experiments.ts";
 
 export const EXPERIMENTS = {
   table2: TABLE2,
@@ -22,6 +24,9 @@ export const EXPERIMENTS = {
   missing: MISSING,
   guidelines: GUIDELINES,
   biomedical: BIOMEDICAL,
+  encoders: ENCODERS,
+  pretrained: PRETRAINED,
+  "little-data": LITTLE_DATA,
 } satisfies Record<string, Experiment>;
 
 export type ExperimentName = keyof typeof EXPERIMENTS;

@@ -44,7 +44,7 @@ export function writingIn(folder: string): string {
   return path.includes(",") ? writingIn(dirname(path)) : `-W=${path}`;
 }
 
-/** No network, no programs, and no writing outside `out`. Planning has fetched the corpora. */
+/** No network, no programs, and no writing outside `out`. Corpora and features are ready. */
 export function workerPermissions({ out, vectors }: Places): string[] {
   // Nothing less reaches /dev/shm, so the user who names it has given us as much.
   if ([out, vectors].some((path) => path?.startsWith("/dev/"))) return ["-A"];
@@ -52,7 +52,7 @@ export function workerPermissions({ out, vectors }: Places): string[] {
     "--no-prompt",
     "-R", // Corpora and vectors may be anywhere.
     writingIn(out),
-    "-E=PARTIAL_NER_MIRROR,PARTIAL_NER_OFFLINE",
+    "-E=PARTIAL_NER_MIRROR,PARTIAL_NER_OFFLINE,PARTIAL_NER_ENCODERS",
     "--ignore-env",
     "-S=cpus",
   ];

@@ -2,6 +2,8 @@
 import { UserError } from "../base/errors.ts";
 import { readBytes } from "../base/files.ts";
 import type { Sentence } from "../corpus/sentence.ts";
+import type { EncoderId } from "../features/features.ts";
+import { storeOf } from "../features/store.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import { checkpointFile } from "../training/destination.ts";
 import type { FitOptions } from "../training/fit.ts";
@@ -45,18 +47,37 @@ export async function chooseVectors(
 interface TaggerSettings {
   recipe: Recipe;
   seed: number;
+  encoder?: EncoderId;
   hashes: { vectors: string | null };
 }
 
-/** What a run was asked for by: a recipe's name is `RECIPE[-VECTORS][-VARIANT]`. */
-export function parseRecipeName(
-  { recipe: { name }, hashes }: TaggerSettings,
-): { recipe: RecipeName; vectors: VectorChoice; variant?: string } | undefined {
-  const [, recipe, vectors, variant] =
-    name.match(/^(\w+)(?:-(random-vectors|vectors-\w+))?(?:-(\S+))?/) ?? [];
+/** As in `bert-base-cased@1a2b3c`, since one folder's name may stand for two encoders in turn. */
+export const encoderTitle = ({ name, revision }: EncoderId): string =>
+  `${name}@${revision.replace("sha256:", "").slice(0, 6)}`;
+
+const encoderPrefix = (encoder?: EncoderId) =>
+  encoder ? `pretrained-${encoderTitle(encoder)}-` : "";
+
+/** What a run was asked for by. */
+export interface Naming {
+  readonly recipe: RecipeName;
+  readonly vectors: VectorChoice;
+  readonly encoder?: EncoderId;
+  readonly variant?: string;
+}
+
+/** `[pretrained-ENCODER-]RECIPE[-VECTORS][-VARIANT]` */
+export function recipeName({ recipe, vectors, encoder, variant }: Naming): string {
+  return encoderPrefix(encoder) + [recipe, vectors.name, variant].filter(Boolean).join("-");
+}
+
+export function parseRecipeName(settings: TaggerSettings): Naming | undefined {
+  const { hashes, encoder } = settings;
+  const [, recipe, vectors, variant] = settings.recipe.name.slice(encoderPrefix(encoder).length)
+    .match(/^(\w+)(?:-(random-vectors|vectors-\w+))?(?:-(\S+))?/) ?? [];
   if (!Object.hasOwn(RECIPES, recipe)) return;
   const choice = vectors ? { hash: hashes.vectors, name: vectors } : SHIPPED;
-  return { recipe: recipe as RecipeName, vectors: choice, variant };
+  return { recipe: recipe as RecipeName, vectors: choice, encoder, variant };
 }
 
 /**
@@ -96,7 +117,7 @@ export function trainingSeconds(recipe: Recipe, trainTokens: number, develTokens
 /** The options that make a training resume from the checkpoint `id`, and tell its progress. */
 export function asJob(
   id: string,
-  { recipe, seed }: Omit<TaggerSettings, "hashes">,
+  { recipe, seed, encoder }: Omit<TaggerSettings, "hashes">,
   { out }: Places,
   tell: (event: JobEvent) => void,
 ): Omit<FitOptions, "corpora" | "devel"> {
@@ -104,6 +125,7 @@ export function asJob(
   return {
     recipe,
     seed,
+    features: encoder && storeOf(encoder),
     checkpoint: checkpointFile(checkpointPath(out, id)),
     onRole(role) {
       whose = `${role}'s `;

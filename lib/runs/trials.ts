@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { datasetHashes, type DatasetName } from "../corpus/datasets.ts";
 import { type Corpus, countTokens } from "../corpus/sentence.ts";
+import { EncoderId } from "../features/features.ts";
 import type { Method } from "../methods/method.ts";
 import { countBySentence } from "../scoring/bootstrap.ts";
 import type { Tagger } from "../tagger/tagger.ts";
@@ -16,7 +17,9 @@ import {
   asJob,
   chooseVectors,
   loadJobVectors,
+  type Naming,
   parseRecipeName,
+  recipeName,
   trainingSeconds,
   type VectorChoice,
 } from "./tagger_job.ts";
@@ -43,6 +46,7 @@ function recordOf<T>(trial: z.ZodType<T>) {
       /** The size of the training set, to which the recipe is fitted. */
       sentences: z.int(),
       recipe: Recipe,
+      encoder: EncoderId.optional(),
       seed: z.int(),
       hashes: z.object({
         corpora: z.record(z.string(), z.record(z.string(), z.string())),
@@ -78,6 +82,8 @@ interface Declaration<T>
   trials(request: Request): T[];
   /** The trial as today's code would plan it, if it holds constants that may have changed since. */
   current?(trial: T): T;
+  /** Whether it has the user's encoder. Seed 1's trials must hold every sentence that any seed reads. */
+  readsEncoder?(trial: T): boolean;
   title(trial: T): string;
   datasets(trial: T): DatasetName[];
   recipe(trial: T, base: RecipeName, sentences: number): Recipe;
@@ -88,18 +94,11 @@ const sentencesOf = (corpora: readonly Corpus[]) => corpora.flatMap(({ sentences
 
 export function defineTrials<T>(declared: Declaration<T>): Experiment<TrialRecord<T>> {
   const { kind, resultsVersion } = declared;
-  type Run = {
-    trial: T;
-    recipe: RecipeName;
-    vectors: VectorChoice;
-    sentences: number;
-    seed: number;
-  };
+  type Run = Naming & { trial: T; sentences: number; seed: number };
 
   /** `tokens`, of training and of devel, serve only to guess its length. */
   function jobOf(run: Run, tokens = [0, 0]): Job<TrialRecord<T>["settings"]> {
-    const { trial, vectors, sentences, seed } = run;
-    const name = [run.recipe, vectors.name].filter(Boolean).join("-");
+    const { trial, vectors, encoder, sentences, seed } = run, name = recipeName(run);
     const { enrichment, ...schedule } = declared.recipe(trial, run.recipe, sentences);
     // Subword vectors make up for the words that the shipped vectors lack, and no others.
     const recipe = { ...schedule, name, enrichment: vectors.name ? undefined : enrichment };
@@ -109,7 +108,14 @@ export function defineTrials<T>(declared: Declaration<T>): Experiment<TrialRecor
     return defineJob({
       kind,
       resultsVersion,
-      settings: { trial, sentences, recipe, seed, hashes: { corpora, vectors: vectors.hash } },
+      settings: {
+        trial,
+        sentences,
+        recipe,
+        encoder,
+        seed,
+        hashes: { corpora, vectors: vectors.hash },
+      },
       title: `${kind} ${declared.title(trial)} ${name} seed ${seed}`,
       needs: [],
       seconds: trainingSeconds(recipe, tokens[0], tokens[1]),
@@ -118,15 +124,19 @@ export function defineTrials<T>(declared: Declaration<T>): Experiment<TrialRecor
 
   return {
     ...declared,
+    needsEncoder: declared.readsEncoder && true,
     record: recordOf(declared.trial) as z.ZodType<TrialRecord<T>>,
     async plan(request) {
       const { recipe = "fast" } = request,
         planned: ((seed: number) => ReturnType<typeof jobOf>)[] = [];
       let vectors: VectorChoice | undefined;
       for (const trial of declared.trials(request)) {
-        const { corpora, devel } = await declared.prepare(trial, 1), train = sentencesOf(corpora);
+        const { corpora, devel, tests } = await declared.prepare(trial, 1);
+        const train = sentencesOf(corpora);
+        const encoder = declared.readsEncoder?.(trial) ? request.encoder : undefined;
+        encoder?.willRead(sentencesOf([...corpora, ...devel, ...tests]));
         vectors ??= await chooseVectors(request.vectors, train);
-        const run = { trial, recipe, vectors, sentences: train.length };
+        const run = { trial, recipe, vectors, encoder: encoder?.id, sentences: train.length };
         const tokens = [train, sentencesOf(devel)].map(countTokens);
         planned.push((seed) => jobOf({ ...run, seed }, tokens));
       }

@@ -86,6 +86,24 @@ testWithPermissions(
       },
     );
 
+    await t.step(
+      "is read by the runs of an experiment, in workers that cannot start it",
+      async () => {
+        const search = "reproduce --experiment encoders --corpus toy --recipe quick --no-notebooks";
+        await assertRefused(task(`${search} --out runs`), /encoders experiment needs an --encoder/);
+        await assertRefused(
+          task(`reproduce --encoder ${NAME}`),
+          /table2 experiment takes no --encoder/,
+        );
+        const { code, stderr } = await task(`${search} --out runs --encoder ${NAME}@${COMMIT}`);
+        assert.equal(code, 0, stderr);
+        const [, ...rows] = Deno.readTextFileSync(join(folder, "runs", "encoders.csv")).trim()
+          .split("\n").map((line) => line.split(","));
+        assert.deepEqual(rows.map((row) => row[1]).sort(), [`${NAME}@751bff`, "none"]);
+        assert.notEqual(rows[0][4], rows[1][4]);
+      },
+    );
+
     await t.step("may be a folder, which may move but not change", async () => {
       cpSync(join(cache, "models", COMMIT, NAME), join(folder, "mini"), { recursive: true });
       await printed(task(`${command} mini --out f`));

@@ -46,7 +46,7 @@ async function carryOut(order: Order): Promise<Answer> {
     const left = duration((told - start) / 1000 * (all - done) / done);
     console.error(`Encoded ${Math.floor(100 * done / all)}% (about ${left} left)`);
   }
-  return { revision, width };
+  return { revision, width, tokensASecond: all && 1000 * all / (performance.now() - start) };
 }
 
 const answer = await carryOut(JSON.parse(Deno.readTextFileSync(Deno.args[0]))).catch((error) => {

@@ -5,6 +5,7 @@ import { CorpusUnavailable, NoNetwork } from "../../corpus/fetch.ts";
 import type { RecipeName } from "../../training/recipes.ts";
 import type { Experiment, Request } from "../experiment.ts";
 import { chooseVectors } from "../tagger_job.ts";
+import { PUBLISHED_METHODS } from "./headline.ts";
 import { ABLATIONS, currentJob, KIND, planRuns, type Run, type Setup, table2Runs } from "./plan.ts";
 import { Table2Record } from "./record.ts";
 import { runTable2Job } from "./run.ts";
@@ -35,12 +36,13 @@ export async function prepareSplits(
 ): Promise<Omit<Setup, "seed">> {
   const dataset = await chooseDataset(request);
   const vectors = await chooseVectors(request.vectors, dataset.train);
-  return { dataset, vectors, recipe: request.recipe ?? recipe };
+  request.encoder?.willRead([...dataset.train, ...dataset.devel, ...dataset.test]);
+  return { dataset, vectors, encoder: request.encoder?.id, recipe: request.recipe ?? recipe };
 }
 
 interface Declaration
   extends
-    Pick<Experiment<Table2Record>, "description" | "seeds">,
+    Pick<Experiment<Table2Record>, "description" | "seeds" | "needsEncoder">,
     Partial<Pick<Experiment<Table2Record>, "tables" | "summary">> {
   /** Without `--recipe`. Default: `fast`. */
   recipe?(request: Request): RecipeName;
@@ -88,6 +90,13 @@ export const STRONG = onSplits({
   description: "Partial and both Standards of the 5-split on our own strong recipe",
   recipe: () => "strong",
   runs: rows("partial", "standard-small", "standard-all"),
+});
+
+export const PRETRAINED = onSplits({
+  description: "the 5-split with a pretrained --encoder (3 seeds by default)",
+  seeds: 3,
+  needsEncoder: true,
+  runs: rows(...PUBLISHED_METHODS),
 });
 
 export const BUDGET = onSplits({

@@ -2,19 +2,17 @@
 import { type Dataset, datasetHashes, isDatasetName } from "../../corpus/datasets.ts";
 import { countTokens } from "../../corpus/sentence.ts";
 import type { Architecture } from "../../tagger/architecture.ts";
-import { type Recipe, type RecipeName, resolveRecipe } from "../../training/recipes.ts";
+import { type Recipe, resolveRecipe } from "../../training/recipes.ts";
 import { defineJob, type Job } from "../job.ts";
-import { parseRecipeName, trainingSeconds, type VectorChoice } from "../tagger_job.ts";
+import { type Naming, parseRecipeName, recipeName, trainingSeconds } from "../tagger_job.ts";
 import { ROWS, TABLE2_METHODS } from "./data.ts";
 import type { Table2Settings } from "./record.ts";
 
 export const KIND = "table2", RESULTS_VERSION = 1;
 
 /** What a seed's runs have in common. */
-export interface Setup {
+export interface Setup extends Omit<Naming, "variant"> {
   readonly dataset: Pick<Dataset, "name" | "types" | "hashes" | "train" | "devel">;
-  readonly recipe: RecipeName;
-  readonly vectors: VectorChoice;
   readonly seed: number;
 }
 
@@ -70,7 +68,7 @@ function recipeOf(setup: Setup, run: Run & { types: string[] }): Recipe {
   });
   return {
     ...recipe,
-    name: [recipe.name, setup.vectors.name, run.variant].filter(Boolean).join("-"),
+    name: recipeName({ ...setup, variant: run.variant }),
     architecture: { ...recipe.architecture, ...variant.architecture },
     enrichment: variant.subwords === false ? undefined : recipe.enrichment,
   };
@@ -78,7 +76,9 @@ function recipeOf(setup: Setup, run: Run & { types: string[] }): Recipe {
 
 /** The run's job, last, after those of any teachers that it needs. */
 function jobsOf(setup: Setup, run: Run): Table2Job[] {
-  const { dataset, seed } = setup, corpus = dataset.name, variant = VARIANTS[run.variant!] ?? {};
+  const { dataset, seed, encoder } = setup,
+    corpus = dataset.name,
+    variant = VARIANTS[run.variant!] ?? {};
   const { types = [...dataset.types], method, fold, share = 1 } = run;
   const { sentences = isDatasetName(corpus) ? undefined : dataset.train.length } = run;
   const teachers = ROWS[method].method.needsTeachers
@@ -100,7 +100,19 @@ function jobsOf(setup: Setup, run: Run): Table2Job[] {
   const job = defineJob({
     kind: KIND,
     resultsVersion: RESULTS_VERSION,
-    settings: { corpus, sentences, types, method, fold, share, sample, recipe, seed, hashes },
+    settings: {
+      corpus,
+      sentences,
+      types,
+      method,
+      fold,
+      share,
+      sample,
+      recipe,
+      encoder,
+      seed,
+      hashes,
+    },
     title: title.filter(Boolean).join(" "),
     needs: teachers.map(({ id }) => id),
     seconds: trainingSeconds(
@@ -142,7 +154,7 @@ export function planTable2(setup: Setup, full: boolean): Table2Job[] {
 
 /** The setup that a record names, as it stands today and with no sentences. */
 export function setupOf(
-  settings: Pick<Table2Settings, "corpus" | "types" | "recipe" | "seed" | "hashes">,
+  settings: Pick<Table2Settings, "corpus" | "types" | "recipe" | "encoder" | "seed" | "hashes">,
 ): Setup & Pick<Run, "variant"> | undefined {
   const { corpus: name, types, seed } = settings, named = parseRecipeName(settings);
   const hashes = isDatasetName(name) ? datasetHashes(name) : settings.hashes;

@@ -1,6 +1,7 @@
 /** The record of one tagger trained on one simulated split. It holds no corpus text or gold span. */
 import { z } from "zod";
 import type { Span } from "../../corpus/sentence.ts";
+import { EncoderId } from "../../features/features.ts";
 import { Recipe } from "../../training/recipes.ts";
 import { Assessment, EpochReport } from "../../training/reports.ts";
 import { loadRuns } from "../experiment.ts";
@@ -24,6 +25,7 @@ export const Table2Settings = z.object({
   /** How the folds are dealt, if not as random sentences. */
   sample: z.enum(["abstracts", "first", "last"]).optional(),
   recipe: Recipe,
+  encoder: EncoderId.optional(),
   /** Draws the folds, the weights, the batches and the dropout. */
   seed: z.int(),
   /** SHA-256 of the data. */
