@@ -1,15 +1,21 @@
 /** `deno task biomedical`: makes the shipped biomedical model again, and scores it. */
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readBytes, writeAtomically } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import type { Corpus } from "../corpus/sentence.ts";
-import { BIOMEDICAL, biomedicalCorpora, helpfulAdditions } from "../runs/biomedical.ts";
+import {
+  BIOMEDICAL,
+  biomedicalCorpora,
+  forShipping,
+  helpfulAdditions,
+} from "../runs/biomedical.ts";
 import { loadRuns } from "../runs/experiment.ts";
 import { merged } from "../runs/members.ts";
 import { formatModelCard, MODEL_CARD, type ModelCard } from "../runs/model_card.ts";
 import { ownFolder, REFERENCE_FOLDER } from "../runs/records.ts";
 import { scoreOn } from "../runs/trials.ts";
-import { loadModel } from "../tagger/model_file.ts";
+import { loadModel, readModel, saveModel } from "../tagger/model_file.ts";
 import { runningTextF1 } from "../tagger/running_text.ts";
 import { trainOnCorpora } from "../training/train_on_corpora.ts";
 import { defineCommand, runCommand } from "./command.ts";
@@ -18,14 +24,21 @@ import { showProgress } from "./train_progress.ts";
 async function make({ out = ownFolder() }: { out?: string }): Promise<void> {
   const added = helpfulAdditions(await loadRuns(BIOMEDICAL, REFERENCE_FOLDER));
   const { members, judges, test } = await biomedicalCorpora(added);
-  const path = join(out, "biomedical.safetensors");
-  using progress = showProgress();
-  await trainOnCorpora({
-    ...progress,
-    corpora: members.map(({ name, train }) => ({ name, ...train })),
-    devel: judges.map(({ name, devel }) => ({ name, ...devel })),
-    ...{ guidelines: true, subwords: true, quantise: true, out: path },
-  });
+  const [whole, path] = ["biomedical-whole", "biomedical"].map((name) =>
+    join(out, `${name}.safetensors`)
+  );
+  if (existsSync(whole)) console.error(`Using ${whole}. Delete it to train again.`);
+  else {
+    using progress = showProgress();
+    await trainOnCorpora({
+      ...progress,
+      corpora: members.map(({ name, train }) => ({ name, ...train })),
+      devel: judges.map(({ name, devel }) => ({ name, ...devel })),
+      ...{ guidelines: true, subwords: true, quantise: true, out: whole },
+    });
+  }
+  const { tagger: trained, provenance } = await readModel(whole);
+  await saveModel(path, forShipping(trained, members), { provenance, quantise: true });
 
   const tagger = await loadModel(path); // As users will have it: quantised.
   const scores = (set: Corpus) => ({

@@ -2,8 +2,12 @@
 import jstat from "jstat";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
+import { learnConvention } from "../corpus/convention.ts";
 import { type Corpus, keepTypes } from "../corpus/sentence.ts";
 import { METHODS } from "../methods/mod.ts";
+import { moveConsensus } from "../tagger/consensus.ts";
+import type { Tagger } from "../tagger/tagger.ts";
+import { onlyWords } from "../training/init.ts";
 import { resolveRecipe, SHRINKAGE } from "../training/recipes.ts";
 import { asMarkdown, type Grid, meanAndSpread, sortedCsv, tableFiles } from "./grid.ts";
 import { type LoadedMember, loadMembers, type Member } from "./members.ts";
@@ -50,6 +54,29 @@ function byType(judges: readonly LoadedMember[], part: "devel" | "test"): [strin
 export async function biomedicalCorpora(added: readonly Addition[]) {
   const members = await loadMembers(membersOf(added)), judges = members.slice(0, JUDGES.length);
   return { members, judges, devel: byType(judges, "devel"), test: byType(judges, "test") };
+}
+
+/** More would take the repository's models and vectors past 25 MB. */
+const SHIPPED_WORDS = 36_000;
+
+/**
+ * The trained tagger with only its commonest words, and with the judges' rules for tokens and types.
+ * The additions outnumber the judges, and mark genes far more narrowly. Changes the tagger's weights.
+ */
+export function forShipping(tagger: Tagger, members: readonly LoadedMember[]): Tagger {
+  const sentencesOf = (some: readonly LoadedMember[]) =>
+    some.flatMap(({ train }) => train.sentences);
+  moveConsensus(tagger, { Gene: "BC2GM", Chemical: "BC5CDR", Species: "linnaeus" });
+  const uses = Map.groupBy(
+    sentencesOf(members).flatMap(({ tokens }) => tokens),
+    (token) => token.toLowerCase(),
+  );
+  const count = (word: string) => uses.get(word)?.length ?? 0;
+  const commonest = [...tagger.vocabulary.words.keys()].sort((a, b) => count(b) - count(a));
+  return {
+    ...onlyWords(tagger, new Set(commonest.slice(0, SHIPPED_WORDS))),
+    convention: learnConvention(sentencesOf(members.slice(0, JUDGES.length))),
+  };
 }
 
 const rowsOf = (records: readonly TrialRecord<Trial>[]) =>

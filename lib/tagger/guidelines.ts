@@ -29,7 +29,13 @@ export function guidelinesOf(corpora: readonly Corpus[], subtypes: Subtypes = {}
 /** The CRF's weights [width × pairs] and bias [pairs], or an offset to them. */
 export type Potentials = readonly [weights: tf.Tensor2D, bias: tf.Tensor1D];
 
-const namesOf = (place: number) => [`guideline${place + 1}.weights`, `guideline${place + 1}.bias`];
+export const offsetNames = (
+  place: number,
+) => [`guideline${place + 1}.weights`, `guideline${place + 1}.bias`];
+
+/** For each pair of labels, whether either is of one of these types. */
+export const pairsOfTypes = ({ pairs, typeOf }: Labels, types: readonly string[]): boolean[] =>
+  pairs.map(({ from, to }) => [from, to].some((label) => types.includes(typeOf[label]!)));
 
 /** By guideline. They start at zero. */
 export function createOffsets(
@@ -39,7 +45,7 @@ export function createOffsets(
 ): Map<string | undefined, Potentials> {
   return new Map(guidelines.flatMap(({ name, types }, place) => {
     if (types.length === 0) return [];
-    const [weights, bias] = namesOf(place);
+    const [weights, bias] = offsetNames(place);
     const offset = [
       variable<tf.Rank.R2>(weights, [width, pairs], Infinity),
       variable<tf.Rank.R1>(bias, [pairs], Infinity),
@@ -78,9 +84,8 @@ export function shrinkOffsets(
 ): void {
   const order = [...variables.keys()];
   guidelines.forEach(({ types }, place) => {
-    const free = labels.pairs
-      .map(({ from, to }) => [from, to].some((label) => types.includes(labels.typeOf[label]!)));
-    for (const name of types.length > 0 ? namesOf(place) : []) {
+    const free = pairsOfTypes(labels, types);
+    for (const name of types.length > 0 ? offsetNames(place) : []) {
       const values = variables.get(name)!.dataSync(), gradient = gradients[order.indexOf(name)];
       for (let i = 0; i < gradient.length; i++) {
         gradient[i] = free[i % free.length] ? gradient[i] + shrinkage * values[i] : 0;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { seededRandom } from "../../lib/base/random.ts";
 import { type Corpus, type Sentence, typedCorpus } from "../../lib/corpus/sentence.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
+import { moveConsensus } from "../../lib/tagger/consensus.ts";
 import { guidelinesOf } from "../../lib/tagger/guidelines.ts";
 import { decodeModel, encodeModel } from "../../lib/tagger/model_format.ts";
 import { readWeights, writeWeights } from "../../lib/tagger/tagger.ts";
@@ -59,6 +60,18 @@ Deno.test("the gradient of a batch of mixed guidelines matches finite difference
     });
     assert(Math.abs((up - down) / 0.02 / gradient[i] - 1) < 0.01, name);
   }
+});
+
+Deno.test("the consensus can move to one guideline, and each guideline tags as it did", async () => {
+  const { tagger } = await fitTagger(problem), sentences = toy.devel.map(({ tokens }) => tokens);
+  const byRule = () => ["whole", "short"].map((rule) => tag(asCorpus(tagger, rule), sentences));
+  const before = byRule();
+  assert.notDeepEqual(before[0], before[1]);
+  ["whole", "short"].forEach((rule, r) => {
+    moveConsensus(tagger, { DNA: rule });
+    assert.deepEqual(tag(tagger, sentences), before[r]);
+    assert.deepEqual(byRule(), before);
+  });
 });
 
 Deno.test("one tagger follows either guideline, resumes exactly, and survives its file", async () => {

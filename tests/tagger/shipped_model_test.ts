@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
+import { projectPath } from "../../lib/base/files.ts";
+import { sha256 } from "../../lib/base/hash.ts";
 import { findDataset, JNLPBA_TYPES } from "../../lib/corpus/datasets.ts";
 import { scoreEntities } from "../../lib/scoring/f1.ts";
+import { tagText } from "../../lib/tagger/entities.ts";
 import { loadModel, readModel, SHIPPED_MODEL } from "../../lib/tagger/model_file.ts";
 import { tag } from "../../lib/tagger/tagging.ts";
+import card from "../../outputs/reference/biomedical-model.json" with { type: "json" };
 import { testWithPermissions } from "../support.ts";
 
 testWithPermissions("the shipped model is small, and tags JNLPBA's five types", async () => {
@@ -27,6 +31,25 @@ testWithPermissions("the shipped model is small, and tags JNLPBA's five types", 
   );
 });
 
+testWithPermissions(
+  "the biomedical model is the one that its card scored, and finds four types",
+  async () => {
+    assert.equal(
+      sha256(Deno.readFileSync(projectPath("data", "biomedical.safetensors"))),
+      card.sha256,
+    );
+    const { tagger, provenance } = await readModel("biomedical");
+    assert.doesNotMatch(JSON.stringify(provenance), /[/\\]/);
+    const found = tagText(tagger, "In rats, cisplatin causes renal failure and raises TNF-alpha.");
+    assert.deepEqual(found.map(({ text, type }) => `${text}: ${type}`), [
+      "rats: Species",
+      "cisplatin: Chemical",
+      "renal failure: Disease",
+      "TNF-alpha: Gene",
+    ]);
+  },
+);
+
 const mayRead = (["read", "env"] as const)
   .every((name) => Deno.permissions.querySync({ name }).state === "granted");
 const jnlpba = mayRead ? await findDataset("jnlpba") : undefined;
@@ -35,7 +58,7 @@ testWithPermissions("the shipped model has the test F1 that the manual states", 
   const { test, types } = jnlpba!;
   const found = tag(await loadModel(), test.map(({ tokens }) => tokens));
   const { f1 } = scoreEntities(test.map(({ spans }) => spans), found, types).micro;
-  const manual = Deno.readTextFileSync(new URL("../../docs/training.md", import.meta.url));
+  const manual = Deno.readTextFileSync(new URL("../../docs/models.md", import.meta.url));
   const stated = Number(manual.match(/test F1\s+is\s+(\d+\.\d+)/)?.[1]);
   assert(Math.abs(f1 - stated) < 0.05, `It scores ${f1}, and the manual says ${stated}`);
 }, { ignore: !jnlpba });
