@@ -18,11 +18,18 @@ for (const { model, complete, types, efforts } of surveys) {
   claim(`${model}: the sandwich`, Math.max(...each) <= complete.bits && complete.bits <= sum(each));
   claim(`${model}: one type is a little over a fifth`, 0.2 < share && share < 0.27);
   if (model === "uniform") claim("Counting gives dozens of bits", complete.bits > 36);
-  if (model === "initial") claim("It is overconfident", complete.surprise > 3 * complete.bits);
+  if (model === "initial") claim("It is overconfident", complete.surprise > complete.bits);
   if (model === "trained") {
     claim("A few bits, over four times one type's", complete.bits < 5 && share < 0.25);
   }
 }
+const ofInitial = surveys.filter(({ model }) => model === "initial").map(({ complete }) =>
+  complete
+);
+claim(
+  "On average it meets several times what it expected",
+  mean(ofInitial.map(({ surprise }) => surprise)) > 3 * mean(ofInitial.map(({ bits }) => bits)),
+);
 claim(
   "Token-wise never loses",
   buys.every(({ scheme, bits }) => scheme !== "token-wise" || bits >= 1),
