@@ -18,9 +18,8 @@ export const ModelCard = z.object({
 export type ModelCard = z.infer<typeof ModelCard>;
 
 export function formatModelCard({ corpora, tests }: ModelCard): string {
-  const names = corpora.map(({ name }) => name === "jnlpba" ? "JNLPBA" : name).join(", ");
   return asMarkdown({
-    caption: `Test F1 after quantising, of one run on ${names}`,
+    caption: `Test F1 after quantising, of one run on ${corpora.length} corpora`,
     header: ["Test set", "Tokens", "Running text", "Tokens, with --as", "Text, with --as"],
     rows: tests.map(({ name, consensus, guideline }) => [
       name,
