@@ -138,11 +138,14 @@ async function loadHighs(): Promise<Highs> {
   return load();
 }
 
-let loading: Promise<Highs> | undefined, elsewhere: typeof solveIlps | undefined;
+let loading: Promise<Highs> | undefined;
+
+/** On the global object, since a notebook may import another copy of the library than its kernel's. */
+const ELSEWHERE = Symbol.for("partial-ner.solveIlps");
 
 /** For a process in which HiGHS may not run. */
 export function solveIlpsBy(solver: typeof solveIlps): void {
-  elsewhere = solver;
+  Reflect.set(globalThis, ELSEWHERE, solver);
 }
 
 /**
@@ -158,6 +161,7 @@ export async function solveIlps(problems: readonly Problem[]): Promise<number[][
     return { scores, constraints, labels, free, active: new Set() };
   });
   let components = searches.flatMap(activateBroken);
+  const elsewhere: typeof solveIlps | undefined = Reflect.get(globalThis, ELSEWHERE);
   if (components.length > 0 && elsewhere) return elsewhere(problems);
   while (components.length > 0) {
     const highs = await (loading ??= loadHighs());
