@@ -5,7 +5,7 @@ import { contestData, SENTENCES } from "./corpora.ts";
 
 const MODELS = [{
   name: "biomedical",
-  finds: "Genes, chemicals, diseases and species",
+  finds: "Genes, chemicals, diseases, species",
   example: "Mice that lack BRCA1 develop breast cancer. In rats, cisplatin causes renal failure, " +
     "which vitamin E eases by lowering TNF-alpha.",
 }, {
