@@ -46,8 +46,7 @@ async function assertSameNumbers(page: Page, path: string): Promise<void> {
     ));
   }
   assert.deepEqual(differing.map(({ source }) => source), []);
-  const floor = path === lessonPath(13) ? 60 : 100; // Lesson 13 shows only 69 numbers.
-  assert.ok(agreeing > floor, `Only ${agreeing} numbers were compared`);
+  assert.ok(agreeing > 100, `Only ${agreeing} numbers were compared`);
 }
 
 /** Runs the lesson's claims as one more cell. */
