@@ -1,6 +1,5 @@
 /** The search for the `pretrained` experiment's encoder and recipe. It never reads the test set. */
 import { z } from "zod";
-import { UserError } from "../base/errors.ts";
 import { seededRandom } from "../base/random.ts";
 import { datasetTitle, loadDataset } from "../corpus/datasets.ts";
 import { typedCorpus } from "../corpus/sentence.ts";
@@ -9,7 +8,7 @@ import { resolveRecipe } from "../training/recipes.ts";
 import { asMarkdown, type Grid, meanAndSpread, sortedCsv, tableFiles } from "./grid.ts";
 import { simulateCorpora } from "./table2/data.ts";
 import { encoderTitle, parseRecipeName } from "./tagger_job.ts";
-import { defineTrials, type TrialRecord } from "./trials.ts";
+import { defineTrials, ownOrToy, type TrialRecord } from "./trials.ts";
 
 const Trial = z.object({ corpus: z.enum(["jnlpba", "toy"]), pretrained: z.boolean() });
 type Trial = z.infer<typeof Trial>;
@@ -43,10 +42,8 @@ export const ENCODERS = defineTrials<Trial>({
   kind: "encoders",
   resultsVersion: 1,
   trial: Trial,
-  trials({ corpus = "jnlpba" }) {
-    if (corpus !== "jnlpba" && corpus !== "toy") {
-      throw new UserError("The encoders experiment runs on --corpus jnlpba or toy");
-    }
+  trials(request) {
+    const [corpus] = ownOrToy("encoders", ["jnlpba"], request);
     return [true, false].map((pretrained) => ({ corpus, pretrained }));
   },
   readsEncoder: ({ pretrained }) => pretrained,

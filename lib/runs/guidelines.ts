@@ -1,12 +1,11 @@
 /** Differing guidelines: two corpora that mark one type by different rules. */
 import { z } from "zod";
-import { UserError } from "../base/errors.ts";
 import { METHODS } from "../methods/mod.ts";
 import { FOLD_SENTENCES, resolveRecipe, SHRINKAGE } from "../training/recipes.ts";
 import { formatGap, pairedGap } from "./gaps.ts";
 import { asMarkdown, type Grid, meanAndSpread, sortedCsv, tableFiles } from "./grid.ts";
 import { loadMembers, type Member, merged } from "./members.ts";
-import { defineTrials, scoreOn, type TrialRecord } from "./trials.ts";
+import { defineTrials, ownOrToy, scoreOn, type TrialRecord } from "./trials.ts";
 
 export const PAIRS: Record<"disease" | "gene" | "toy", Member[]> = {
   disease: [
@@ -88,13 +87,8 @@ export const GUIDELINES = defineTrials<Trial>({
   resultsVersion: 1,
   seeds: 3,
   trial: Trial,
-  trials({ corpus }) {
-    if (corpus && corpus !== "toy") {
-      throw new UserError(
-        "The guidelines experiment has corpora of its own, and takes only --corpus toy",
-      );
-    }
-    return (corpus ? [corpus] : ["disease", "gene"] as const).flatMap((pair): Trial[] => [
+  trials(request) {
+    return ownOrToy("guidelines", ["disease", "gene"], request).flatMap((pair): Trial[] => [
       { pair, method: "guidelines" },
       { pair, method: "merged" },
       ...[0, 1].map((member) => ({ pair, method: "separate" as const, member })),

@@ -1,7 +1,6 @@
 /** What a pretrained encoder buys, and costs, a user who has few sentences. */
 import jstat from "jstat";
 import { z } from "zod";
-import { UserError } from "../base/errors.ts";
 import { seededRandom } from "../base/random.ts";
 import { datasetTitle, loadDataset } from "../corpus/datasets.ts";
 import { countTokens, typedCorpus } from "../corpus/sentence.ts";
@@ -11,7 +10,7 @@ import { resolveRecipe } from "../training/recipes.ts";
 import { formatGap, pairedGap } from "./gaps.ts";
 import { asMarkdown, type Grid, meanAndSpread, sortedCsv, tableFiles } from "./grid.ts";
 import { encoderTitle, parseRecipeName } from "./tagger_job.ts";
-import { defineTrials, scoreOn, type TrialRecord } from "./trials.ts";
+import { defineTrials, ownOrToy, scoreOn, type TrialRecord } from "./trials.ts";
 
 const Trial = z.object({
   corpus: z.enum(["NCBI-disease", "CoNLL-2000", "toy"]),
@@ -76,13 +75,8 @@ export const LITTLE_DATA = defineTrials<Trial>({
   resultsVersion: 1,
   seeds: 3,
   trial: Trial,
-  trials({ corpus }) {
-    if (corpus && corpus !== "toy") {
-      throw new UserError(
-        "The little-data experiment has corpora of its own, and takes only --corpus toy",
-      );
-    }
-    return (corpus ? [corpus] : ["NCBI-disease", "CoNLL-2000"] as const).flatMap((corpus) =>
+  trials(request) {
+    return ownOrToy("little-data", ["NCBI-disease", "CoNLL-2000"], request).flatMap((corpus) =>
       SIZES.flatMap((sentences) =>
         [true, false].map((pretrained) => ({ corpus, sentences, pretrained }))
       )

@@ -1,6 +1,5 @@
 /** Missing entities: a corpus with only some of its mentions marked. */
 import { z } from "zod";
-import { UserError } from "../base/errors.ts";
 import { seededRandom } from "../base/random.ts";
 import { datasetTitle, loadDataset } from "../corpus/datasets.ts";
 import { type Corpus, countEntities, type Sentence, typedCorpus } from "../corpus/sentence.ts";
@@ -12,7 +11,7 @@ import { tuneEntityBias } from "../training/entity_bias.ts";
 import { resolveRecipe } from "../training/recipes.ts";
 import { formatGap, pairedGap } from "./gaps.ts";
 import { asMarkdown, type Grid, meanAndSpread, sortedCsv, tableFiles } from "./grid.ts";
-import { defineTrials, scoreOn, type TrialRecord } from "./trials.ts";
+import { defineTrials, ownOrToy, scoreOn, type TrialRecord } from "./trials.ts";
 
 /** What each multiplies the devel set's entity ratio by. Concat has no use for it. */
 const RATIO_FACTORS = {
@@ -116,10 +115,8 @@ export const MISSING = defineTrials<Trial>({
   resultsVersion: 1,
   seeds: 3,
   trial: Trial,
-  trials({ corpus = "jnlpba" }) {
-    if (corpus !== "jnlpba" && corpus !== "toy") {
-      throw new UserError("The missing experiment runs on --corpus jnlpba or toy");
-    }
+  trials(request) {
+    const [corpus] = ownOrToy("missing", ["jnlpba"], request);
     return MARKINGS.flatMap((kept) =>
       Trial.shape.method.options.filter((method) => kept === 0.5 || !method.includes("-"))
         .map((method) => withPenalty({ corpus, kept, method }))

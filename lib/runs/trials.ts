@@ -1,5 +1,6 @@
 /** Experiments in which each run trains one tagger, and scores it on some test sets. */
 import { z } from "zod";
+import { UserError } from "../base/errors.ts";
 import { datasetHashes, type DatasetName } from "../corpus/datasets.ts";
 import { type Corpus, countTokens } from "../corpus/sentence.ts";
 import { EncoderId } from "../features/features.ts";
@@ -88,6 +89,19 @@ interface Declaration<T>
   datasets(trial: T): DatasetName[];
   recipe(trial: T, base: RecipeName, sentences: number): Recipe;
   prepare(trial: T, seed: number): Promise<Prepared>;
+}
+
+/** An experiment's `own` corpora, or the toy one in their place. */
+export function ownOrToy<C extends string>(
+  experiment: string,
+  own: readonly C[],
+  { corpus }: Request,
+): readonly (C | "toy")[] {
+  if (corpus === "toy") return [corpus];
+  if (!corpus || (own.length === 1 && corpus === own[0])) return own;
+  throw new UserError(
+    `The ${experiment} experiment has corpora of its own, and takes only --corpus toy`,
+  );
 }
 
 const sentencesOf = (corpora: readonly Corpus[]) => corpora.flatMap(({ sentences }) => sentences);
