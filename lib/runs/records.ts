@@ -1,6 +1,7 @@
-/** Run records: one JSON file a finished job, under `OUT/records`. */
+/** Run records: one JSON file a finished job, under `OUT/records`. Any may be gzipped afterwards. */
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
@@ -37,8 +38,12 @@ export function ownFolder(): string {
   return host.setting("PARTIAL_NER_OUT") ?? LOCAL_FOLDER;
 }
 
+const plainPath = (out: string, id: string) => join(out, "records", `${id}.json`);
+
+/** The plain file comes first, since it is the one that a run done again leaves. */
 export function recordPath(out: string, id: string): string {
-  return join(out, "records", `${id}.json`);
+  const plain = plainPath(out, id);
+  return [plain, `${plain}.gz`].find((path) => existsSync(path)) ?? plain;
 }
 
 export function checkpointPath(out: string, id: string): string {
@@ -90,7 +95,7 @@ export async function saveRecord(out: string, job: Job, commit: string | null, r
   const lines = Object.entries({ ...record, checksum: sha256(JSON.stringify(record)) })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${JSON.stringify(key)}:${JSON.stringify(value)}`);
-  await writeAtomically(recordPath(out, id), `{\n${lines.join(",\n")}\n}\n`);
+  await writeAtomically(plainPath(out, id), `{\n${lines.join(",\n")}\n}\n`);
 }
 
 function conform<T>(path: string, schema: z.ZodType<T>, value: unknown): T {
@@ -100,6 +105,15 @@ function conform<T>(path: string, schema: z.ZodType<T>, value: unknown): T {
   throw new UserError(
     `Cannot read ${path}: it is no version ${VERSION} run record (${field.join(".")}: ${message})`,
   );
+}
+
+/** Empty, and so damaged, if it cannot be unzipped. */
+function textOf(path: string, bytes: Uint8Array): string {
+  try {
+    return new TextDecoder().decode(path.endsWith(".gz") ? gunzipSync(bytes) : bytes);
+  } catch {
+    return "";
+  }
 }
 
 /** Undefined if it is damaged. The checksum is optional in version 1. */
@@ -118,7 +132,7 @@ export function recordState(out: string, job: Job): "absent" | "damaged" | "soun
   if (!existsSync(path)) return "absent";
   let record;
   try {
-    record = parseRecord(readFileSync(path, "utf8"));
+    record = parseRecord(textOf(path, readFileSync(path)));
   } catch (error) {
     throw fileError("read", path, error);
   }
@@ -129,7 +143,7 @@ export function recordState(out: string, job: Job): "absent" | "damaged" | "soun
   return stringify(record!.needs ?? job.needs) === stringify(job.needs) ? "sound" : "absent";
 }
 
-const readText = async (path: string) => new TextDecoder().decode(await readBytes(path));
+const readText = async (path: string) => textOf(path, await readBytes(path));
 
 function soundRecord(path: string, text: string): unknown {
   const record = parseRecord(text);
@@ -151,10 +165,12 @@ export async function readRecords<T extends RecordHead>(
   if (packed) return packed as T[];
   const folder = join(out, "records"), records: T[] = [];
   if (!existsSync(folder)) return records;
-  for (const name of readdirSync(folder)) {
-    // Dot files are what macOS leaves beside copies.
-    if (!name.endsWith(".json") || name.startsWith(".")) continue;
-    const path = join(folder, name), text = await readText(path);
+  // Dot files are what macOS leaves beside copies.
+  const ids = readdirSync(folder).flatMap((name) =>
+    name.match(/^([^.].*)\.json(\.gz)?$/)?.[1] ?? []
+  );
+  for (const id of new Set(ids)) {
+    const path = recordPath(out, id), text = await readText(path);
     // Spares the checksum of another kind's record, where it is laid out as we wrote it.
     if ((text.match(/^"kind":"(\w+)",$/m)?.[1] ?? kind) !== kind) continue;
     const value = soundRecord(path, text);

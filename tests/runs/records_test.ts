@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { projectPath } from "../../lib/base/files.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { loadRuns } from "../../lib/runs/experiment.ts";
@@ -70,6 +71,20 @@ testWithPermissions("edit a recipe, run, revert, run: each F1 has its own name",
     "fast-random-vectors: 70",
     "fast-random-vectors (rate=0.5): 10",
   ]);
+});
+
+testWithPermissions("a gzipped record is the same run, and is redone if cut short", async (out) => {
+  const run = { method: "partial" } as const, [job] = planRuns(setup, [run]);
+  const rows = await pretend(out, run, 70), plain = recordPath(out, job.id);
+  const zipped = gzipSync(Deno.readFileSync(plain));
+  Deno.writeFileSync(`${plain}.gz`, zipped);
+  assert.equal((await readRecords(out, "table2", TABLE2.record)).length, 1);
+  Deno.removeSync(plain);
+  assert.deepEqual(await pretend(out, run, 10), rows);
+
+  Deno.writeFileSync(`${plain}.gz`, zipped.subarray(0, 500));
+  await assert.rejects(loadRuns(TABLE2, out), /^UserError: Cannot read .*json.gz: it is damaged/);
+  assert.deepEqual(await pretend(out, run, 10), ["fast-random-vectors: 10"]);
 });
 
 testWithPermissions("a run is redone when only its teachers' settings change", async (out) => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { type Experiment, loadRuns } from "../../lib/runs/experiment.ts";
 import { EXPERIMENTS } from "../../lib/runs/experiments.ts";
 import { REFERENCE_FOLDER } from "../../lib/runs/records.ts";
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { testWithPermissions } from "../support.ts";
 
@@ -14,5 +14,12 @@ testWithPermissions("today's code would plan every reference run under its very 
       planned.push(`${experiment.current(record)?.id}.json`);
     }
   }
-  assert.deepEqual(planned.sort(), readdirSync(join(REFERENCE_FOLDER, "records")).sort());
+  const stored = readdirSync(join(REFERENCE_FOLDER, "records"));
+  assert.deepEqual(planned.sort(), stored.map((name) => name.replace(/\.gz$/, "")).sort());
+});
+
+testWithPermissions("the reference runs take under 40 MB: gzip the teachers' records", () => {
+  const names = readdirSync(REFERENCE_FOLDER, { recursive: true, encoding: "utf8" });
+  const bytes = names.reduce((sum, name) => sum + statSync(join(REFERENCE_FOLDER, name)).size, 0);
+  assert.ok(bytes < 40e6, `${bytes} bytes`);
 });
