@@ -69,6 +69,18 @@ testWithPrograms("reproduce on a real Slurm", SLURM_PROGRAMS, async (folder, tes
     assert.match(`${contentsOf(out)["budget.csv"]}`, /propagate/);
   });
 
+  await test.step("runs on missing entities and guidelines end as local ones do", async () => {
+    const [there, here] = ["there", "here"].map((name) => join(folder, name));
+    await Promise.all([
+      succeed(onSlurm("past", there, "--wait"), env),
+      succeed(tiny("past", here, "--jobs", "1")),
+    ]);
+    rmSync(join(there, "slurm"), { recursive: true });
+    assert.deepEqual(contentsOf(there), contentsOf(here));
+    assert.match(`${contentsOf(there)["missing.csv"]}`, /0.5,incomplete/);
+    assert.match(`${contentsOf(there)["guidelines.csv"]}`, /consensus/);
+  });
+
   await test.step("a run that is cancelled as it trains shows its log, and resumes", async () => {
     const logs = () =>
       readdirSync(join(out, "slurm")).filter((name) => name.endsWith(".log")).sort()

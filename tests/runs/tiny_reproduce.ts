@@ -25,8 +25,18 @@ function split(): Job[] {
   return [...teachers, row("partial", {}), row("propagate", { method: "propagate" }, teachers)];
 }
 
+const request = { full: false, corpus: "toy", vectors: null, warn() {} } as const;
+
+/** A run with missing entities, and one with guidelines. */
+function pastThePaper(): Promise<Job[]> {
+  const wanted = [["missing", / 0.5 incomplete /], ["guidelines", / toy guidelines /]] as const;
+  return Promise.all(wanted.map(async ([name, title]) => {
+    const jobs: Job<object>[] = (await EXPERIMENTS[name].plan(request))(1);
+    return shrunk(jobs.find((job) => title.test(job.title))!, name, {});
+  }));
+}
+
 async function otherKinds(): Promise<Job[]> {
-  const request = { full: false, corpus: "toy", vectors: null, warn() {} } as const;
   const integration = (await EXPERIMENTS.integration.plan(request))(1).at(-1) as Job<object>;
   const sspan = bridgeJob(setup, "sspan"), warm = bridgeJob(setup, "hard-warm");
   const brief = { ...recipe, batchSize: 64, epochs: 2 };
@@ -40,6 +50,7 @@ async function otherKinds(): Promise<Job[]> {
 
 const PLANS: Record<string, () => Job[] | Promise<Job[]>> = {
   split,
+  past: pastThePaper,
   kinds: async () => [...split(), ...await otherKinds()],
   endless: () => [row("endless", { recipe: { ...recipe, epochs: 1e6 } })],
 };
