@@ -36,7 +36,7 @@ agree(
   0.05,
 );
 claim("Both come within a few points", full - realF1("50%", "incomplete") < 5);
-claim("The ratio is over two behind, as the manual says", full - realF1("50%", "incomplete") > 2);
+claim("The ratio is over three behind, as the manual says", full - realF1("50%", "incomplete") > 3);
 claim("The bias does better", realF1("50%", "concat+bias") > realF1("50%", "incomplete"));
 claim("The ratio costs when nothing is missing", realF1("100%", "incomplete") < full - 1);
 for (const method of Object.keys(entrants)) {
