@@ -9,7 +9,8 @@ import { GUIDELINES } from "./guidelines.ts";
 import { INTEGRATION } from "./integration/experiment.ts";
 import { LITTLE_DATA } from "./little_data.ts";
 import { MISSING } from "./missing.ts";
-import { ABLATION, APPENDIX, BUDGET, PRETRAINED, STRONG, TABLE2 } from "./table2/experiments.ts";
+import { PRETRAINED } from "./pretrained.ts";
+import { ABLATION, APPENDIX, BUDGET, STRONG, TABLE2 } from "./table2/experiments.ts";
 
 export const EXPERIMENTS = {
   table2: TABLE2,

@@ -104,6 +104,23 @@ testWithPermissions(
       },
     );
 
+    await t.step(
+      "is compared with the same run without it, by the pretrained experiment",
+      async () => {
+        const run =
+          "reproduce --corpus toy --recipe quick --method partial --no-notebooks --out runs";
+        await printed(task(run));
+        await printed(task(`${run} --experiment pretrained --seeds 1 --encoder ${NAME}@${COMMIT}`));
+        const read = (name: string) => Deno.readTextFileSync(join(folder, "runs", name));
+        const [own, plain] = ["pretrained-.*", "quick"].map((recipe) =>
+          +read("table2.csv").match(`,partial,${recipe},1,micro,.*,(.*)`)![1]
+        );
+        const [, f1, gain] = read("pretrained.md").match(/Partial +\| +1 \| +(\S+) \| +(\S+)/)!;
+        assert.equal(f1, own.toFixed(2));
+        assert(Math.abs(+gain.replace("−", "-") - (own - plain)) < 0.006, gain);
+      },
+    );
+
     await t.step("may be a folder, which may move but not change", async () => {
       cpSync(join(cache, "models", COMMIT, NAME), join(folder, "mini"), { recursive: true });
       await printed(task(`${command} mini --out f`));

@@ -5,7 +5,6 @@ import { CorpusUnavailable, NoNetwork } from "../../corpus/fetch.ts";
 import type { RecipeName } from "../../training/recipes.ts";
 import type { Experiment, Request } from "../experiment.ts";
 import { chooseVectors } from "../tagger_job.ts";
-import { PUBLISHED_METHODS } from "./headline.ts";
 import { ABLATIONS, currentJob, KIND, planRuns, type Run, type Setup, table2Runs } from "./plan.ts";
 import { Table2Record } from "./record.ts";
 import { runTable2Job } from "./run.ts";
@@ -90,13 +89,6 @@ export const STRONG = onSplits({
   description: "Partial and both Standards of the 5-split on our own strong recipe",
   recipe: () => "strong",
   runs: rows("partial", "standard-small", "standard-all"),
-});
-
-export const PRETRAINED = onSplits({
-  description: "the 5-split with a pretrained --encoder (3 seeds by default)",
-  seeds: 3,
-  needsEncoder: true,
-  runs: rows(...PUBLISHED_METHODS),
 });
 
 export const BUDGET = onSplits({
