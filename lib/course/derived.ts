@@ -10,6 +10,7 @@ import { headlineFigure } from "../display/headline.ts";
 import { forensicsSentence } from "../runs/forensics.ts";
 import { asMarkdown } from "../runs/grid.ts";
 import { formatModelCard, MODEL_CARD, ModelCard } from "../runs/model_card.ts";
+import { pretrainedSentence } from "../runs/pretrained.ts";
 import { REFERENCE_FOLDER } from "../runs/records.ts";
 import type { FolderResults } from "../runs/results.ts";
 import { headlineCells, headlineGrid } from "../runs/table2/headline.ts";
@@ -45,6 +46,7 @@ function quotes(results: FolderResults): Record<string, () => string> {
     headline: () => asMarkdown(headlineGrid(runs, ["quick", "fast", "paper", "strong"])),
     verdicts: () => findings.map(({ sentence }) => filled(`- ${sentence}`, "  ")).join(""),
     why: () => filled(forensicsSentence(runs)),
+    encoder: () => filled(pretrainedSentence(runs)),
     bench() {
       const { corpus, machine, rounds } = saved("bench.json");
       return formatRounds(`${corpus}, ${machine.cpu}`, rounds);

@@ -1,4 +1,5 @@
 /** Does the paper hold with a pretrained encoder under every method? */
+import jstat from "jstat";
 import { datasetTitle } from "../corpus/datasets.ts";
 import { formatGap, pairedGap } from "./gaps.ts";
 import { type Grid, meanAndSpread, sortedCsv, tableFiles } from "./grid.ts";
@@ -18,6 +19,8 @@ const plainName = ({ settings }: Table2Record) =>
 
 const withEncoder = (records: readonly Table2Record[]) =>
   records.filter((run) => isTable2Run(run) && run.settings.encoder);
+
+const develF1 = ({ epochs, keptEpoch }: Table2Record) => epochs[keptEpoch - 1].devel.micro.f1;
 
 const splitOf = ({ settings }: Table2Record) => JSON.stringify([settings.corpus, settings.types]);
 
@@ -60,6 +63,24 @@ function pretrainedGrids(records: readonly Table2Record[]): Grid[] {
   });
 }
 
+/** The README's figures: JNLPBA's 5-split, under the encoder and recipe that are best on devel. */
+export function pretrainedSentence(records: readonly Table2Record[]): string {
+  const runs = withEncoder(records)
+    .filter(({ settings }) => settings.corpus === "jnlpba" && settings.types.length === 5);
+  const of = (method: string, recipe: string) =>
+    runs.filter(({ settings }) => settings.method === method && settings.recipe.name === recipe);
+  const onDevel = (recipe: string) => jstat.mean(of("partial", recipe).map(develF1));
+  const [best] = runs.map(({ settings }) => settings.recipe.name)
+    .filter((recipe) => of("partial", recipe).length && of("standard-small", recipe).length)
+    .sort((a, b) => onDevel(b) - onDevel(a));
+  const score = (method: string) =>
+    jstat.mean(of(method, best).map(({ test }) => test.micro.f1)).toFixed(2);
+  return `With it and the \`${plainName(of("partial", best)[0])}\` recipe, Partial scores ` +
+    `${score("partial")} on the 5-split and full annotation at the same budget ` +
+    `${score("standard-small")}, where the paper has ${paperF1(5, "standard-all")} from five ` +
+    `times the labels.`;
+}
+
 export const PRETRAINED = onSplits({
   description: "the 5-split with a pretrained --encoder (3 seeds by default)",
   seeds: 3,
@@ -70,7 +91,7 @@ export const PRETRAINED = onSplits({
       const { corpus, encoder, method, seed } = run.settings;
       return {
         ...{ corpus, encoder: encoderTitle(encoder!), recipe: plainName(run), method, seed },
-        devel_f1: run.epochs[run.keptEpoch - 1].devel.micro.f1,
+        devel_f1: develF1(run),
         f1: run.test.micro.f1,
       };
     });

@@ -60,6 +60,16 @@ for (const method of rivals) {
   claim(`The recipes order ${method} alike`, paper < fast && fast < strong);
   claim(`strong brings ${method} to about 73`, Math.round(strong) === 73);
 }
+const [bertToPartial, , bertToSmall] = byMethod.map(({ gap }) => gap);
+claim("The small Standard gains most from BERT", byMethod.every(({ gap }) => gap <= bertToSmall));
+claim("Partial gains little from BERT", 0 < bertToPartial && bertToPartial < 1);
+const underBert = (name: string) => withBert.find(({ claim }) => claim === name)!.comparisons[0];
+const sameBudget = underBert("same-budget-similar");
+claim("The main claim survives BERT", sameBudget.verdict === "holds");
+claim("It is a loss of about a point", sameBudget.high < 0 && Math.round(sameBudget.gap) === -1);
+claim("BERT does not rescue Concat", underBert("beats-concat").low > 60);
+claim("Nor is Partial far ahead of Propagate", underBert("beats-propagate").high < 2);
+
 const shares: number[] = budgets["share"].unique().values.toSorted();
 const [byPartial, bySmall] = rivals.map((method) =>
   shares.map((share) => meanF1(budgets, { method, share }))

@@ -68,13 +68,19 @@ testWithPermissions("all that is committed follows from the reference records", 
   });
 
   await test.step("the README's summary agrees with the verdicts", () => {
-    const verdicts = (claim: string) =>
-      results.findings.find((f) => f.claim === claim && /fast|perceptron/.test(f.recipe))!
+    const verdicts = (claim: string, recipe = /^fast$|perceptron/) =>
+      results.findings.find((f) => f.claim === claim && recipe.test(f.recipe))!
         .comparisons.map(({ verdict }) => verdict);
     assert.deepEqual(verdicts("same-budget-similar"), ["holds", "holds", "holds"]);
     assert.deepEqual(new Set(verdicts("same-budget-better")), new Set(["does not hold"]));
     assert.ok(verdicts("beats-concat").every((verdict) => verdict.startsWith("holds")));
     assert.ok(!verdicts("beats-propagate").includes("holds"));
     assert.deepEqual(verdicts("espa-chunking"), ["holds", "does not hold"]);
+
+    const withBert = /^pretrained-bert-.*-fast$/;
+    assert.deepEqual(verdicts("same-budget-similar", withBert), ["holds"]);
+    assert.deepEqual(verdicts("beats-concat", withBert), ["holds but larger"]);
+    assert.deepEqual(verdicts("same-budget-better", withBert), ["does not hold"]);
+    assert.ok(!verdicts("beats-propagate", withBert)[0].startsWith("holds"));
   });
 });
