@@ -77,10 +77,11 @@ testWithPermissions("all that is committed follows from the reference records", 
     assert.ok(!verdicts("beats-propagate").includes("holds"));
     assert.deepEqual(verdicts("espa-chunking"), ["holds", "does not hold"]);
 
-    const withBert = /^pretrained-bert-.*-fast$/;
-    assert.deepEqual(verdicts("same-budget-similar", withBert), ["holds"]);
-    assert.deepEqual(verdicts("beats-concat", withBert), ["holds but larger"]);
-    assert.deepEqual(verdicts("same-budget-better", withBert), ["does not hold"]);
-    assert.ok(!verdicts("beats-propagate", withBert)[0].startsWith("holds"));
+    for (const withBert of [/^pretrained-bert-.*-fast$/, /^pretrained-bert-.*-strong$/]) {
+      assert.deepEqual(verdicts("same-budget-similar", withBert), ["holds"]);
+      assert.deepEqual(verdicts("beats-concat", withBert), ["holds but larger"]);
+      assert.deepEqual(verdicts("same-budget-better", withBert), ["does not hold"]);
+      assert.ok(!verdicts("beats-propagate", withBert)[0].startsWith("holds"));
+    }
   });
 });
