@@ -69,6 +69,22 @@ claim("The main claim survives BERT", sameBudget.verdict === "holds");
 claim("It is a loss of about a point", sameBudget.high < 0 && Math.round(sameBudget.gap) === -1);
 claim("BERT does not rescue Concat", underBert("beats-concat").low > 60);
 claim("Nor is Partial far ahead of Propagate", underBert("beats-propagate").high < 2);
+const [bestPartial, itsPropagate, itsSmall] = learners.map((method) =>
+  meanF1(strongBert, { method })
+);
+const everyPartial = (await storedRuns({ ...five, method: "partial", recipe: "any" }))
+  .groupby(["recipe"]).agg({ f1: "mean", devel: "mean" });
+agree("our best Partial", bestPartial, everyPartial["f1_mean"].max(), 1e-6);
+agree(
+  "the best on devel",
+  strongBert.query(strongBert["method"].eq("partial"))["devel"].mean(),
+  everyPartial["devel_mean"].max(),
+  1e-6,
+);
+claim("Every method ran again, three times", strongBert.shape[0] === 15);
+claim("It is about a point short", Math.round(paperF1(5, "standard-all")! - bestPartial) === 1);
+agree("half the loss", bestPartial - itsSmall, sameBudget.gap / 2, 0.1);
+claim("Propagate stays level", Math.abs(bestPartial - itsPropagate) < 0.5);
 
 const shares: number[] = budgets["share"].unique().values.toSorted();
 const [byPartial, bySmall] = rivals.map((method) =>
