@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { CALLBACK, checkOptions, FLAG, listChoices, option, required } from "../base/options.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import { fineTypes } from "../corpus/subtypes.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import { cutAtMentions, tokenSpans } from "../formats/character_spans.ts";
 import { requireSentences } from "../formats/gold.ts";
 import { Notes } from "../formats/notes.ts";

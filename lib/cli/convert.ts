@@ -3,7 +3,7 @@ import { Option } from "commander";
 import { UserError } from "../base/errors.ts";
 import { readAnnotated } from "../formats/read.ts";
 import { type Scheme, SCHEMES } from "../corpus/schemes.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import { renamer } from "../formats/renaming.ts";
 import { parseCorpusSpec } from "../training/sources.ts";
 import { defineCommand, runCommand } from "./command.ts";

@@ -7,7 +7,7 @@ import { isStandardInput } from "../formats/input.ts";
 import { SCHEMES } from "../corpus/schemes.ts";
 import type { TypeSet } from "../corpus/sentence.ts";
 import { parseSubtypes } from "../corpus/subtypes.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import { errorsPage } from "./errors_page.ts";
 import { type EvaluationOptions, MODES } from "../scoring/evaluate.ts";
 import { reportOnFiles } from "../scoring/files.ts";

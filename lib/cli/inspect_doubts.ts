@@ -4,7 +4,7 @@ import { readBytes } from "../base/files.ts";
 import { asMarkdown } from "../base/grid.ts";
 import { decodeSafetensors } from "../base/safetensors.ts";
 import type { Span } from "../corpus/sentence.ts";
-import { listed } from "../corpus/text.ts";
+import { listed } from "../base/text.ts";
 import type { AnnotatedFile } from "../formats/read.ts";
 import { openModel } from "../tagger/model_file.ts";
 import { modelFile } from "../tagger/shipped.ts";

@@ -2,7 +2,7 @@
 import { UserError } from "../base/errors.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import { type Level, namerAt } from "../corpus/subtypes.ts";
-import { listed } from "../corpus/text.ts";
+import { listed } from "../base/text.ts";
 import { renamer, type Renaming } from "../formats/renaming.ts";
 import { predict, predictWithConfidence } from "../tagger/predict.ts";
 import type { Tagger } from "../tagger/tagger.ts";

@@ -1,7 +1,7 @@
 /** Coarse types, each of which stands for several finer ones. */
 import { UserError } from "../base/errors.ts";
 import type { TypeSet } from "./sentence.ts";
-import { quoted } from "./text.ts";
+import { quoted } from "../base/text.ts";
 
 /** Each coarse type's direct subtypes. A *fine* type has none, and only those get labels. */
 export type Subtypes = Readonly<Record<string, TypeSet>>;

@@ -4,7 +4,7 @@ import { CorpusUnavailable, fetchCorpusFile, type FetchOptions } from "./fetch.t
 import { corpusFile } from "./manifest.ts";
 import { byPart, type Dataset, JNLPBA_TYPES, type Part } from "../corpus/parts.ts";
 import { type Sentence, typedCorpus, type TypeSet } from "../corpus/sentence.ts";
-import { decodeText } from "../corpus/text.ts";
+import { decodeText } from "../base/text.ts";
 import { toyDataset, type ToyOptions } from "../corpus/toy.ts";
 
 /** A folder of the manifest. By default its files are `train.tsv`, `devel.tsv` and `test.tsv`. */

@@ -1,7 +1,7 @@
 /** The tasks on the corpora of the manifest. */
 import { fetchCorpusFile, type FetchOptions } from "../datasets/fetch.ts";
 import { type CorpusFile, MANIFEST } from "../datasets/manifest.ts";
-import { decodeText } from "../corpus/text.ts";
+import { decodeText } from "../base/text.ts";
 import { parseChunks } from "./readers/chunks.ts";
 import { parseDenseDocuments, parseMatres } from "./readers/matres.ts";
 import { parsePropositions } from "./readers/propositions.ts";

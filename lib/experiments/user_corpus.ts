@@ -7,7 +7,7 @@ import { isDatasetName, loadDataset } from "../datasets/datasets.ts";
 import { MAX_TYPES } from "../corpus/limits.ts";
 import { byPart, type Dataset, type Part } from "../corpus/parts.ts";
 import { countEntities, keepTypes, type Sentence, type TypeSet } from "../corpus/sentence.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import type { JobPaths } from "../jobs/job.ts";
 
 /** The training file's name, or its folder's if the file is only called "train". */

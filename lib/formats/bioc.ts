@@ -1,7 +1,7 @@
 /** BioC: documents of passages, whose annotations count from the document's start. Its JSON form. */
 import { z } from "zod";
 import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
-import { type Refuse, refuser } from "../corpus/text.ts";
+import { type Refuse, refuser } from "../base/text.ts";
 import { offsetCursor } from "../text/offsets.ts";
 import { extentKey, type Passage } from "../text/passage.ts";
 import { type TextPart, textPassage } from "./character_spans.ts";

@@ -1,7 +1,7 @@
 /** BioC's XML, turned a document at a time into the shape of its JSON. */
 import { SaxesParser } from "saxes";
 import { MAX_WHOLE_LENGTH } from "../corpus/limits.ts";
-import { lineError, refuser } from "../corpus/text.ts";
+import { lineError, refuser } from "../base/text.ts";
 import type { Passage } from "../text/passage.ts";
 import { biocPassage, parseDocument } from "./bioc.ts";
 import type { Fields } from "./json_record.ts";

@@ -1,5 +1,5 @@
 /** brat's standoff: a `.txt` file, and a `.ann` file with a line for each annotation. */
-import { lineError, linesOf, quoted } from "../corpus/text.ts";
+import { lineError, linesOf, quoted } from "../base/text.ts";
 import { countCodePoints } from "../text/offsets.ts";
 import { extentKey, type Passage } from "../text/passage.ts";
 import { partsBetween, textPassage } from "./character_spans.ts";

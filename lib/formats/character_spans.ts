@@ -2,7 +2,7 @@
 import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
 import { tagsToSpans } from "../corpus/schemes.ts";
 import { type Span, UNANNOTATED } from "../corpus/sentence.ts";
-import { lineError } from "../corpus/text.ts";
+import { lineError } from "../base/text.ts";
 import { type Extent, joinTokens, type Passage, type SentenceRows } from "../text/passage.ts";
 import { segment, SHORTEST_PIECE, tokenise } from "../text/segment.ts";
 import { TREEBANK_BRACKETS } from "../text/treebank.ts";

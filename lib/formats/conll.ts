@@ -9,7 +9,7 @@ import type { Passage, SentenceRows } from "../text/passage.ts";
 import { conllReader } from "./columns/conll_reader.ts";
 import type { Scheme } from "../corpus/schemes.ts";
 import { type Sentence, sentenceOf } from "../corpus/sentence.ts";
-import { decodeText, linesOf } from "../corpus/text.ts";
+import { decodeText, linesOf } from "../base/text.ts";
 
 export interface ConllFile {
   sentences: Sentence[];

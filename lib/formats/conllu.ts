@@ -1,6 +1,6 @@
 /** CoNLL-U: ten columns, with entity tags in one of them or under a key of the last (MISC). */
 import { UserError } from "../base/errors.ts";
-import { lineError, quoted } from "../corpus/text.ts";
+import { lineError, quoted } from "../base/text.ts";
 import type { Passage } from "../text/passage.ts";
 import { cellsAtTabs } from "./columns/cells.ts";
 import { newDocumentId, SentenceBuilder } from "./columns/table.ts";

@@ -1,7 +1,7 @@
 /** CSV with commas, semicolons or bars: a token in each row, or a whole text or sentence. */
 import Papa from "papaparse";
 import { MAX_WHOLE_LENGTH } from "../corpus/limits.ts";
-import { countLineBreaks, lineError, quoted, withLineFeeds } from "../corpus/text.ts";
+import { countLineBreaks, lineError, quoted, withLineFeeds } from "../base/text.ts";
 import type { Passage } from "../text/passage.ts";
 import { withoutEmptyEnd } from "./columns/cells.ts";
 import type { CellRow } from "./columns/column_kinds.ts";

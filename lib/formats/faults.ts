@@ -2,7 +2,7 @@
 import type { SentenceRows } from "../text/passage.ts";
 import { closes, continues, opens, type Scheme } from "../corpus/schemes.ts";
 import { UNANNOTATED } from "../corpus/sentence.ts";
-import { lineError, quoted } from "../corpus/text.ts";
+import { lineError, quoted } from "../base/text.ts";
 
 export interface TagFault {
   /** A `cut` entity goes on after a sentence break; the others lack their first or last tag. */

@@ -3,7 +3,7 @@ import { writeAll } from "../base/drafts.ts";
 import { UserError } from "../base/errors.ts";
 import { attempt, fileError } from "../base/files.ts";
 import { host, type OpenFile } from "../base/host.ts";
-import { countLineBreaks, encodingError, withLineFeeds } from "../corpus/text.ts";
+import { countLineBreaks, encodingError, withLineFeeds } from "../base/text.ts";
 import { STANDARD_INPUT_NAME } from "./notes.ts";
 
 /** The path that stands for standard input. */

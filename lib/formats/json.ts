@@ -2,7 +2,7 @@
  * JSON and JSON Lines: tells which tool's layout each record has, and hands it to that layout's
  * reader.
  */
-import { quoted, type Refuse, refuser } from "../corpus/text.ts";
+import { quoted, type Refuse, refuser } from "../base/text.ts";
 import type { Passage } from "../text/passage.ts";
 import { biocDocuments, biocPassage } from "./bioc.ts";
 import { TagReader } from "./columns/tags.ts";

@@ -1,7 +1,7 @@
 /** From one JSON record to a passage: of tokens with tags, of text with character spans, or of both. */
 import { tagsToSpans } from "../corpus/schemes.ts";
 import type { Span } from "../corpus/sentence.ts";
-import { lineError, quoted, type Refuse, refuser } from "../corpus/text.ts";
+import { lineError, quoted, type Refuse, refuser } from "../base/text.ts";
 import { indexer, isAscii } from "../text/offsets.ts";
 import type { Extent, Passage } from "../text/passage.ts";
 import {

@@ -1,6 +1,6 @@
 /** The keys of one JSON record, under the names that Hugging Face, doccano, Prodigy and spaCy use. */
 import { z } from "zod";
-import type { Refuse } from "../corpus/text.ts";
+import type { Refuse } from "../base/text.ts";
 import type { Extent } from "../text/passage.ts";
 import { isTag } from "./columns/tags.ts";
 import type { ReaderOptions } from "./options.ts";

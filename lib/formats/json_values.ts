@@ -2,7 +2,7 @@
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
 import { UserError } from "../base/errors.ts";
 import { MAX_LINE_LENGTH, MAX_WHOLE_LENGTH } from "../corpus/limits.ts";
-import { lineError, quoted } from "../corpus/text.ts";
+import { lineError, quoted } from "../base/text.ts";
 
 const { COMMA, LEFT_BRACKET, RIGHT_BRACE, RIGHT_BRACKET, STRING } = TokenType;
 /** The keys of objects that hold a whole corpus, and so may be far longer than a record. */

@@ -1,7 +1,7 @@
 /** The names of numbered tags, from a file that lists them. */
 import { UserError } from "../base/errors.ts";
 import { readBytes } from "../base/files.ts";
-import { decodeText } from "../corpus/text.ts";
+import { decodeText } from "../base/text.ts";
 
 /** A list, or a map between numbers and names, wherever Hugging Face's files keep one. */
 function namesIn(value: unknown): string[] | undefined {

@@ -5,7 +5,7 @@ import { textPassage } from "./character_spans.ts";
 import type { MarkedDocument } from "./documents.ts";
 import { confidencesOf, entitiesOf, type MentionFinder } from "./mentions.ts";
 import type { Carried, Passage } from "../text/passage.ts";
-import { type Refuse, refuser } from "../corpus/text.ts";
+import { type Refuse, refuser } from "../base/text.ts";
 import { confidence, type Fields, isObject, offset, parsed } from "./json_record.ts";
 
 const REGIONS = {

@@ -1,6 +1,6 @@
 /** From the spans that a file states to sound mentions: in place, in order and without overlap. */
 import { UserError } from "../base/errors.ts";
-import { lineError, quoted } from "../corpus/text.ts";
+import { lineError, quoted } from "../base/text.ts";
 import { type Indexer, indexer, isAscii, OFFSET_UNITS, type OffsetUnit } from "../text/offsets.ts";
 import { type Extent, extentKey, type Passage } from "../text/passage.ts";
 import { TagReader } from "./columns/tags.ts";

@@ -1,5 +1,5 @@
 /** What the readers tell the user: the layouts that they chose, and what they left out or repaired. */
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 
 export const STANDARD_INPUT_NAME = "standard input";
 

@@ -1,6 +1,6 @@
 /** Plain text as a stream of sentences. Its lines may be of any length. */
 import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
-import { countLineBreaks, lineError } from "../corpus/text.ts";
+import { countLineBreaks, lineError } from "../base/text.ts";
 import { countCodePoints } from "../text/offsets.ts";
 import type { Passage } from "../text/passage.ts";
 import { areOneSentence } from "../text/segment.ts";

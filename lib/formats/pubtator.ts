@@ -1,5 +1,5 @@
 /** PubTator: `ID|t|title` and `ID|a|abstract`, then a line for each mention and each relation. */
-import { quoted, type Refuse, refuser } from "../corpus/text.ts";
+import { quoted, type Refuse, refuser } from "../base/text.ts";
 import { extentKey, joinTokens, type Passage } from "../text/passage.ts";
 import { textPassage } from "./character_spans.ts";
 import type { MarkedDocument } from "./documents.ts";

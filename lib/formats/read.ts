@@ -2,7 +2,7 @@
 import { UserError } from "../base/errors.ts";
 import type { Scheme } from "../corpus/schemes.ts";
 import { type Sentence, sentenceOf } from "../corpus/sentence.ts";
-import { lineError } from "../corpus/text.ts";
+import { lineError } from "../base/text.ts";
 import type { Passage, SentenceRows } from "../text/passage.ts";
 import type { Tagging } from "./faults.ts";
 import { requireSentences } from "./gold.ts";

@@ -1,7 +1,7 @@
 /** The two interfaces that a format's reader may have, and the limits that all readers keep to. */
 import { UserError } from "../base/errors.ts";
 import { MAX_LINE_LENGTH, MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
-import { lineError, quoted } from "../corpus/text.ts";
+import { lineError, quoted } from "../base/text.ts";
 import type { Passage, SentenceRows } from "../text/passage.ts";
 
 /** Takes a file's text in pieces, cut anywhere, and returns the passages that each completes. */

@@ -1,6 +1,6 @@
 /** New names for entity types, as `--rename OLD=NEW` gives them. */
 import { UserError } from "../base/errors.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 
 /** Old type names and their new ones. Several may share a new name. */
 export type Renaming = Readonly<Record<string, string>>;

@@ -2,7 +2,7 @@
 import { basename, relative } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
-import { lineError, withLineFeeds } from "../corpus/text.ts";
+import { lineError, withLineFeeds } from "../base/text.ts";
 import type { Passage } from "../text/passage.ts";
 import { linesAsSentences, textPassage } from "./character_spans.ts";
 import { conllReader } from "./columns/conll_reader.ts";

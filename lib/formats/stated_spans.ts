@@ -1,5 +1,5 @@
 /** Where a span, as a file states it, lies in its text, and whether it fits there. */
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import {
   countCodePoints,
   type Indexer,

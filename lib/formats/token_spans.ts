@@ -1,6 +1,6 @@
 /** JSON whose spans count tokens. Tools differ on where a span ends, so the keys must show the tool. */
 import { startsOf } from "../base/numbers.ts";
-import { type Refuse, refuser } from "../corpus/text.ts";
+import { type Refuse, refuser } from "../base/text.ts";
 import { joinTokens, type Passage } from "../text/passage.ts";
 import { cutIntoSentences, locateTokens, tokenSpans } from "./character_spans.ts";
 import { type Fields, isObject, parsed, SPANS, TAGS, TEXT, WORDS } from "./json_record.ts";

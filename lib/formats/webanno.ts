@@ -1,7 +1,7 @@
 /** WebAnno TSV 3, which INCEpTION exports: a header of layers, then a row for each token. */
 import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
 import { UNANNOTATED } from "../corpus/sentence.ts";
-import { lineError, quoted, type Refuse, refuser } from "../corpus/text.ts";
+import { lineError, quoted, type Refuse, refuser } from "../base/text.ts";
 import type { Extent, Passage } from "../text/passage.ts";
 import { cutAtMentions, tokenisedPassage } from "./character_spans.ts";
 import { cellsAtTabs } from "./columns/cells.ts";

@@ -6,7 +6,7 @@ import { offsetCursor } from "../text/offsets.ts";
 import type { Passage, SentenceRows } from "../text/passage.ts";
 import { type Scheme, spansToTags } from "../corpus/schemes.ts";
 import { markedSpans, type Sentence, type Span } from "../corpus/sentence.ts";
-import { lineError, quoted } from "../corpus/text.ts";
+import { lineError, quoted } from "../base/text.ts";
 
 /** The entities of each of a passage's sentences. JSON Lines keeps any further keys of a span. */
 export type PassageSpans = readonly (readonly Span[])[];

@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import type { Extent, TokenisedText } from "../text/passage.ts";
 import type { AnnotatedFile } from "../formats/read.ts";
 import type { Span } from "../corpus/sentence.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 
 /** A token, character or sentence end that both files must have, and how a message shows it. */
 interface Step {

@@ -5,7 +5,7 @@ import type { AnnotatedFile } from "../formats/read.ts";
 import { type Scheme, strictSpans } from "../corpus/schemes.ts";
 import { judgeable, type Span, type TypeSet, UNANNOTATED } from "../corpus/sentence.ts";
 import { checkLevel, type Level, namerAt, type Subtypes } from "../corpus/subtypes.ts";
-import { listed } from "../corpus/text.ts";
+import { listed } from "../base/text.ts";
 import { extentKey } from "../text/passage.ts";
 import { type FileText, placeSpans, requireAligned, textOf } from "./align.ts";
 import type { PredictedSpan } from "./calibration.ts";

@@ -9,7 +9,7 @@ import { type Input, isStandardInput, openInput } from "../formats/input.ts";
 import type { Layer } from "../formats/options.ts";
 import { type AnnotatedFile, readAnnotated, readPredictions } from "../formats/read.ts";
 import type { SourceOptions } from "../formats/source.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import { placeSpans, requireAligned, textOf } from "./align.ts";
 
 /** A file or folder that can be read once for each layer. */

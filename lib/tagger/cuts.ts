@@ -1,7 +1,7 @@
 /** Where to cut a sentence that is too long to take whole: at a place that no entity is near. */
 import { splitLike, startsOf } from "../base/numbers.ts";
 import type { Span } from "../corpus/sentence.ts";
-import { countLineBreaks } from "../corpus/text.ts";
+import { countLineBreaks } from "../base/text.ts";
 import { tokenSpans } from "../formats/character_spans.ts";
 import type { MarkedPassage } from "../formats/documents.ts";
 import { countCodePoints } from "../text/offsets.ts";

@@ -1,7 +1,7 @@
 /** Views of a tagger. A view shares the tagger's tensors, and changes only how it tags. */
 import { UserError } from "../base/errors.ts";
 import { checkLevel, type Level } from "../corpus/subtypes.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import type { Tagger } from "./tagger.ts";
 
 /** Tags by one corpus's guideline, and not by the consensus. The corpus's path will do as a name. */

@@ -1,6 +1,6 @@
 /** Test sets of corpora that the biomedical model neither learnt from nor was tuned on. */
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
-import { decodeText } from "../corpus/text.ts";
+import { decodeText } from "../base/text.ts";
 import { fetchCorpusFile } from "../datasets/fetch.ts";
 import { lettersOf } from "../experiments/members.ts";
 import { pubtatorReader } from "../formats/pubtator.ts";

@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
 import { countEntities, type Sentence } from "../corpus/sentence.ts";
 import { markTerms, termKey, TERMS_RECALL } from "../corpus/terms.ts";
-import { lineError, linesOf, quoted, withLineFeeds } from "../corpus/text.ts";
+import { lineError, linesOf, quoted, withLineFeeds } from "../base/text.ts";
 import { openInput } from "../formats/input.ts";
 import { readAnnotated, sentencesIn } from "../formats/read.ts";
 import { renamer, type Renaming } from "../formats/renaming.ts";

@@ -8,7 +8,7 @@ import {
   type TypeSet,
 } from "../corpus/sentence.ts";
 import { fineTypes, relatedTypes, type Subtypes } from "../corpus/subtypes.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import { entityRatioOf } from "../crf/methods/estimate.ts";
 import { incomplete } from "../crf/methods/incomplete.ts";
 import type { Method } from "../crf/methods/method.ts";

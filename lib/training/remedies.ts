@@ -1,6 +1,6 @@
 /** The flags that would reconcile corpora, from a comparison of them. */
 import { sum } from "../base/numbers.ts";
-import { listed, quoted } from "../corpus/text.ts";
+import { listed, quoted } from "../base/text.ts";
 import type { Comparison, SpanCount } from "./comparison.ts";
 import type { NamedCorpus } from "./sources.ts";
 

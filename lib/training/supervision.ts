@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 import { MAX_TYPES } from "../corpus/limits.ts";
 import { allTypes, countEntities, type TypeSet } from "../corpus/sentence.ts";
 import { confusableTypes, fineTypes, relatedTypes, type Subtypes } from "../corpus/subtypes.ts";
-import { listed, quoted } from "../corpus/text.ts";
+import { listed, quoted } from "../base/text.ts";
 import { iobesLabels } from "../crf/labels.ts";
 import { costOf, excessOf, TRAINING_BUDGET } from "../tagger/cost.ts";
 import type { Comparison } from "./comparison.ts";

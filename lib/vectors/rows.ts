@@ -1,6 +1,6 @@
 /** One row of a word2vec or GloVe file: a word, then its numbers. */
 import type { Buffer } from "node:buffer";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 
 /** What is wrong with a row. The reader adds the file and the place. */
 export class RowFault extends Error {}

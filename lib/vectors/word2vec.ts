@@ -4,7 +4,7 @@
  */
 import { type Buffer, isUtf8 } from "node:buffer";
 import { UserError } from "../base/errors.ts";
-import { quoted } from "../corpus/text.ts";
+import { quoted } from "../base/text.ts";
 import type { ByteStream } from "./byte_stream.ts";
 import { Collector } from "./collector.ts";
 import {

@@ -2,7 +2,7 @@
 import { cellsOf } from "../../formats/columns/cells.ts";
 import { parsePassages } from "../../formats/conll.ts";
 import type { Sentence } from "../../corpus/sentence.ts";
-import { lineError, linesOf } from "../../corpus/text.ts";
+import { lineError, linesOf } from "../../base/text.ts";
 
 /** Its spans are the chunks. */
 export interface ChunkedSentence extends Sentence {

@@ -1,7 +1,7 @@
 /** MATRES: on each line a document, two verbs, their two `eiid` numbers, and a relation. */
 import { UserError } from "../../base/errors.ts";
 import { cellsOf } from "../../formats/columns/cells.ts";
-import { lineError, linesOf, quoted } from "../../corpus/text.ts";
+import { lineError, linesOf, quoted } from "../../base/text.ts";
 import { RELATIONS } from "../constraints.ts";
 
 export interface EventPair {

@@ -1,7 +1,7 @@
 /** Universal Propositions 1.0: CoNLL-U, then a column of senses and one of roles a predicate. */
 import { UserError } from "../../base/errors.ts";
 import { cellsOf } from "../../formats/columns/cells.ts";
-import { lineError, linesOf, quoted } from "../../corpus/text.ts";
+import { lineError, linesOf, quoted } from "../../base/text.ts";
 
 export interface Word {
   readonly form: string;

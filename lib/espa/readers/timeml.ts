@@ -1,6 +1,6 @@
 /** TimeML: a document's words, and the events that are marked among them. */
 import { SaxesParser } from "saxes";
-import { lineError, quoted } from "../../corpus/text.ts";
+import { lineError, quoted } from "../../base/text.ts";
 
 export interface TimedEvent {
   /** The place of its first word. */

@@ -1,6 +1,6 @@
 /** CoNLL: a token a line, with tabs or spaces between its columns. */
 import { outsideIfUnannotated } from "../../corpus/schemes.ts";
-import { lineError, quoted } from "../../corpus/text.ts";
+import { lineError, quoted } from "../../base/text.ts";
 import type { Passage } from "../../text/passage.ts";
 import type { ReaderOptions } from "../options.ts";
 import type { LineReader } from "../readers.ts";

@@ -1,6 +1,6 @@
 /** Which columns of a table hold its tokens, tags and ids, as its first rows show. */
 import { range } from "../../base/numbers.ts";
-import { quoted, type Refuse, refuser } from "../../corpus/text.ts";
+import { quoted, type Refuse, refuser } from "../../base/text.ts";
 import { COLUMN_ROLES, type ReaderOptions } from "../options.ts";
 import {
   asIds,

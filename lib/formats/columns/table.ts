@@ -1,7 +1,7 @@
 /** From the rows of a table with a token in each, such as CoNLL or CSV, to sentences. */
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../../corpus/limits.ts";
 import { tagsToSpans } from "../../corpus/schemes.ts";
-import { lineError, quoted } from "../../corpus/text.ts";
+import { lineError, quoted } from "../../base/text.ts";
 import type { Passage } from "../../text/passage.ts";
 import type { ReaderOptions } from "../options.ts";
 import { requireLimits } from "../readers.ts";

@@ -2,7 +2,7 @@
 import { MAX_TYPES } from "../../corpus/limits.ts";
 import { type ReaderOptions, UNTYPED } from "../options.ts";
 import { UNANNOTATED } from "../../corpus/sentence.ts";
-import { quoted, type Refuse, refuser } from "../../corpus/text.ts";
+import { quoted, type Refuse, refuser } from "../../base/text.ts";
 
 /** Whether a cell is a tag in our own spelling. */
 export const isTag = (cell: string): boolean =>

@@ -2,7 +2,7 @@
  * Decoding a text file, cutting it into lines, and errors that name a line. Every reader uses
  * these.
  */
-import { UserError } from "../base/errors.ts";
+import { UserError } from "./errors.ts";
 
 /** Lines may end in LF, CRLF or CR, or in the CR CR LF of a file that was converted twice. */
 export const withLineFeeds = (text: string): string => text.replace(/\r{1,3}\n|\r/g, "\n");
