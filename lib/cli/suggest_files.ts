@@ -7,6 +7,7 @@ import { attempt } from "../base/files.ts";
 import { writeFolder } from "../base/folders.ts";
 import type { TypeSet } from "../corpus/sentence.ts";
 import { bratSettings, formatUnchecked } from "../formats/brat.ts";
+import { UNCHECKED_LINE } from "../formats/columns/table.ts";
 import { markedDocument, type MarkedPassage } from "../formats/documents.ts";
 import { formatOpenTask, labellingConfig } from "../formats/label_studio.ts";
 import { formatConll } from "../formats/write.ts";
@@ -62,10 +63,12 @@ export const SHEET_WRITERS: Readonly<Record<SheetFormat, SheetWriter>> = {
     questions: ".tsv",
     answers: ".tsv",
     instructions:
-      "Correct the tags in each file. Delete the sentences that nobody gets to, since a table\n" +
-      "cannot show which were checked.",
+      "Correct the tags in each file. A sentence counts as answered once the UNCHECKED line\n" +
+      "above it has been deleted.",
     *files({ name }, passages) {
-      const rows = passages.map(({ passage, spans }) => formatConll(passage, spans, "iob2", name));
+      const rows = passages.map(({ passage, spans }) =>
+        `${UNCHECKED_LINE}\n${formatConll(passage, spans, "iob2", name)}`
+      );
       yield [".tsv", rows.join("")];
     },
   },

@@ -20,6 +20,11 @@ import { assertRefused, finish, printed, start, task, writeFiles } from "./suppo
 const fixture = (name: string) => projectPath("tests", "fixtures", "label-studio", name);
 const pool = () => readFileSync(fixture("pool.txt"), "utf8");
 const read = (path: string) => readSentences(path, { onWarning() {} });
+/** The questions of a `.tsv` file with the model's guesses, as if they had all been accepted. */
+function accepted(path: string): Promise<Sentence[]> {
+  writeFileSync(path, readFileSync(path, "utf8").replace(/^# UNCHECKED.*\n/gm, ""));
+  return read(path);
+}
 const characters = ({ tokens }: Sentence) => tokens.join("");
 const mentions = ({ tokens, spans }: Sentence) =>
   spans.map(({ start, end }) => tokens.slice(start, end).join(" "));
@@ -47,7 +52,8 @@ testWithPermissions("a real export gives the submitted tasks, and no others", as
 testWithPermissions("answered and skipped tasks are not asked again", async (folder) => {
   await writeFiles(folder, { "answers.json": readFileSync(fixture("export.json"), "utf8") });
   await suggest(folder, "--model jnlpba --budget 9999 --known answers.json=protein --out q");
-  const asked = async (type: string) => (await read(join(folder, `q/${type}.tsv`))).map(characters);
+  const asked = async (type: string) =>
+    (await accepted(join(folder, `q/${type}.tsv`))).map(characters);
   const [protein, DNA] = [await asked("protein"), await asked("DNA")];
   assert.equal(DNA.length, 16);
   const closed = DNA.filter((text) => !protein.includes(text)).map((text) => text.slice(0, 4));
@@ -64,7 +70,7 @@ testWithPermissions("each type's file has that type alone, within the budget", a
   );
   let decisions = 0;
   for (const { path, types: [type] } of files) {
-    const sentences = await read(join(folder, path));
+    const sentences = await accepted(join(folder, path));
     const marked = new Set(sentences.flatMap(({ spans }) => spans.map((span) => span.type)));
     assert.deepEqual([...marked], [type]);
     assert.equal(countTokens(sentences), byType.find((row) => row.type === type)!.decisions);
@@ -86,10 +92,44 @@ testWithPermissions("folded text is marked, and paid for, in its own tokens", as
     "--model jnlpba --budget 99 --types protein --out q",
     text,
   );
-  const [sentence] = await read(join(folder, "q/protein.tsv"));
+  const [sentence] = await accepted(join(folder, "q/protein.tsv"));
   assert.equal(characters(sentence), text.replaceAll(" ", ""));
   assert.deepEqual(mentions(sentence), ["NF-κB"]);
   assert.equal(byType[0].decisions, sentence.tokens.length);
+});
+
+testWithPermissions("a table's sentence is an answer only once it is checked", async (folder) => {
+  const flags = "--model jnlpba --budget 9999 --types protein";
+  await suggest(folder, `${flags} --out q`);
+  const path = join(folder, "q/protein.tsv");
+  const questions = readFileSync(path, "utf8").split(/(?<=\n\n)/);
+  const train = "train --init jnlpba --corpus q/protein.tsv=protein --out m.safetensors";
+  const { code, stderr } = await task(folder, train);
+  assert.equal(code, 1);
+  assert.match(stderr, /still marked UNCHECKED: 16,.*holds no sentences/s);
+
+  const partly = questions.map((rows, q) => q === 1 || q === 4 ? rows.replace(/.*\n/, "") : rows);
+  const all = await accepted(path);
+  const asTable = (cell: (text: string) => string, gap: string) =>
+    partly.join("").split("\n").map((row) => {
+      const [token, tag = ""] = row.split("\t");
+      return [token, tag].map((text) => text && cell(text)).join(gap);
+    }).join("\r\n");
+  const saved = {
+    "padded.tsv": asTable((text) => text, "\t"),
+    "quoted.tsv": asTable((text) => `"${text}"`, "\t"),
+    "quoted.csv": asTable((text) => `"${text}"`, ","),
+    "spaces.txt": partly.join("").replaceAll("\t", " "),
+    "header.tsv": `token\ttag\n${partly.join("")}`,
+    "gap.tsv": partly.join("").replace(/^# UNCHECKED.*\n/gm, "$&\n"),
+    "answers.tsv": partly.join(""),
+  };
+  await writeFiles(folder, saved);
+  for (const name of Object.keys(saved)) {
+    assert.deepEqual(await read(join(folder, name)), [all[1], all[4]], name);
+  }
+  const { files } = await suggest(folder, `${flags} --known answers.tsv=protein --out r`);
+  assert.equal(files[0].sentences, 14);
 });
 
 testWithPermissions("a page of brat is an answer only once it is checked", async (folder) => {

@@ -7,7 +7,7 @@ import type { LineReader } from "../readers.ts";
 import { cellsAtTabs, cellsOf } from "./cells.ts";
 import { type CellRow, share } from "./column_kinds.ts";
 import { findLayout, isPlain, type Layout, SAMPLE_ROWS } from "./layout.ts";
-import { startsDocument, TableReader } from "./table.ts";
+import { isUncheckedLine, startsDocument, TableReader } from "./table.ts";
 import { isTag, suggestsTag } from "./tags.ts";
 
 type Splitter = (text: string) => string[];
@@ -57,9 +57,10 @@ function withEmptyToken(text: string, cells: string[], { width, token, tag }: La
   return suggestsTag(outsideIfUnannotated(restored[tag!] ?? "")) ? restored : cells;
 }
 
-/** The rows of a sample, with each `-DOCSTART-` line made blank. */
+/** The rows of a sample, with each `-DOCSTART-` or `UNCHECKED` line made blank. */
 export function withoutDocumentMarks(rows: readonly CellRow[]): CellRow[] {
-  return rows.map((row) => startsDocument(row.cells) ? { ...row, cells: [] } : row);
+  const isMark = ({ cells }: CellRow) => startsDocument(cells) || isUncheckedLine(cells);
+  return rows.map((row) => isMark(row) ? { ...row, cells: [] } : row);
 }
 
 /** Refuses a table whose "tokens" are mostly whole sentences. */

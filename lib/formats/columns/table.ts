@@ -16,6 +16,15 @@ const REMEDY =
 /** A file that is one sentence of more tokens has probably lost its breaks. */
 const LONG_SENTENCE = 200;
 
+/**
+ * A table cannot show whether anybody has read a sentence. So one that holds only a model's guesses
+ * has this comment above it, which its annotator deletes.
+ */
+export const UNCHECKED_LINE = "# UNCHECKED = delete this line when the sentence below is right";
+/** A spreadsheet may have put the comment in quotes. */
+export const isUncheckedLine = (cells: readonly string[]): boolean =>
+  /^"?# ?UNCHECKED\b/.test(cells.join(" "));
+
 /** Gathers tokens into sentences, and sentences into documents. */
 export class SentenceBuilder {
   #tokens: string[] = [];
@@ -25,6 +34,8 @@ export class SentenceBuilder {
   #documents = 0;
   readonly ended = { sentences: 0, tokens: 0 };
   unread: Passage["unread"];
+  /** Whether to leave out the sentence that is being gathered, or else the next. */
+  leavesOut = false;
 
   constructor(readonly source: string) {}
 
@@ -49,7 +60,9 @@ export class SentenceBuilder {
     const tags = this.#tags.length > 0 ? this.#tags : undefined;
     const spans = tagsToSpans(this.#tags);
     const sentences = [{ tokens: this.#tokens, spans, tags, lines: this.#lines }];
-    passages.push({ sentences, document: this.#document, unread: this.unread });
+    const passage = { sentences, document: this.#document, unread: this.unread };
+    if (!this.leavesOut) passages.push(passage);
+    this.leavesOut = false;
     this.#tokens = [];
     this.#tags = [];
     this.#lines = [];
@@ -116,6 +129,13 @@ export class TableReader {
     if (cells.length === 0) return layout.blanksPart ? sentences.endSentence(passages) : undefined;
     if (isMarker(cells[0]) || layout.token > 0 && isMarker(cells[layout.token] ?? "")) {
       return sentences.startDocument(passages);
+    }
+    if ('#"'.includes(cells[0][0]) && isUncheckedLine(cells)) {
+      sentences.endSentence(passages);
+      if (this.options.tags === false) return;
+      sentences.leavesOut = true;
+      const what = "sentences left out, as still marked UNCHECKED";
+      return this.options.notes?.count(what, this.source, line);
     }
     if (line < layout.start) return;
     if (cells[0][0] === "#" && this.#isComment(cells)) {
