@@ -50,3 +50,12 @@ testWithPermissions("the files that the manual's reading order names exist", () 
   assert.ok(files.length > 20);
   assert.deepEqual(files.filter((file) => !existsSync(projectPath("lib", file))), []);
 });
+
+testWithPermissions("code that a lesson may reach leaves files to the host", () => {
+  const neverInBrowser =
+    /^(cli|tools|features\/extractor)\/|^base\/(host|lock|folders)\.ts$|^executors\/worker\.ts$/;
+  const direct = [...importGraph().keys()].filter((file) =>
+    !neverInBrowser.test(file) && /"node:fs\b/.test(readFileSync(projectPath("lib", file), "utf8"))
+  );
+  assert.deepEqual(direct, []);
+});

@@ -4,7 +4,6 @@
  * `folders.ts` has the same rule for a folder. Files that we name ourselves, such as records and
  * caches, need only `writeAtomically`.
  */
-import { existsSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { hiddenBeside } from "./drafts.ts";
 import { UserError } from "./errors.ts";
@@ -31,16 +30,8 @@ export function cannotWrite(out: string, cause: string): UserError {
   return new UserError(`Cannot write ${out}: ${cause}`);
 }
 
-/**
- * Identifies a file or folder, whatever it is called: through a symbolic or hard link, or in
- * another case where names ignore case. Undefined if nothing is there.
- */
-export function identityOf(path: string): string | undefined {
-  if (!existsSync(path)) return;
-  const { dev, ino } = statSync(path, { bigint: true });
-  // Browsers and some network drives do not number their files.
-  return ino ? `${dev}:${ino}` : realpathSync(path);
-}
+/** Identifies a file or folder, whatever it is called. Undefined if nothing is there. */
+export const identityOf = (path: string): string | undefined => host.stat(path)?.identity;
 
 async function openingOf(path: string): Promise<string> {
   const file = await host.openFile(path);
@@ -59,12 +50,11 @@ async function openingOf(path: string): Promise<string> {
  */
 export function checkWritable(path: string, out = path): void {
   let folder = dirname(resolve(path));
-  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  while (!host.exists(folder) && folder !== dirname(folder)) folder = dirname(folder);
   // The probe's name is as long as a draft's, so a name that is too long fails here too.
   const probe = hiddenBeside(join(folder, basename(path)), crypto.randomUUID().slice(0, 7));
   try {
-    writeFileSync(probe, new Uint8Array());
-    rmSync(probe);
+    host.probe(probe);
   } catch (error) {
     throw fileError("write", out, error);
   }
@@ -77,10 +67,10 @@ export async function checkDestination(
   inputs: readonly string[] = [],
 ): Promise<void> {
   if (/(^|[\\/])$/.test(out)) throw cannotWrite(out, "expected the name of a file");
-  const identity = identityOf(out);
-  if (identity !== undefined) {
-    if (!statSync(out).isFile()) throw cannotWrite(out, "it is a folder or a device, not a file");
-    if (inputs.some((input) => identityOf(input) === identity)) {
+  const existing = host.stat(out);
+  if (existing) {
+    if (!existing.isFile) throw cannotWrite(out, "it is a folder or a device, not a file");
+    if (inputs.some((input) => identityOf(input) === existing.identity)) {
       throw cannotWrite(out, "it is one of the inputs; give the output another name");
     }
     const opening = await attempt("write", out, () => openingOf(out));

@@ -10,7 +10,6 @@ import {
   readFileSync,
   realpathSync,
   renameSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -19,7 +18,8 @@ import { z } from "zod";
 import { cannotWrite, checkWritable, identityOf } from "./destination.ts";
 import { draftOf, inheritAccess, renameWhenFree } from "./drafts.ts";
 import { attempt } from "./files.ts";
-import { nativeSha256 } from "./hash.ts";
+import { sha256 } from "./hash.ts";
+import { host } from "./host.ts";
 import { waitForLock } from "./lock.ts";
 import { beforeStopping, stopIfOrphaned } from "./stop.ts";
 
@@ -52,7 +52,7 @@ const INNER_STAGING = ".partial-ner.unsaved";
 const isClutter = (name: string) => /^(\.DS_Store|Thumbs\.db|desktop\.ini)$/i.test(name);
 
 const topOf = (file: string) => file.split("/")[0];
-const hashOf = (path: string) => nativeSha256(readFileSync(path));
+const hashOf = (path: string) => sha256(readFileSync(path));
 
 function entriesOf(folder: string): string[] {
   if (!existsSync(folder)) return [];
@@ -76,11 +76,9 @@ function readList(folder: string): z.infer<typeof FileList> | undefined {
   }
 }
 
-async function writeList(folder: string, kind: string, paths = filesUnder(folder, () => true)) {
-  const files: [string, string][] = [];
-  for (const file of paths.toSorted()) {
-    files.push([file, await hashOf(join(folder, file))]);
-  }
+function writeList(folder: string, kind: string, isOurs = (_file: string) => true): void {
+  const files = filesUnder(folder, () => true).filter(isOurs).sort()
+    .map((file) => [file, hashOf(join(folder, file))]);
   const list = { format: FORMAT, version: 1, kind, files: Object.fromEntries(files) };
   writeFileSync(join(folder, LIST_FILE), `${JSON.stringify(list, null, 1)}\n`);
 }
@@ -91,19 +89,15 @@ async function writeList(folder: string, kind: string, paths = filesUnder(folder
  */
 export async function adoptFolder(out: string, kind: string, isOurs: (file: string) => boolean) {
   if (existsSync(join(out, LIST_FILE))) return;
-  await attempt(
-    "write",
-    out,
-    () => writeList(out, kind, filesUnder(out, () => true).filter(isOurs)),
-  );
+  await attempt("write", out, () => writeList(out, kind, isOurs));
 }
 
 /**
  * The entries of `target` that an earlier run wrote, and that may go. Entries that somebody has put
  * beside them, such as `.git` or `CNAME`, stay. Anything else in the folder is a reason to refuse.
  */
-async function replaceableEntries(target: string, out: string, options: FolderOptions) {
-  if (existsSync(target) && !statSync(target).isDirectory()) {
+function replaceableEntries(target: string, out: string, options: FolderOptions) {
+  if (host.stat(target)?.isFolder === false) {
     throw cannotWrite(out, "it is a file, not a folder");
   }
   const entries = entriesOf(target);
@@ -121,7 +115,7 @@ async function replaceableEntries(target: string, out: string, options: FolderOp
     if (listed && inputs.has(identityOf(path))) {
       throw cannotWrite(out, `${file} is one of the inputs`);
     }
-    if (listed && list.files[file] === await hashOf(path)) continue;
+    if (listed && list.files[file] === hashOf(path)) continue;
     const cause = `${file} was ${listed ? "changed" : "added"} after ${list.kind} was written`;
     throw cannotWrite(out, `${cause}; move it away, or name another folder`);
   }
@@ -153,9 +147,9 @@ function mustStayInPlace(target: string): boolean {
 /** Refuses a folder that the rule forbids or the system would not allow. Call it before the work. */
 export async function checkFolder(out: string, options: FolderOptions = {}): Promise<void> {
   if (out === "") throw cannotWrite(out, "expected the name of a folder");
-  await attempt("write", out, async () => {
+  await attempt("write", out, () => {
     const target = targetOf(out);
-    await replaceableEntries(target, out, options);
+    replaceableEntries(target, out, options);
     checkWritable(existsSync(target) ? join(target, "file") : target, out);
   });
 }
@@ -165,7 +159,7 @@ export async function checkFolder(out: string, options: FolderOptions = {}): Pro
  * many commands, so it is never written whole. It is ours once it has records or checkpoints.
  */
 export function checkRunsFolder(out: string): void {
-  const entries = existsSync(out) && statSync(out).isDirectory() ? entriesOf(out) : [];
+  const entries = host.stat(out)?.isFolder ? entriesOf(out) : [];
   if (entries.some((entry) => ["records", "checkpoints", "slurm"].includes(entry))) return;
   const table = entries.find((entry) => /\.(csv|md|tex|svg)$/i.test(entry));
   if (table) throw cannotWrite(out, `it holds ${table} and no runs; name a new or empty folder`);
@@ -189,16 +183,15 @@ export async function writeFolder<T>(
   const staging = staysInPlace ? join(target, INNER_STAGING) : `${draftOf(target)}.d`;
   const draft = join(staging, "new");
   const old = join(staging, "old");
-  const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
 
   using stack = new DisposableStack();
   const lock = await step(() => waitForLock(join(staging, "lock")));
   stack.defer(() => removeIfEmpty(staging));
   stack.use(lock);
-  stack.defer(() => [draft, old].forEach(remove));
+  stack.defer(() => [draft, old].forEach(host.remove));
   stack.use(beforeStopping(() => stack.dispose()));
   await step(async () => {
-    [draft, old].forEach(remove); // A killed run may have left them.
+    [draft, old].forEach(host.remove); // A killed run may have left them.
     mkdirSync(draft);
     if (existsSync(target)) await inheritAccess(draft, Deno.statSync(target));
   });
@@ -206,9 +199,9 @@ export async function writeFolder<T>(
   const result = await fill(draft);
 
   await step(async () => {
-    if (options.kind !== undefined) await writeList(draft, options.kind);
+    if (options.kind !== undefined) writeList(draft, options.kind);
     // Check again, since somebody may have saved a file there in the meantime.
-    const replaced = await replaceableEntries(target, out, options);
+    const replaced = replaceableEntries(target, out, options);
     const kept = entriesOf(target).filter((entry) => !replaced.includes(entry));
     const clash = kept.find((entry) => existsSync(join(draft, entry)));
     if (clash) {

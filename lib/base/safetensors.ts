@@ -4,7 +4,7 @@
  */
 import { z } from "zod";
 import { UserError } from "./errors.ts";
-import { nativeSha256, sha256 } from "./hash.ts";
+import { sha256 } from "./hash.ts";
 
 export interface StoredArray {
   shape: number[];
@@ -28,26 +28,11 @@ const Header = z.object({ __metadata__: z.record(z.string(), z.string()).default
 const bytesOf = ({ values }: StoredArray) =>
   new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
 
-/**
- * A hash of every array and all other metadata, since the container has no checksum of its own.
- * `ofArrays` are the arrays' hashes, if the caller has them.
- */
-export function checksum(
-  { metadata: { checksum: _, ...metadata }, arrays }: Safetensors,
-  ofArrays: string[] = [...arrays.values()].map((array) => sha256(bytesOf(array))),
-): string {
-  const digests = [...arrays.keys()].map((name, i) => `${name}=${ofArrays[i]}`);
+/** A hash of every array and all other metadata, since the container has no checksum of its own. */
+export function checksum({ metadata: { checksum: _, ...metadata }, arrays }: Safetensors): string {
+  const digests = [...arrays].map(([name, array]) => `${name}=${sha256(bytesOf(array))}`);
   const entries = Object.entries(metadata).map(([key, value]) => `${key}=${sha256(value)}`);
   return sha256([...entries, ...digests].sort().join("\n"));
-}
-
-/** As `checksum`, but fast enough for a checkpoint after every epoch. */
-export async function nativeChecksum(file: Safetensors): Promise<string> {
-  const ofArrays = await Array.fromAsync(
-    file.arrays.values(),
-    (array) => nativeSha256(bytesOf(array)),
-  );
-  return checksum(file, ofArrays);
 }
 
 export function encodeSafetensors({ metadata, arrays }: Safetensors): Uint8Array {

@@ -4,7 +4,7 @@
  */
 import process from "node:process";
 import { UserError } from "../base/errors.ts";
-import { readBytes } from "../base/files.ts";
+import { readText } from "../base/files.ts";
 import { installKernel } from "../tools/kernel/install.ts";
 import { relay } from "../tools/kernel/relay.ts";
 import { defineCommand, runCommand } from "./command.ts";
@@ -35,7 +35,7 @@ await runCommand(
       }
       if (!file) throw new UserError("Give --install, or the connection file that Jupyter wrote");
       endWithJupyter();
-      await relay(JSON.parse(new TextDecoder().decode(await readBytes(file))));
+      await relay(JSON.parse(await readText(file)));
       Deno.exit(0);
     }),
 );

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import process from "node:process";
 import { UserError } from "../base/errors.ts";
-import { isNotFound, projectPath, writeAtomically } from "../base/files.ts";
+import { causeOf, isNotFound, projectPath, writeAtomically } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import { host } from "../base/host.ts";
 import { download, type DownloadOptions, Unreachable } from "./download.ts";
@@ -67,7 +67,7 @@ export async function fetchCorpusFile(
         : await host.readFile(place);
       verify(bytes, file);
     } catch (error) {
-      const failure = `${place} (${causeOf(error as Error)})`;
+      const failure = `${place} (${causeOf(error)})`;
       tried.push(failure);
       downloadFailed ||= isUrl(place) && !(error instanceof Unreachable);
       if (!isNotFound(error)) warnings.push(`Passed over ${failure}`);
@@ -89,9 +89,4 @@ function verify(bytes: Uint8Array, file: CorpusFile): void {
     throw new Error(`cut off at ${bytes.length} of ${file.bytes} bytes`);
   }
   if (sha256(bytes) !== file.sha256) throw new Error("corrupt: its SHA-256 is not the manifest's");
-}
-
-function causeOf(error: Error): string {
-  if (isNotFound(error)) return "no such file";
-  return error.message.replace(/ \(os error.*/s, "");
 }

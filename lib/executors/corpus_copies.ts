@@ -1,15 +1,13 @@
 /** A user's sentences stay in a folder of runs only while runs need them, since people share results. */
-import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { filesIn } from "../base/files.ts";
+import { host } from "../base/host.ts";
 import { lockPath, recordPath } from "../jobs/records.ts";
 import { batchPath, batchStamps, readBatch } from "./slurm/batches.ts";
 
-const pathsIn = (folder: string) =>
-  existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
-
 /** Whether a run of any command is under way or stopped, or waits in Slurm's queue. */
 async function hasUnfinishedRuns(out: string): Promise<boolean> {
-  const begun = pathsIn(join(out, "checkpoints")).filter((path) =>
+  const begun = filesIn(join(out, "checkpoints")).filter((path) =>
     path !== lockPath(out, "tables")
   );
   if (begun.length > 0) return true;
@@ -17,14 +15,14 @@ async function hasUnfinishedRuns(out: string): Promise<boolean> {
     batchStamps(out),
     (stamp) => readBatch(batchPath(out, stamp)),
   );
-  return batches.some(({ jobs }) => jobs.some(({ id }) => !existsSync(recordPath(out, id))));
+  return batches.some(({ jobs }) => jobs.some(({ id }) => !host.exists(recordPath(out, id))));
 }
 
 /** Removes what `saveUserDataset` wrote. A command that has runs to do writes it again. */
 export async function removeCorpusCopies(out: string): Promise<void> {
   const folder = join(out, "corpora");
-  const copies = pathsIn(folder).filter((path) => /[\\/][0-9a-f]{64}\.json$/.test(path));
+  const copies = filesIn(folder, /^[0-9a-f]{64}\.json$/);
   if (copies.length === 0 || await hasUnfinishedRuns(out)) return;
-  for (const path of copies) rmSync(path, { force: true });
-  if (pathsIn(folder).length === 0) rmSync(folder, { recursive: true, force: true });
+  for (const path of copies) host.remove(path);
+  if (filesIn(folder).length === 0) host.remove(folder);
 }

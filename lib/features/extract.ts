@@ -1,7 +1,7 @@
 /** Running the extractor. Deno fetches its packages when it first starts, and never otherwise. */
 import { join } from "node:path";
 import { UserError } from "../base/errors.ts";
-import { projectPath } from "../base/files.ts";
+import { projectPath, scratchFolder } from "../base/files.ts";
 import { host } from "../base/host.ts";
 import type { ExtractRequest, ExtractResponse } from "./protocol.ts";
 
@@ -16,17 +16,12 @@ export function platformFault({ os, arch }: { os: string; arch: string }): strin
     "silicon install Deno's arm64 build";
 }
 
-/**
- * Runs the extractor's process and waits for it, synchronously, since tagging is synchronous.
- * `scratch` is a folder for the request's file.
- */
+/** Runs the extractor's process and waits for it, synchronously, since tagging is synchronous. */
 export function extract(
   request: Omit<ExtractRequest, "downloads">,
-  scratch: string,
 ): Exclude<ExtractResponse, { refusal: string }> {
   const refusal = (cause: string) =>
     new UserError(`Cannot use the encoder ${request.source}: ${cause}`);
-  const extractor = (file: string) => projectPath("lib", "features", "extractor", file);
   if (!host.hasProcesses || !("Deno" in globalThis)) {
     throw refusal("that takes Deno");
   }
@@ -35,23 +30,18 @@ export function extract(
   if (Deno.permissions.querySync({ name: "run" }).state !== "granted") {
     throw refusal("it is a program, and starting one takes --allow-run");
   }
-  const path = join(scratch, "request.json");
+  using scratch = scratchFolder();
+  const path = join(scratch.path, "request.json");
   Deno.writeTextFileSync(
     path,
     JSON.stringify({ ...request, downloads: join(pretrainedCache(), "models") }),
   );
+  const [config, main] = ["deno.json", "main.ts"].map((file) =>
+    projectPath("lib/features/extractor", file)
+  );
   const { success, stdout } = new Deno.Command(Deno.execPath(), {
     // ONNX Runtime is native code, so no narrower permission would hold it.
-    args: [
-      "run",
-      "-A",
-      "--quiet",
-      "--frozen",
-      "--config",
-      extractor("deno.json"),
-      extractor("main.ts"),
-      path,
-    ],
+    args: ["run", "-A", "--quiet", "--frozen", "--config", config, main, path],
     stdin: "null",
     stderr: "inherit",
   }).outputSync();
@@ -61,10 +51,4 @@ export function extract(
   );
   if ("refusal" in response) throw refusal(response.refusal);
   return response;
-}
-
-/** A temporary folder, removed with its contents when it is disposed of. */
-export function scratchFolder(): { path: string } & Disposable {
-  const path = Deno.makeTempDirSync({ prefix: "partial-ner-" });
-  return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
 }

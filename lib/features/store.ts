@@ -1,10 +1,10 @@
 /** An encoder's features: from the cache on disk, which all runs share, or else computed. */
-import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
-import { attempt, readBytes, writeAtomically } from "../base/files.ts";
+import { attempt, filesIn, scratchFolder, writeAtomically } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
-import { extract, pretrainedCache, scratchFolder } from "./extract.ts";
+import { host } from "../base/host.ts";
+import { extract, pretrainedCache } from "./extract.ts";
 import { type Features, PretrainedId } from "./features.ts";
 import type { Shard } from "./protocol.ts";
 import { locationsIn, readRows, type RowsLocation } from "./shards.ts";
@@ -29,6 +29,11 @@ const shortHash = (value: unknown) => sha256(JSON.stringify(value)).slice(0, 24)
 const folderOf = ({ revision }: PretrainedId) =>
   join(pretrainedCache(), "features", shortHash(revision));
 const isFromFolder = ({ revision }: PretrainedId) => revision.startsWith("sha256:");
+
+/** The JSON in one of the cache's small files, if that is there. */
+function readMemo<T>(path: string): T | undefined {
+  return host.exists(path) ? JSON.parse(Deno.readTextFileSync(path)) : undefined;
+}
 
 /** Sentences of like length share a shard, and so a batch. */
 function planShards(sentences: Sentences, folder: string): Shard[] {
@@ -58,11 +63,7 @@ export function featureStoreOf(id: PretrainedId, source: string = id.name): Stor
   const speedFile = join(folder, "speed");
   const { revision, width } = id;
   const index = (paths: string[]) => new Map(paths.flatMap((path) => locationsIn(path, width)));
-  const readCache = () =>
-    index(
-      (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith(".f16"))
-        .sort().map((name) => join(folder, name)),
-    );
+  const readCache = () => index(filesIn(folder, /\.f16$/));
   let cached = readCache();
   const lacking = (sentences: Sentences) =>
     sentences.filter((tokens) => !cached.has(shortHash(tokens)));
@@ -84,21 +85,17 @@ export function featureStoreOf(id: PretrainedId, source: string = id.name): Stor
       const shards = planShards(lacking(sentences), folder);
       if (shards.length === 0) return;
       await attempt("create", folder, () => Deno.mkdir(folder, { recursive: true }));
-      using scratch = scratchFolder();
-      const { tokensASecond } = extract(
-        { source, revision, shards, showProgress: true },
-        scratch.path,
-      );
+      const { tokensASecond } = extract({ source, revision, shards, showProgress: true });
       if (tokensASecond > 0) await writeAtomically(speedFile, `${Math.round(tokensASecond)}`);
       cached = readCache();
     },
-    speed: () => existsSync(speedFile) ? Number(Deno.readTextFileSync(speedFile)) : 0,
+    speed: () => readMemo<number>(speedFile) ?? 0,
     rows(sentences) {
       const missing = lacking(sentences);
       if (missing.length === 0) return gather(sentences);
       using scratch = scratchFolder();
       const shards = planShards(missing, scratch.path);
-      extract({ source, revision, shards, showProgress: false }, scratch.path);
+      extract({ source, revision, shards, showProgress: false });
       return gather(sentences, index(shards.map(({ path }) => path)));
     },
   };
@@ -114,22 +111,16 @@ const memoPath = (subject: string) =>
  * and need the network only once.
  */
 export async function openEncoder(given: string): Promise<StoredFeatures> {
-  const local = existsSync(given);
+  const local = host.exists(given);
   const source = local ? resolve(given) : given;
   if (!local && !HUB_NAME.test(given)) {
     throw new UserError(
       `Cannot use the encoder ${given}: it is neither a folder nor a name such as OWNER/MODEL`,
     );
   }
-  if (!local && existsSync(memoPath(source))) {
-    const memo = new TextDecoder().decode(await readBytes(memoPath(source)));
-    return featureStoreOf(PretrainedId.parse(JSON.parse(memo)), source);
-  }
-  using scratch = scratchFolder();
-  const { revision, graphRevision, width } = extract(
-    { source, shards: [], showProgress: false },
-    scratch.path,
-  );
+  const known = !local && readMemo(memoPath(source));
+  if (known) return featureStoreOf(PretrainedId.parse(known), source);
+  const { revision, graphRevision, width } = extract({ source, shards: [], showProgress: false });
   const id = { name: local ? basename(source) : source.split("@")[0], revision, width };
   await writeAtomically(
     memoPath(local ? id.revision : source),
@@ -148,11 +139,8 @@ export function reopenPretrained(id: PretrainedId, given?: StoredFeatures): Stor
   }
   if (given) return given;
   if (!isFromFolder(id) && HUB_NAME.test(id.name)) return featureStoreOf(id);
-  const memo = memoPath(id.revision);
-  const folder: string | undefined = existsSync(memo)
-    ? JSON.parse(Deno.readTextFileSync(memo))
-    : undefined;
-  if (folder && existsSync(folder)) return featureStoreOf(id, folder);
+  const folder = readMemo<string>(memoPath(id.revision));
+  if (folder && host.exists(folder)) return featureStoreOf(id, folder);
   throw new UserError(
     `Cannot find the encoder ${describe(id)}: name its folder with tag --encoder FOLDER`,
   );

@@ -1,8 +1,8 @@
 /** Which files of a folder belong to its corpus. */
-import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { attempt } from "../base/files.ts";
+import { host } from "../base/host.ts";
 import { formatOfName, withoutGzip } from "./detect.ts";
 
 /**
@@ -14,13 +14,7 @@ const DOCUMENTATION =
 /** Such as `LICENSE-MIT` and `README.fr.txt`, unless the extension is that of annotations. */
 const LIKELY_DOCUMENTATION = /^(readme|licen[cs]e|copying|changelog)\b/i;
 
-export const isFolder = (path: string): boolean => {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-};
+export const isFolder = (path: string): boolean => !!host.stat(path)?.isFolder;
 
 /** The other file of one of brat's pairs, if it is there. */
 export function partnerOf(path: string): string | undefined {
@@ -30,11 +24,11 @@ export function partnerOf(path: string): string | undefined {
   if (format !== "brat" && format !== "text") return;
   return [extension, extension.toUpperCase(), `${extension}.gz`]
     .map((ending) => `${stem}.${ending}`)
-    .find((partner) => statSync(partner, { throwIfNoEntry: false }));
+    .find(host.exists);
 }
 
 function* filesUnder(folder: string): Generator<string> {
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+  for (const entry of host.entriesOf(folder)) {
     const path = join(folder, entry.name);
     if (/^(\.|__MACOSX$)/.test(entry.name)) continue;
     if (entry.isDirectory()) yield* filesUnder(path);

@@ -1,11 +1,10 @@
 /** Run records: one JSON file a finished job, under `OUT/records`. Any may be gzipped afterwards. */
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { fileError, projectPath, readBytes, writeAtomically } from "../base/files.ts";
+import { fileError, filesIn, projectPath, readBytes, writeAtomically } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import { host } from "../base/host.ts";
 import { Identity, upgradeRecord } from "./identity.ts";
@@ -57,7 +56,7 @@ const plainPath = (out: string, id: string) => join(out, "records", `${id}.json`
  */
 export function recordPath(out: string, id: string): string {
   const plain = plainPath(out, id);
-  return [plain, `${plain}.gz`].find((path) => existsSync(path)) ?? plain;
+  return [plain, `${plain}.gz`].find(host.exists) ?? plain;
 }
 
 export function checkpointPath(out: string, id: string): string {
@@ -71,9 +70,8 @@ export function lockPath(out: string, id: string): string {
 
 /** Removes the checkpoints, drafts and locks of jobs that have their records. */
 export function removeLeftovers(out: string, finished: readonly Job[]): void {
-  const folder = join(out, "checkpoints");
-  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    if (finished.some(({ id }) => name.includes(id))) rmSync(join(folder, name), { force: true });
+  for (const path of filesIn(join(out, "checkpoints"))) {
+    if (finished.some(({ id }) => basename(path).includes(id))) host.remove(path);
   }
 }
 
@@ -142,10 +140,10 @@ function parseRecord(text: string): Record<string, unknown> | undefined {
  */
 export function recordState(out: string, job: Job): "absent" | "damaged" | "sound" {
   const path = recordPath(out, job.id);
-  if (!existsSync(path)) return "absent";
+  if (!host.exists(path)) return "absent";
   let record;
   try {
-    record = parseRecord(textOf(path, readFileSync(path)));
+    record = parseRecord(textOf(path, host.readFileSync(path)));
   } catch (error) {
     throw fileError("read", path, error);
   }
@@ -174,14 +172,12 @@ export async function readRecords<T extends RecordHead>(
   kind: string,
   schema: z.ZodType<T>,
 ): Promise<T[]> {
-  const packed = await host.packedRecords?.(out, kind);
+  const packed = await host.packedRecords(out, kind);
   if (packed) return packed as T[];
-  const folder = join(out, "records");
   const records: T[] = [];
-  if (!existsSync(folder)) return records;
   // Dot files are what macOS leaves beside copies.
-  const ids = readdirSync(folder).flatMap((name) =>
-    name.match(/^([^.].*)\.json(\.gz)?$/)?.[1] ?? []
+  const ids = filesIn(join(out, "records")).flatMap((path) =>
+    basename(path).match(/^([^.].*)\.json(\.gz)?$/)?.[1] ?? []
   );
   for (const id of new Set(ids)) {
     const path = recordPath(out, id);

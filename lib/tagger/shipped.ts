@@ -1,6 +1,6 @@
 /** The models in `data/`. This file loads no tfjs, so that a command can refuse quickly. */
-import { statSync } from "node:fs";
 import { projectPath } from "../base/files.ts";
+import { host } from "../base/host.ts";
 
 export const SHIPPED_MODELS: readonly string[] = ["jnlpba", "biomedical"];
 
@@ -9,6 +9,6 @@ export const shippedModel = (name: string): string => projectPath("data", `${nam
 /** A shipped model's name stands for its file, unless the user has a file of that name. */
 export function modelFile(nameOrPath: string): string {
   const isOurs = SHIPPED_MODELS.includes(nameOrPath) &&
-    !statSync(nameOrPath, { throwIfNoEntry: false })?.isFile();
+    !host.stat(nameOrPath)?.isFile;
   return isOurs ? shippedModel(nameOrPath) : nameOrPath;
 }

@@ -4,7 +4,6 @@ import {
   checksum,
   decodeSafetensors,
   encodeSafetensors,
-  nativeChecksum,
   type StoredArray,
 } from "../base/safetensors.ts";
 import type { EpochReport } from "./reports.ts";
@@ -31,7 +30,7 @@ export interface Checkpoint {
   readonly groups: Readonly<Record<string, ReadonlyMap<string, Float32Array>>>;
 }
 
-export async function encodeCheckpoint(checkpoint: Checkpoint): Promise<Uint8Array> {
+export function encodeCheckpoint(checkpoint: Checkpoint): Uint8Array {
   const arrays = new Map<string, StoredArray>();
   for (const [group, members] of Object.entries(checkpoint.groups)) {
     for (const [name, values] of members) {
@@ -41,7 +40,7 @@ export async function encodeCheckpoint(checkpoint: Checkpoint): Promise<Uint8Arr
   const progress = JSON.stringify({ history: checkpoint.history, steps: checkpoint.steps });
   const metadata = { format: FORMAT, version: VERSION, progress };
   return encodeSafetensors({
-    metadata: { ...metadata, checksum: await nativeChecksum({ metadata, arrays }) },
+    metadata: { ...metadata, checksum: checksum({ metadata, arrays }) },
     arrays,
   });
 }

@@ -1,9 +1,8 @@
 /** Where a model goes, and the checkpoints that wait beside it. */
-import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { checkDestination, checkWritable, safetensorsKind, saveFile } from "../base/destination.ts";
 import { draftOf, hiddenBeside } from "../base/drafts.ts";
-import { attempt, readBytes, writeAtomically } from "../base/files.ts";
+import { attempt, filesIn, readBytes, writeAtomically } from "../base/files.ts";
 import { host } from "../base/host.ts";
 import { waitForLock } from "../base/lock.ts";
 import { MODEL_FILE } from "../tagger/model_file.ts";
@@ -25,7 +24,7 @@ const OUR_NAME =
 
 /** A checkpoint that is kept in a file. It never replaces a file of another kind. */
 export function checkpointFile(path: string): CheckpointSlot {
-  const get = (name: string) => existsSync(name) ? readBytes(name) : undefined;
+  const get = (name: string) => host.exists(name) ? readBytes(name) : undefined;
   const set = (name: string, bytes: Uint8Array) =>
     OUR_NAME.test(name) ? writeAtomically(name, bytes) : saveFile(name, CHECKPOINT_FILE, bytes);
   return { name: path, store: { get, set } };
@@ -47,8 +46,7 @@ function withDrafts(checkpoint: string): string[] {
 
 /** The checkpoints, whole or half written, of every unfinished run that was bound for `out`. */
 export function checkpointsBeside(out: string): string[] {
-  if (!existsSync(dirname(out))) return [];
-  const paths = readdirSync(dirname(out)).flatMap((name) => {
+  const paths = filesIn(dirname(out)).map((path) => basename(path)).flatMap((name) => {
     const fingerprint = name.match(/.*\.([0-9a-f]{16})\.checkpoint/s)?.[1];
     const path = fingerprint && checkpointBeside(out, fingerprint);
     return path && withDrafts(path).some((file) => basename(file) === name) ? [path] : [];
@@ -77,7 +75,7 @@ export async function lockModel(
   if (!lock.exclusive) onWarning(`Cannot lock ${path}, so start no other run for ${out}.`);
   return {
     removeCheckpoints() {
-      for (const file of checkpointsBeside(out).flatMap(withDrafts)) rmSync(file, { force: true });
+      for (const file of checkpointsBeside(out).flatMap(withDrafts)) host.remove(file);
     },
     [Symbol.dispose]: lock[Symbol.dispose],
   };

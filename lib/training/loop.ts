@@ -143,7 +143,7 @@ export async function train(
     const { steps } = optimiser;
     await checkpoint?.store.set(
       checkpoint.name,
-      await encodeCheckpoint({ history, steps, groups }),
+      encodeCheckpoint({ history, steps, groups }),
     );
     await onEpoch?.(report, history);
   }

@@ -1,6 +1,6 @@
 /** From what a user names (`FILE[=TYPE,…]`, `OLD=NEW`) to corpora with their type sets. */
-import { existsSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
+import { host } from "../base/host.ts";
 import {
   type Corpus,
   countEntities,
@@ -92,7 +92,7 @@ export function supervisionOf(corpus: NamedCorpus): Supervision {
  */
 export function parseCorpusSpec(
   spec: string,
-  exists: (path: string) => boolean = existsSync,
+  exists: (path: string) => boolean = host.exists,
 ): { path: string; types?: TypeSet } {
   const cuts = [...spec.matchAll(/(?<=.)=/gs)].map(({ index }) => index);
   if (cuts.length === 0 || exists(spec)) return { path: spec };

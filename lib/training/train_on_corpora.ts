@@ -1,5 +1,5 @@
 /** From a user's corpora to one model: all that `deno task train` does, for TypeScript too. */
-import { existsSync } from "node:fs";
+import { host } from "../base/host.ts";
 import { checkOptions } from "../base/options.ts";
 import type { Span } from "../corpus/sentence.ts";
 import type { Proposals } from "../crf/methods/method.ts";
@@ -82,7 +82,7 @@ async function fitStages(plan: Plan, options: TrainOptions, init?: Init): Promis
   function fit(stage: Stage, proposals?: Proposals): Promise<Fit> {
     const index = stages.indexOf(stage);
     const path = checkpoints.at(index);
-    const resumed = path !== undefined && filesOf(path).some((file) => existsSync(file));
+    const resumed = path !== undefined && filesOf(path).some(host.exists);
     options.onStage?.(stage, { index, count: stages.length, resumed });
     const { selection: _, ...settings } = stage;
     return fitTagger({

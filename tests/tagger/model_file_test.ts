@@ -132,7 +132,7 @@ testWithPermissions("a file of another kind or version is named as such", async 
   Deno.writeTextFileSync(at("text"), "Tat\tB-protein\nbinds\tO\n");
   Deno.writeFileSync(
     at("checkpoint"),
-    await encodeCheckpoint({ history: [], steps: 0, groups: {} }),
+    encodeCheckpoint({ history: [], steps: 0, groups: {} }),
   );
   for (
     const [path, message] of [

@@ -2,10 +2,9 @@
  * What each array runs: `OUT/slurm/STAMP.json`, with a log beside it for each element. It is written
  * before the array is submitted, and the array is named after it, so no kill can part the two.
  */
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { UserError } from "../../base/errors.ts";
-import { readBytes, writeAtomically } from "../../base/files.ts";
+import { filesIn, readText, writeAtomically } from "../../base/files.ts";
 import { sha256 } from "../../base/hash.ts";
 import type { Job, JobPaths } from "../../jobs/job.ts";
 
@@ -37,9 +36,10 @@ export function arrayName(out: string, stamp: string): string {
 
 /** The stamps of a folder's batches, oldest first. */
 export function batchStamps(out: string): string[] {
-  const folder = join(out, "slurm");
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.flatMap((name) => name.match(/^\d+(?=\.json$)/) ?? []).sort((a, b) => +a - +b);
+  return filesIn(join(out, "slurm"), /^\d+\.json$/).map((path) => basename(path, ".json")).sort((
+    a,
+    b,
+  ) => +a - +b);
 }
 
 /**
@@ -55,7 +55,7 @@ export async function saveBatch(batch: SlurmBatch): Promise<string> {
 }
 
 export async function readBatch(path: string): Promise<SlurmBatch> {
-  const text = new TextDecoder().decode(await readBytes(path));
+  const text = await readText(path);
   try {
     const { format, version, places, jobs } = JSON.parse(text);
     if (format === FORMAT && version === VERSION) return { places, jobs };

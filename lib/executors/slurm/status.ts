@@ -1,5 +1,5 @@
 /** Where each job stands, from its record, Slurm's queue and its log. */
-import { existsSync } from "node:fs";
+import { host } from "../../base/host.ts";
 import type { Job } from "../../jobs/job.ts";
 import { missingJobs } from "../local.ts";
 import { arrayName, batchPath, batchStamps, logPath, readBatch } from "./batches.ts";
@@ -27,7 +27,7 @@ export async function findUnfinished(jobs: readonly Job[], out: string): Promise
       const entry = queue.get(`${name} ${index}`);
       const log = logPath(out, stamp, index);
       if (entry) entries.set(id, entry);
-      if (existsSync(log)) logs.set(id, log);
+      if (host.exists(log)) logs.set(id, log);
     }
   }
   return missingJobs(jobs, out).map((job) => (

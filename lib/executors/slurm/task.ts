@@ -2,8 +2,8 @@
  * What an array element runs on its compute node: `task.ts BATCH`. It hands its one job to the local
  * executor, so V8's options are tried on that node, and the lock and the checkpoints are as ever.
  */
-import { existsSync } from "node:fs";
 import { UserError } from "../../base/errors.ts";
+import { host } from "../../base/host.ts";
 import { runLocally } from "../local.ts";
 import { showProgress } from "../progress.ts";
 import { recordPath } from "../../jobs/records.ts";
@@ -15,7 +15,7 @@ try {
   const { jobs, places } = await readBatch(Deno.args[0]);
   const job = jobs[Number(Deno.env.get("SLURM_ARRAY_TASK_ID"))];
   // Slurm forgets an element that was cancelled before it started, and lets its dependants run.
-  const lacking = job.needs.find((id) => !existsSync(recordPath(places.out, id)));
+  const lacking = job.needs.find((id) => !host.exists(recordPath(places.out, id)));
   if (lacking) throw new UserError(`${job.title} needs ${lacking}, which did not finish`);
   using observer = showProgress([job], 1);
   const outcomes = await runLocally([job], places, { parallel: 1, observer, signal });

@@ -3,7 +3,7 @@
  * could, but it sends no token to a mirror, pins no tokeniser, and does not look for external data.
  */
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { startDraft } from "../../base/drafts.ts";
 import { UserError } from "../../base/errors.ts";
 import { type EncoderFiles, exportAdvice, externalData } from "./folder.ts";
@@ -84,7 +84,6 @@ export async function findOnHub(
     const path = join(folder, file);
     if (existsSync(path)) return;
     const { body } = await request("GET", name, revision, file);
-    await Deno.mkdir(dirname(path), { recursive: true });
     using draft = await startDraft(path);
     for await (const chunk of body ?? []) await draft.append(chunk);
     await draft.finish();

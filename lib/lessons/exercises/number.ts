@@ -1,4 +1,5 @@
 /** Exercises whose answer is one number. */
+import { sha256 } from "../../base/hash.ts";
 import { preview } from "../output/comparison.ts";
 import {
   type Answer,
@@ -37,15 +38,13 @@ const COMMON_MISTAKES: readonly (readonly [factor: number, advice: string])[] = 
   [-1, "Check the sign."],
 ];
 
-async function hash(text: string): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
-  return new DataView(digest).getBigUint64(0).toString(36);
-}
+/** The first 64 bits of the SHA-256, in base 36. */
+const hash = (text: string) => BigInt(`0x${sha256(text).slice(0, 16)}`).toString(36);
 
 /** An exercise to work out a number. A wrong one gets advice, and never the answer. */
 export function numberExercise(spec: NumberSpec): Exercise<Answer<number | string>> {
   const { title, mistakes = [], tolerance = 1e-3, figures = 2, outOf } = spec;
-  const hashed = (forms: string[]) => Promise.all(forms.map((form) => hash(`${title} ${form}`)));
+  const hashed = (forms: string[]) => forms.map((form) => hash(`${title} ${form}`));
   const exactly = (value: number, figures = 15) => `is ${Number(value.toPrecision(figures))}`;
   function binOf(value: number): number {
     const size = Math.abs(value);
@@ -56,20 +55,20 @@ export function numberExercise(spec: NumberSpec): Exercise<Answer<number | strin
     const value = await valueOf<number | AnswerHashes>(answer);
     if (typeof value !== "number") return value;
     const exact = tolerance === 0 || (Number.isInteger(value) && spec.tolerance === undefined);
-    if (exact) return await hashed([exactly(value)]);
+    if (exact) return hashed([exactly(value)]);
     const fewest = Math.max(figures, Math.abs(value).toFixed().length);
     const rounded = [0, 1, 2, 3].map((more) => exactly(value, fewest + more));
-    return await hashed([`near ${binOf(value)}`, ...rounded]);
+    return hashed([`near ${binOf(value)}`, ...rounded]);
   }
 
   /** Gives a test of whether any of `values` is the number that some hashes stand for. */
-  async function matcher(values: number[]): Promise<(answerHashes: AnswerHashes) => boolean> {
+  function matcher(values: number[]): (answerHashes: AnswerHashes) => boolean {
     const forms = values.flatMap((value) => [
       exactly(value),
       exactly(value, 12),
       ...Array.from({ length: 2 * BINS + 1 }, (_, i) => `near ${binOf(value) + i - BINS}`),
     ]);
-    const hashes = new Set(await hashed(forms));
+    const hashes = new Set(hashed(forms));
     return (answerHashes) => answerHashes.some((one) => hashes.has(one));
   }
 
@@ -88,14 +87,14 @@ export function numberExercise(spec: NumberSpec): Exercise<Answer<number | strin
     if (!readings.length) return failed(`Expected a number, and got ${preview(written)}.`);
 
     const rescaled = readings.map((value) => outOf === 1 ? value / 100 : value * 100);
-    const isAttempt = await matcher(outOf ? [...readings, ...rescaled] : readings);
+    const isAttempt = matcher(outOf ? [...readings, ...rescaled] : readings);
     const known = await seal();
     const shown = preview(written);
     if (isAttempt(known.answer)) return { status: "passed", message: `${shown} is right.` };
 
     let advice = known.mistakes.find(([value]) => isAttempt(value))?.[1];
     for (const [factor, slip] of COMMON_MISTAKES) {
-      if (!advice && (await matcher([readings[0] * factor]))(known.answer)) advice = slip;
+      if (!advice && matcher([readings[0] * factor])(known.answer)) advice = slip;
     }
     // A handout has only hashes, so it cannot say "too high" or "too low", and students cannot bisect.
     const expected = await valueOf<number | AnswerHashes>(spec.answer);

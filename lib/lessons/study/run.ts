@@ -1,8 +1,7 @@
 /** Trains the runs of a study that its folder lacks, and reads them all. */
-import { existsSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { UserError } from "../../base/errors.ts";
+import { host } from "../../base/host.ts";
 import { isDatasetName } from "../../datasets/datasets.ts";
 import { trainingProgress } from "./training_progress.ts";
 import { removeCorpusCopies } from "../../executors/corpus_copies.ts";
@@ -20,7 +19,7 @@ import { planStudy } from "./plan.ts";
 /** What is left to do, as the first line of the display. */
 function describeWork(all: number, missing: Job[], out: string, parallel: number): string {
   if (missing.length === 0) return `All ${all} runs were already done.`;
-  const begun = missing.filter(({ id }) => existsSync(checkpointPath(out, id))).length;
+  const begun = missing.filter(({ id }) => host.exists(checkpointPath(out, id))).length;
   const done = all - missing.length;
   const start = done + begun === 0
     ? `${all} runs to train.`
@@ -37,7 +36,7 @@ export async function runStudy(
   const plan = await planStudy(options, (message) => warnings.push(message));
   const { dataset, jobs, runs } = plan;
   const missing = missingJobs(jobs, out);
-  const parallel = Math.min(options.jobs ?? availableParallelism(), missing.length);
+  const parallel = Math.min(options.jobs ?? host.cores(), missing.length);
   const read = ({ id }: Job) => readRecord(recordPath(out, id), Table2Record);
 
   const curves = new Map<string, number[]>();

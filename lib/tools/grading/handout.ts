@@ -2,7 +2,7 @@
 import { cpSync, existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { UserError } from "../../base/errors.ts";
-import { attempt, projectPath } from "../../base/files.ts";
+import { attempt, filesIn, projectPath } from "../../base/files.ts";
 import { writeFolder } from "../../base/folders.ts";
 import {
   type Cell,
@@ -16,7 +16,7 @@ import { checkersPath, type Exercises, lessonNames, loadExercises } from "./less
 import { sealCheckers } from "./seal.ts";
 import { statementsOf, withDeclarations } from "./statements.ts";
 import { CellSyntaxError, parseCell } from "../kernel/cell_parser.ts";
-import { filesIn, relativePath } from "../paths.ts";
+import { relativePath } from "../paths.ts";
 import { exercisesIn } from "../notebooks/exercise_calls.ts";
 
 /** Only what is listed is copied, so a lecturer's own files are safe wherever else they lie. */

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { findPackageJSON } from "node:module";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { projectPath, readBytes, writeAtomically } from "../../base/files.ts";
+import { filesIn, projectPath, readBytes, writeAtomically } from "../../base/files.ts";
 import { sha256 } from "../../base/hash.ts";
 import { fetchCorpusFile } from "../../datasets/fetch.ts";
 import type { Experiment } from "../../experiments/experiment.ts";
@@ -15,7 +15,7 @@ import { packRecords } from "./packs.ts";
 import { cellsFileOf, type Help, LIVE_FOLDER } from "./protocol.ts";
 import { exercisesOf } from "./work.ts";
 import { coursePaths } from "../notebooks/course.ts";
-import { filesIn, relativePath } from "../paths.ts";
+import { relativePath } from "../paths.ts";
 
 /** Each becomes `assets/live/NAME.js`. They share their chunks, so the library loads only once. */
 const ENTRIES = {

@@ -30,11 +30,8 @@ const ABSENT = /^(node:.*|jsdom|fast-png|cli-progress|node-fetch|plotly\.js-dist
 const STAND_INS: Readonly<Record<string, string>> = {
   "node:buffer": livePath("stand_ins", "buffer.ts"),
   "node:crypto": livePath("stand_ins", "crypto.ts"),
-  "node:fs": livePath("stand_ins", "fs.ts"),
-  "node:os": livePath("stand_ins", "os.ts"),
   "node:path": "pathe",
   "node:path/posix": "pathe",
-  "node:url": livePath("stand_ins", "url.ts"),
   "node:util": "node-inspect-extracted",
 };
 

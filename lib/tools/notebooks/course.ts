@@ -1,9 +1,8 @@
 /** Where the course keeps its notebooks, and the tests that go with them. */
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { projectPath } from "../../base/files.ts";
+import { filesIn, projectPath } from "../../base/files.ts";
 import type { CodeCell, Notebook } from "./notebook.ts";
-import { filesIn } from "../paths.ts";
 
 /**
  * The lesson at `path`, with its file in `tests/claims` as a last cell, if it has one. That file

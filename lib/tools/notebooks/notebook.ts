@@ -1,7 +1,7 @@
 /** The notebook file, in nbformat 4.5: its schema, and reading and writing it. */
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
-import { readBytes } from "../../base/files.ts";
+import { readText } from "../../base/files.ts";
 
 /** The tag of cells that show sentences of a corpus, whose outputs are never committed. */
 export const CORPUS_TEXT = "corpus-text";
@@ -112,7 +112,7 @@ export function parseNotebook(json: string, name: string): Notebook {
 }
 
 export async function readNotebook(path: string): Promise<Notebook> {
-  return parseNotebook(new TextDecoder().decode(await readBytes(path)), path);
+  return parseNotebook(await readText(path), path);
 }
 
 /** Laid out as Jupyter does, except that a figure takes one line rather than one a number. */

@@ -5,6 +5,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { projectPath } from "../../base/files.ts";
+import { bundleForBrowser } from "../live/bundle.ts";
 import { NOTICES_FILE, noticesOf } from "../notices.ts";
 import { INSTALLED } from "../tasks.ts";
 import { bundle, compile } from "./tools.ts";
@@ -56,13 +57,6 @@ export async function writeScripts(folder: string): Promise<void> {
     const text = `import "./tools/package/polyfills.js";\nexport * from "./${entry}.js";\n`;
     writeFileSync(join(folder, `${entry}.polyfilled.js`), text);
   }
-  // tfjs has other files for browsers, with no `node:` in them.
-  await bundle(
-    "--platform=browser",
-    "--minify",
-    "-o",
-    join(folder, "core.browser.js"),
-    "lib/core.ts",
-  );
+  await bundleForBrowser({ core: projectPath("lib", "core.ts") }, join(folder, "browser"));
   writeFileSync(join(folder, NOTICES_FILE), noticesOf(packages));
 }

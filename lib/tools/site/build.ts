@@ -6,7 +6,7 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { unescape } from "node:querystring";
 import { fileURLToPath } from "node:url";
-import { projectPath, readBytes, writeAtomically } from "../../base/files.ts";
+import { filesIn, projectPath, readBytes, writeAtomically } from "../../base/files.ts";
 import { bundleForBrowser } from "../live/bundle.ts";
 import { readNotebook } from "../notebooks/notebook.ts";
 import { frontPage } from "./front/page.ts";
@@ -16,7 +16,7 @@ import type { Section } from "./search.ts";
 import { sectionsOf } from "./sections.ts";
 import { readLectures, renderLecture } from "./slides.ts";
 import { lessonPaths, solutionPaths } from "../notebooks/course.ts";
-import { filesIn, isInside, relativePath } from "../paths.ts";
+import { isInside, relativePath } from "../paths.ts";
 import { anchor, definePage, href, type Page } from "./page_model.ts";
 
 /** A link with a scheme or a host. */

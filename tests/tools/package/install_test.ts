@@ -105,7 +105,7 @@ testWithPermissions("an install in an empty folder trains and tags", async (fold
     const bundled = readFileSync(join(bundle, "THIRD-PARTY-NOTICES.txt"), "utf8");
     assert.match(bundled, /^@tensorflow\/tfjs-core \d/m);
     assert.doesNotMatch(bundled, /^(danfojs|plotly|jsdom)/m);
-    assert.doesNotMatch(readFileSync(join(bundle, "core.browser.js"), "utf8"), /"node:/);
+    assert.doesNotMatch(readFileSync(join(bundle, "browser", "core.js"), "utf8"), /"node:/);
   });
   await context.step("under Deno", () => trainAndTag(project));
   await context.step("it has the trial by which V8's options are chosen", async () => {

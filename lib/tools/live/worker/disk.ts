@@ -4,6 +4,7 @@
  * The reader's own, and whatever cells write, are blobs that the page keeps.
  */
 import { resolve } from "node:path";
+import type { Host } from "../../../base/host.ts";
 import { SHIPPED } from "../built.ts";
 import { type FileChange, siteUrl } from "../protocol.ts";
 import { postToPage } from "./port.ts";
@@ -15,10 +16,24 @@ declare class FileReaderSync {
 const own = new Map<string, Blob>();
 const fetched = new Map<string, Blob>();
 
-export const missing = (path: string): Error =>
+const missing = (path: string): Error =>
   Object.assign(new Error(`no such file: ${path}`), { name: "NotFound" });
 
-export const allPaths = (): string[] => [...Object.keys(SHIPPED), ...own.keys()];
+const allPaths = () => [...Object.keys(SHIPPED), ...own.keys()];
+
+export const entriesOf: Host["entriesOf"] = (folder) => {
+  const start = resolve(folder).replace(/\/?$/, "/");
+  const inside = allPaths().filter((path) => path.startsWith(start));
+  const names = new Set(inside.map((path) => path.slice(start.length).split("/")[0]));
+  return [...names].map((name) => ({ name, isDirectory: () => !inside.includes(start + name) }));
+};
+
+/** A folder exists for as long as some file is under it. */
+export const stat: Host["stat"] = (path) => {
+  const identity = resolve(path);
+  const isFile = allPaths().includes(identity);
+  if (isFile || entriesOf(path).length) return { isFile, isFolder: !isFile, identity };
+};
 
 export function applyChanges(changes: readonly FileChange[]): void {
   for (const [path, contents] of changes) {

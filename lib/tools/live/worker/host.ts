@@ -6,7 +6,7 @@ import type { Host, OpenFile } from "../../../base/host.ts";
 import { RECORD_LISTS } from "../built.ts";
 import { unpackRecords } from "../packs.ts";
 import { LIVE_FOLDER, siteUrl } from "../protocol.ts";
-import { download, downloadSync, read, store } from "./disk.ts";
+import { download, downloadSync, entriesOf, read, readSync, stat, store } from "./disk.ts";
 import { display } from "./display.ts";
 
 const PIECE_BYTES = 2 ** 20;
@@ -55,10 +55,18 @@ export const host: Host = {
   // Only the page fetches a corpus, and only when the reader asks.
   setting: (name) => name === "PARTIAL_NER_OFFLINE" ? "1" : undefined,
   machine: () => ({ cpu: "unknown", os: navigator.userAgent, deno: "none" }),
+  cores: () => 1, // Jobs share the cells' one thread.
+  hasProcesses: false,
+  exists: (path) => !!stat(path),
+  stat,
+  entriesOf,
+  readFileSync: (path) => new Uint8Array(readSync(path)),
   readFile: async (path) => bytesOf(await read(path)),
   openFile: async (path) => opened(await read(path)),
   writeFile: (path, bytes) =>
     Promise.resolve(store(path, new Blob([bytes as Uint8Array<ArrayBuffer>]))),
+  probe() {},
+  remove: (path) => store(path, undefined),
   // One thread has these files to itself.
   tryLock: () => ({ exclusive: true, [Symbol.dispose]() {} }),
   corpusAdvice({ path, url }) {
@@ -67,9 +75,8 @@ export const host: Host = {
       : `add the file that is at ${url}`;
     return `Under "Data and files", at the top of the page, ${step}`;
   },
-  packedRecords: async (out, kind) =>
-    resolve(out) === "/outputs/reference" ? await referenceRecords(kind) : undefined,
-  hasProcesses: false,
+  packedRecords: (out, kind) =>
+    resolve(out) === "/outputs/reference" ? referenceRecords(kind) : undefined,
   inNotebook: () => true,
   display,
   redrawsFigures: true,

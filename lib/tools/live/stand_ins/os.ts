@@ -1,2 +1,0 @@
-/** `node:os` in a browser, where jobs share the cells' one thread. */
-export const availableParallelism = (): number => 1;
