@@ -93,7 +93,7 @@ export { asCorpus, atLevel } from "./tagger/views.ts";
 export { tag, tagWithLattices } from "./tagger/tagging.ts";
 export { completeSentences, tagText, tagTokens } from "./tagger/entities.ts";
 export type { TaggedSentence, TextEntity } from "./tagger/entities.ts";
-export type { ScoredSpan } from "./tagger/predict.ts";
+export type { ScoredSpan } from "./tagger/tagging.ts";
 export { decodeModel, encodeModel } from "./tagger/model_format.ts";
 export type { LoadOptions, Model, SaveOptions } from "./tagger/model_format.ts";
 

@@ -14,7 +14,7 @@ import { openSource } from "../formats/source.ts";
 import { costOf, excessOf, TAGGING_BUDGET } from "../tagger/cost.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { TextViewer } from "../tagger/text_view.ts";
-import { withWordCache } from "../tagger/views.ts";
+import { rounded } from "../tagger/rounded.ts";
 import type { Extent, Passage } from "../text/passage.ts";
 import type { TextSource } from "../training/raw_text.ts";
 import { type CorpusSource, readCorpus, type Reading } from "../training/sources.ts";
@@ -213,7 +213,7 @@ function sumByType(tagger: Tagger, chosen: readonly PoolQuestion[], types: TypeS
 export async function suggestQuestions(options: SuggestOptions): Promise<Suggestions> {
   checkOptions("suggestQuestions", SUGGEST_OPTIONS, options);
   const { budget, ask, mentionCost, onProgress, onWarning = console.warn } = options;
-  const tagger = withWordCache(options.tagger);
+  const tagger = rounded(options.tagger);
   const types = typesToAsk(tagger, options.types);
   const unwanted = tagger.types.filter((type) => !types.includes(type));
   const known = await readKnown(options, onWarning);

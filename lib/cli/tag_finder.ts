@@ -5,8 +5,9 @@ import { type Level, namerAt } from "../corpus/subtypes.ts";
 import { listed } from "../base/text.ts";
 import { renamer, type Renaming } from "../formats/renaming.ts";
 import { predict, predictWithConfidence } from "../tagger/predict.ts";
+import { rounded } from "../tagger/rounded.ts";
 import type { Tagger } from "../tagger/tagger.ts";
-import { asCorpus, atLevel, withWordCache } from "../tagger/views.ts";
+import { asCorpus, atLevel } from "../tagger/views.ts";
 
 /** Plain data, so that it can be sent to a thread. */
 export interface FinderSettings {
@@ -26,7 +27,7 @@ export type Finder = (sentences: Sentence[]) => Span[][];
 
 /** The model as the settings would have it tag. */
 function viewOf(model: Tagger, { as, level, minConfidence }: FinderSettings): Tagger {
-  let tagger = withWordCache(model);
+  let tagger = rounded(model);
   if (as !== undefined) tagger = asCorpus(tagger, as);
   if (level) tagger = atLevel(tagger, level);
   if (minConfidence === undefined) return tagger;

@@ -3,8 +3,10 @@ import { UserError } from "../base/errors.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
 import { wholeSentences } from "../text/segment.ts";
 import { hasSoundSpans, type Sentence, type TypeSet } from "../corpus/sentence.ts";
-import { predictWithConfidence, type ScoredSpan } from "./predict.ts";
+import { predictWithConfidence } from "./predict.ts";
+import { rounded } from "./rounded.ts";
 import type { Tagger } from "./tagger.ts";
+import type { ScoredSpan } from "./tagging.ts";
 import { TextViewer } from "./text_view.ts";
 
 export interface TaggedSentence extends Sentence {
@@ -49,7 +51,7 @@ export function completeSentences(
   annotated: TypeSet = [...new Set(sentences.flatMap(({ spans }) => spans.map((s) => s.type)))],
 ): TaggedSentence[] {
   refuseFirstFault(sentences.map(sentenceFault));
-  return predictWithConfidence(tagger, sentences, annotated)
+  return predictWithConfidence(rounded(tagger), sentences, annotated)
     .map((spans, s) => ({ tokens: sentences[s].tokens, spans }));
 }
 
@@ -70,7 +72,7 @@ export function tagText(tagger: Tagger, text: string): TextEntity[] {
   });
   const sentences = views.map(({ sentence }) => sentence);
   refuseFirstFault(sentences.map(({ tokens }) => lengthFault(tokens)));
-  return predictWithConfidence(tagger, sentences, [])
+  return predictWithConfidence(rounded(tagger), sentences, [])
     .flatMap((spans, s) => views[s].inText(spans))
     .map((span) => ({ ...span, text: text.slice(span.start, span.end) }));
 }

@@ -10,7 +10,7 @@ import { tf } from "../ops/tf.ts";
 import type { Batch } from "./batch.ts";
 import { biLstmEncoder, type CreateEncoder, type EncoderParts } from "./encoder.ts";
 import { biLstmWithFeatures } from "./with_features.ts";
-import { byGuideline, createOffsets, type Guideline } from "./guidelines.ts";
+import { byGuideline, createOffsets, type CrfWeights, type Guideline } from "./guidelines.ts";
 
 export interface Network {
   /** Every trainable tensor but the word vectors, by name. */
@@ -31,15 +31,15 @@ export interface NetworkOptions extends Omit<EncoderParts, "variable"> {
   features?: Features;
 }
 
-/** The CRF's weights, from an encoder's rows to log potentials. */
-type Head = (rows: tf.Tensor2D, guideline?: string) => tf.Tensor2D;
+/** The CRF's weights under a guideline, or with none the consensus. */
+type Head = (guideline?: string) => CrfWeights;
 
 const heads = new WeakMap<Network, Head>();
 
 /**
- * The head by itself, for `word_cache.ts`, which computes the encoder's rows in its own way.
- * Undefined unless the network is the paper's, on the fused kernels. A caller's copy of a network
- * may have been changed, so it has none either.
+ * The head by itself, for `rounded.ts`, which computes the encoder's rows in its own way. Undefined
+ * unless the network is the paper's, on the fused kernels. A caller's copy of a network may have
+ * been changed, so it has none either.
  */
 export const headOf = (network: Network): Head | undefined => heads.get(network);
 
@@ -73,12 +73,10 @@ export function createNetwork(options: NetworkOptions): Network {
     return ops.affine(W, sharing, tf.zeros([pairs.length]));
   }
 
-  const head: Head = (rows, guideline) => {
+  const head: Head = (guideline) => {
     const offset = offsets.get(guideline);
     const weights = pairWeights();
-    return offset
-      ? ops.affine(rows, weights.add(offset[0]), b.add(offset[1]))
-      : ops.affine(rows, weights, b);
+    return offset ? [weights.add(offset[0]), b.add(offset[1])] : [weights, b];
   };
   const network: Network = {
     variables,
@@ -86,7 +84,7 @@ export function createNetwork(options: NetworkOptions): Network {
     logPotentials: (batch, wordVectors, noise) =>
       tf.tidy(() => {
         const rows = encoder.encode(batch, wordVectors, noise) as tf.Tensor2D;
-        return byGuideline(batch, rows, head);
+        return byGuideline(batch, rows, (part, guideline) => ops.affine(part, ...head(guideline)));
       }),
   };
   if (createEncoder === biLstmEncoder && ops === fusedOps) heads.set(network, head);

@@ -1,30 +1,26 @@
 /** A user's sentences with their entities: found afresh, or around those already marked. */
+import { startsOf } from "../base/numbers.ts";
 import { spansToTags } from "../corpus/schemes.ts";
 import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import { fineTypes } from "../corpus/subtypes.ts";
 import { OUTSIDE } from "../crf/labels.ts";
-import { type LabelMask, partialMask } from "../crf/masks.ts";
+import { partialMask } from "../crf/masks.ts";
 import { openUnannotated } from "../crf/methods/examples.ts";
+import type { BatchMasks } from "../ops/ops.ts";
 import type { Tokens } from "./batch.ts";
 import { batchEnds, costOf, excessOf, TAGGING_BUDGET } from "./cost.ts";
 import { PROBE_TOKENS, quietestPlace, shifted, spansWithin } from "./cuts.ts";
 import { spellerOf } from "./spelling.ts";
 import type { Tagger } from "./tagger.ts";
-import { readerOf, tag, tagWithLattices } from "./tagging.ts";
-
-export interface ScoredSpan extends Span {
-  /** From 0 to 1: the model's probability of exactly this extent and type. */
-  readonly confidence: number;
-  /** Present on an entity that was already marked. Its confidence is 1. */
-  readonly gold?: true;
-}
+import { type ScoredSpan, tag, tagWithConfidences, tagWithLattices } from "./tagging.ts";
 
 /**
  * Partial's mask, with every marked entity held in place. One of a type that the tagger lacks is
  * held at `O`, so that nothing found can overlap it.
  */
 function completionMask({ labels, subtypes = {} }: Tagger, sentence: Sentence, annotated: TypeSet) {
-  const { tokens, spans } = sentence, L = labels.names.length;
+  const { tokens, spans } = sentence;
+  const L = labels.names.length;
   if (spans.length === 0 && annotated.length === 0) return;
   const mask = partialMask(labels, tokens.map(() => OUTSIDE), fineTypes(subtypes, annotated));
   spansToTags(spans, tokens.length, "iobes").forEach((tag, t) => {
@@ -65,9 +61,12 @@ function* piecesOf(tagger: Tagger, sentence: Sentence, annotated: TypeSet): Gene
   if (!excessOf(costOf(tokens, tagger.labels.pairs.length), TAGGING_BUDGET)) {
     return yield sentence;
   }
-  for (let first = 0, end; first < tokens.length; first = end) {
+  let first = 0;
+  while (first < tokens.length) {
     const ahead = tokens.slice(first, first + TAGGING_BUDGET.tokens).map((token) => [token]);
-    const [fitting] = batchEnds(tagger, ahead, TAGGING_BUDGET), full = end = first + fitting;
+    const [fitting] = batchEnds(tagger, ahead, TAGGING_BUDGET);
+    const full = first + fitting;
+    let end = full;
     if (full < tokens.length && fitting > 1) {
       const from = full - Math.min(PROBE_TOKENS, Math.ceil(fitting / 2));
       const [found] = predict(tagger, [partOf(sentence, from, full)], annotated);
@@ -75,29 +74,31 @@ function* piecesOf(tagger: Tagger, sentence: Sentence, annotated: TypeSet): Gene
       end = spans.find((span) => span.start < place && place < span.end)?.end ?? place;
     }
     yield partOf(sentence, first, end);
+    first = end;
   }
 }
 
-/** Gives `find` the sentences as the tagger can take them, and puts its answers together again. */
+/**
+ * Gives `find` the sentences as the tagger can take them, and puts its answers together again with
+ * the entities that were marked. `asFound` gives one of those the shape of an answer.
+ */
 function findIn<S extends Span>(
   tagger: Tagger,
   sentences: readonly Sentence[],
   annotated: TypeSet,
-  find: (pieces: Sentence[], tokens: Tokens[], masks: (LabelMask | undefined)[]) => S[][],
+  find: (tagger: Tagger, sentences: readonly Tokens[], allowed: BatchMasks) => S[][],
+  asFound: (marked: Span) => S,
 ): S[][] {
   const bySentence = sentences.map((sentence) => [...piecesOf(tagger, sentence, annotated)]);
-  const pieces = bySentence.flat(), spell = spellerOf(tagger);
-  const found = find(
-    pieces,
-    pieces.map(({ tokens }) => spell(tokens)),
-    pieces.map((piece) => completionMask(tagger, piece, annotated)),
-  ).values();
-  return bySentence.map((pieces) => {
-    let end = 0;
-    return pieces.flatMap(({ tokens: { length } }) => {
-      const start = (end += length) - length;
-      return found.next().value!.map((span) => shifted(span, start));
-    });
+  const pieces = bySentence.flat();
+  const spell = spellerOf(tagger);
+  const masks = pieces.map((piece) => completionMask(tagger, piece, annotated));
+  const found = find(tagger, pieces.map(({ tokens }) => spell(tokens)), masks).values();
+  return bySentence.map((own) => {
+    const starts = startsOf(own.map(({ tokens }) => tokens));
+    return own.flatMap(({ spans }, p) =>
+      merge(tagger, spans.map(asFound), found.next().value!).map((span) => shifted(span, starts[p]))
+    );
   });
 }
 
@@ -107,13 +108,17 @@ export function predict(
   sentences: readonly Sentence[],
   annotated: TypeSet,
 ): Span[][] {
-  return findIn(
-    tagger,
-    sentences,
-    annotated,
-    (pieces, tokens, masks) =>
-      tag(tagger, tokens, masks).map((found, s) => merge(tagger, pieces[s].spans, found)),
-  );
+  return findIn(tagger, sentences, annotated, tag, (span) => span);
+}
+
+/** As `predict`. Confidences are conditional on what was marked. */
+export function predictWithConfidence(
+  tagger: Tagger,
+  sentences: readonly Sentence[],
+  annotated: TypeSet,
+): ScoredSpan[][] {
+  const asGold = (span: Span): ScoredSpan => ({ ...span, confidence: 1, gold: true });
+  return findIn(tagger, sentences, annotated, tagWithConfidences, asGold);
 }
 
 /** A sentence in which every entity of the types `annotated` is marked. */
@@ -136,27 +141,4 @@ export function* latticesGiven(tagger: Tagger, sentences: readonly PartlyAnnotat
   for (const tagged of tagWithLattices(tagger, tokens, masks)) {
     yield { ...tagged, allowed: masks[s++] };
   }
-}
-
-/** As `predict`. Confidences are conditional on what was marked. */
-export function predictWithConfidence(
-  tagger: Tagger,
-  sentences: readonly Sentence[],
-  annotated: TypeSet,
-): ScoredSpan[][] {
-  const reader = readerOf(tagger);
-  return findIn(
-    tagger,
-    sentences,
-    annotated,
-    (pieces, tokens, masks) =>
-      Array.from(tagWithLattices(tagger, tokens, masks), ({ spans, path, lattice }, s) => {
-        const confidences = reader.confidences(lattice, path, spans, masks[s]);
-        return merge<ScoredSpan>(
-          tagger,
-          pieces[s].spans.map((span) => ({ ...span, confidence: 1, gold: true })),
-          spans.map((span, i) => ({ ...span, confidence: confidences[i] })),
-        );
-      }),
-  );
 }

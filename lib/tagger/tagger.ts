@@ -4,7 +4,6 @@ import type { TypeSet } from "../corpus/sentence.ts";
 import type { Level, Subtypes } from "../corpus/subtypes.ts";
 import { iobesLabels, type Labels } from "../crf/labels.ts";
 import type { Features } from "../features/features.ts";
-import type { Projection } from "../ops/fused/lstm.ts";
 import { fusedOps } from "../ops/fused/mod.ts";
 import type { Ops } from "../ops/ops.ts";
 import { tf } from "../ops/tf.ts";
@@ -12,14 +11,11 @@ import type { Convention } from "../text/convention.ts";
 import { type Subwords, subwordVector } from "../vectors/enrich.ts";
 import type { WordVectors } from "../vectors/word_vectors.ts";
 import { type Architecture, PAPER_ARCHITECTURE } from "./architecture.ts";
-import type { Batch } from "./batch.ts";
+import type { Batch, Tokens } from "./batch.ts";
 import type { CreateEncoder } from "./encoder.ts";
 import type { Guideline } from "./guidelines.ts";
 import { createNetwork, type Network } from "./network.ts";
 import { UNKNOWN_ID, type Vocabulary } from "./vocabulary.ts";
-
-/** By token: its input to the first word LSTM. It is valid for as long as no weight changes. */
-export type WordCache = Map<string, Projection>;
 
 /** A network, with the labels that it scores and the vocabulary that it reads. */
 export interface Tagger {
@@ -46,8 +42,8 @@ export interface Tagger {
    * consensus.
    */
   readonly guideline?: string;
-  /** `withWordCache` sets it. Without it, each call that tags starts with an empty cache. */
-  readonly wordCache?: WordCache;
+  /** A faster way to its log potentials, for tagging. `rounded` sets it, and it is never saved. */
+  readonly roundedPass?: (sentences: readonly Tokens[], guideline?: string) => tf.Tensor2D;
   /** Set while it is trained beside a frozen network, as `grow.ts` explains. Default: everything. */
   readonly trainable?: {
     /** By variable: 1 for each weight that may change. */

@@ -4,21 +4,26 @@
  * that for text and for files.
  */
 import { checkInterrupt } from "../base/interrupt.ts";
-import { tagsToSpans } from "../corpus/schemes.ts";
+import { startsOf, sum } from "../base/numbers.ts";
+import { spansToTags, tagsToSpans } from "../corpus/schemes.ts";
 import type { Span } from "../corpus/sentence.ts";
 import { namerAt } from "../corpus/subtypes.ts";
-import { type Path, tagsOf } from "../crf/labels.ts";
+import { type Path, pathOf, tagsOf } from "../crf/labels.ts";
 import type { Lattice } from "../crf/lattice.ts";
-import type { LabelMask } from "../crf/masks.ts";
-import { spanPath } from "../crf/methods/method.ts";
 import type { BatchFactors, BatchMasks } from "../ops/ops.ts";
 import { toLattices, weighPotentials } from "../ops/potentials.ts";
 import { tf } from "../ops/tf.ts";
 import { buildBatch, type Tokens } from "./batch.ts";
-import { spanProbabilities } from "./confidence.ts";
+import { stretchProbability } from "./confidence.ts";
 import { batchEnds, TAGGING_BUDGET } from "./cost.ts";
 import { lookUpWords, type Tagger } from "./tagger.ts";
-import { cachedPotentialsOf } from "./word_cache.ts";
+
+export interface ScoredSpan extends Span {
+  /** From 0 to 1: the model's probability of exactly this extent and type. */
+  readonly confidence: number;
+  /** Present on an entity that was already marked. Its confidence is 1. */
+  readonly gold?: true;
+}
 
 /**
  * Each distinct word goes through the first layers once for each batch, so long batches are
@@ -26,81 +31,101 @@ import { cachedPotentialsOf } from "./word_cache.ts";
  */
 const BATCH_TOKENS = 24_000;
 /**
- * The word cache does that work once for all batches, so batches can be small enough for the
+ * The rounded pass does that work once for all batches, so batches can be small enough for the
  * processor's cache.
  */
-const CACHED_BATCH_TOKENS = 4_000;
+const ROUNDED_BATCH_TOKENS = 4_000;
 /** Label pairs grow with the square of the types, so a tagger of many takes shorter batches. */
 const BATCH_POTENTIALS = 4e6;
 
-/**
- * Decodes a batch at a time, and yields what `read` makes of its best paths and log potentials. The
- * tensor is freed when `read` returns.
- */
+interface DecodedBatch {
+  /** [tokens × legal pairs] */
+  readonly logPotentials: tf.Tensor2D;
+  readonly lengths: readonly number[];
+  readonly masks?: BatchMasks;
+  /** Each sentence's best path. */
+  readonly paths: Path[];
+}
+
+function logPotentialsOf(tagger: Tagger, sentences: readonly Tokens[]): tf.Tensor2D {
+  if (tagger.roundedPass) return tagger.roundedPass(sentences, tagger.guideline);
+  const guidelines = sentences.map(() => tagger.guideline);
+  const batch = { ...buildBatch(sentences, tagger.vocabulary), guidelines };
+  return tagger.network.logPotentials(batch, lookUpWords(tagger, batch));
+}
+
+/** Yields what `read` makes of each batch, whose tensor is freed when `read` returns. */
 function* decodeBatches<T>(
   tagger: Tagger,
   sentences: readonly Tokens[],
-  allowed: BatchMasks | undefined,
-  read: (paths: Path[], logPotentials: tf.Tensor2D) => T[],
+  read: (batch: DecodedBatch) => T[],
+  allowed?: BatchMasks,
   factors?: BatchFactors,
 ): Generator<T> {
-  const cached = cachedPotentialsOf(tagger);
-  const most = cached ? CACHED_BATCH_TOKENS : BATCH_TOKENS;
-  const enough = Math.min(most, BATCH_POTENTIALS / tagger.labels.pairs.length);
-  const potentialsOf = cached ?? ((tokens: readonly Tokens[]) => {
-    const guidelines = tokens.map(() => tagger.guideline);
-    const batch = { ...buildBatch(tokens, tagger.vocabulary), guidelines };
-    return tagger.network.logPotentials(batch, lookUpWords(tagger, batch));
-  });
+  const { labels, ops } = tagger;
+  const most = tagger.roundedPass ? ROUNDED_BATCH_TOKENS : BATCH_TOKENS;
+  const enough = Math.min(most, BATCH_POTENTIALS / labels.pairs.length);
   let first = 0;
   for (const end of batchEnds(tagger, sentences, TAGGING_BUDGET, enough)) {
     checkInterrupt();
     const tokens = sentences.slice(first, end);
     const lengths = tokens.map(({ length }) => length);
+    const masks = allowed?.slice(first, end);
     let results: T[] = [];
     tf.tidy(() => {
-      const batchFactors = factors?.slice(first, end);
-      const logPotentials = weighPotentials(
-        potentialsOf(tokens),
-        tagger.labels,
-        lengths,
-        batchFactors,
-      );
-      const masks = allowed?.slice(first, end);
-      results = read(
-        tagger.ops.decode(logPotentials, tagger.labels, lengths, masks),
-        logPotentials,
-      );
+      const unweighed = logPotentialsOf(tagger, tokens);
+      const logPotentials = weighPotentials(unweighed, labels, lengths, factors?.slice(first, end));
+      const paths = ops.decode(logPotentials, labels, lengths, masks);
+      results = read({ logPotentials, lengths, masks, paths });
     });
     yield* results;
     first = end;
   }
 }
 
-/**
- * Reads a tagger's paths as entities, named at its level. The confidence of an entity with a coarse
- * name is the sum of those of its subtypes.
- */
-export function readerOf({ labels, types, subtypes = {}, level = "fine" }: Tagger) {
+/** The entities on a path, named at the tagger's level. */
+export function spansOfPath({ labels, subtypes = {}, level = "fine" }: Tagger, path: Path): Span[] {
   const nameOf = namerAt(subtypes, level);
-  const merged = types.filter((type) => nameOf(type) !== type);
-  return {
-    spans: (path: Path): Span[] =>
-      tagsToSpans(tagsOf(labels, path)).map((span) => ({ ...span, type: nameOf(span.type) })),
-    confidences(lattice: Lattice, path: Path, spans: readonly Span[], mask?: LabelMask): number[] {
-      const sums = spanProbabilities(lattice, path, spans, mask);
-      for (const type of merged) {
-        // The entities that would have the same name with this subtype as with their own.
-        const alike = [...spans.keys()].filter((i) =>
-          spans[i].type === nameOf(type) && labels.typeOf[path[spans[i].start]] !== type
-        );
-        const others = alike.map((i) => ({ ...spans[i], type }));
-        spanProbabilities(lattice, spanPath(labels, path.length, others), others, mask)
-          .forEach((probability, j) => sums[alike[j]] = Math.min(1, sums[alike[j]] + probability));
-      }
-      return sums;
-    },
-  };
+  return tagsToSpans(tagsOf(labels, path)).map((span) => ({ ...span, type: nameOf(span.type) }));
+}
+
+/**
+ * The entities on a batch's best paths, less any below the tagger's least confidence. The confidence
+ * of an entity with a coarse name is the sum of those of its subtypes.
+ */
+function scoredSpansOf(tagger: Tagger, batch: DecodedBatch): ScoredSpan[][] {
+  const { labels, types, ops, subtypes = {}, level = "fine", architecture } = tagger;
+  const { logPotentials, lengths, masks, paths } = batch;
+  const nameOf = namerAt(subtypes, level);
+  // The gradient of log Z is the probability of each pair of labels at each token.
+  const logZ = (x: tf.Tensor) => ops.logPartition(x as tf.Tensor2D, labels, lengths, masks);
+  const pairMarginals = tf.grad(logZ)(logPotentials).dataSync();
+  const firstTokens = startsOf(paths);
+
+  function confidenceOf({ start, end, type: name }: Span, s: number): number {
+    const own = paths[s].slice(start, end);
+    const alike = types.filter((type) => nameOf(type) === name && type !== labels.typeOf[own[0]]);
+    const others = alike.map((type) =>
+      pathOf(labels, spansToTags([{ start: 0, end: own.length, type }], own.length, "iobes"))
+    );
+    const probabilities = [own, ...others]
+      .map((stretch) => stretchProbability(labels, pairMarginals, firstTokens[s] + start, stretch));
+    return Math.min(1, sum(probabilities));
+  }
+  return paths.map((path, s) =>
+    spansOfPath(tagger, path)
+      .map((span) => ({ ...span, confidence: confidenceOf(span, s) }))
+      .filter(({ confidence }) => confidence >= (architecture.leastConfidence ?? 0))
+  );
+}
+
+/** As `scoredSpansOf`, but it computes confidences only if the tagger needs them. */
+function spansOf(tagger: Tagger, batch: DecodedBatch): Span[][] {
+  if (!tagger.architecture.leastConfidence) {
+    return batch.paths.map((path) => spansOfPath(tagger, path));
+  }
+  return scoredSpansOf(tagger, batch)
+    .map((spans) => spans.map(({ start, end, type }) => ({ start, end, type })));
 }
 
 /** Each sentence's best path, within its mask and after its factors, if it has those. */
@@ -110,14 +135,21 @@ export function bestPaths(
   allowed?: BatchMasks,
   factors?: BatchFactors,
 ): Path[] {
-  return [...decodeBatches(tagger, sentences, allowed, (paths) => paths, factors)];
+  return [...decodeBatches(tagger, sentences, ({ paths }) => paths, allowed, factors)];
 }
 
 /** The entities on each sentence's best path, less any below the tagger's least confidence. */
 export function tag(tagger: Tagger, sentences: readonly Tokens[], allowed?: BatchMasks): Span[][] {
-  return tagger.architecture.leastConfidence
-    ? Array.from(tagWithLattices(tagger, sentences, allowed), ({ spans }) => spans)
-    : bestPaths(tagger, sentences, allowed).map(readerOf(tagger).spans);
+  return [...decodeBatches(tagger, sentences, (batch) => spansOf(tagger, batch), allowed)];
+}
+
+/** As `tag`, with each entity's confidence among the paths that its sentence's mask allows. */
+export function tagWithConfidences(
+  tagger: Tagger,
+  sentences: readonly Tokens[],
+  allowed?: BatchMasks,
+): ScoredSpan[][] {
+  return [...decodeBatches(tagger, sentences, (batch) => scoredSpansOf(tagger, batch), allowed)];
 }
 
 /** As `tag`, with each sentence's lattice for marginals and the like. One batch is held at a time. */
@@ -126,22 +158,10 @@ export function tagWithLattices(
   sentences: readonly Tokens[],
   allowed?: BatchMasks,
 ): Generator<{ spans: Span[]; path: Path; lattice: Lattice }> {
-  const { labels, architecture: { leastConfidence } } = tagger;
-  const reader = readerOf(tagger);
-  let sentence = 0;
-  function read(lattice: Lattice, path: Path) {
-    const spans = reader.spans(path);
-    const mask = allowed?.[sentence++];
-    if (!leastConfidence) return { spans, path, lattice };
-    const confidences = reader.confidences(lattice, path, spans, mask);
-    return { spans: spans.filter((_, i) => confidences[i] >= leastConfidence), path, lattice };
+  function read(batch: DecodedBatch) {
+    const spans = spansOf(tagger, batch);
+    return toLattices(batch.logPotentials, tagger.labels, batch.lengths)
+      .map((lattice, s) => ({ spans: spans[s], path: batch.paths[s], lattice }));
   }
-  return decodeBatches(
-    tagger,
-    sentences,
-    allowed,
-    (paths, logPotentials) =>
-      toLattices(logPotentials, labels, paths.map(({ length }) => length))
-        .map((lattice, s) => read(lattice, paths[s])),
-  );
+  return decodeBatches(tagger, sentences, read, allowed);
 }

@@ -25,11 +25,3 @@ export function atLevel(tagger: Tagger, level: Level): Tagger {
   checkLevel(tagger.subtypes ?? {}, level);
   return { ...tagger, level };
 }
-
-/**
- * A view that keeps its word cache from call to call. The weights must not change while it is in
- * use.
- */
-export function withWordCache(tagger: Tagger): Tagger {
-  return { ...tagger, wordCache: new Map() };
-}

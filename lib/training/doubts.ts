@@ -16,7 +16,7 @@ import { isAllowed, type LabelMask } from "../crf/masks.ts";
 import { overlapGroups } from "../scoring/overlaps.ts";
 import { latticesGiven } from "../tagger/predict.ts";
 import type { Tagger } from "../tagger/tagger.ts";
-import { readerOf } from "../tagger/tagging.ts";
+import { spansOfPath } from "../tagger/tagging.ts";
 import type { Extent } from "../text/passage.ts";
 import { type PathDistribution, pathDistribution } from "../theory/bits.ts";
 
@@ -61,7 +61,6 @@ function withOnly(types: TypeSet, sentence: Sentence): Sentence {
 export function findDoubts(tagger: Tagger, corpus: Corpus): Doubt[] {
   const annotated = typesKnownTo(tagger, corpus.types);
   const given = corpus.sentences.map((own) => ({ sentence: withOnly(annotated, own), annotated }));
-  const spansOf = readerOf(tagger).spans;
   const doubts: Doubt[] = [];
   let sentence = 0;
   for (const { lattice, allowed } of latticesGiven(tagger, given)) {
@@ -70,7 +69,8 @@ export function findDoubts(tagger: Tagger, corpus: Corpus): Doubt[] {
     if (breaks.includes(true)) {
       const paths = pathDistribution(lattice);
       const marked = new Set(given[sentence].sentence.spans);
-      for (const { start, end, spans } of overlapGroups([...marked, ...spansOf(path)])) {
+      const predicted = spansOfPath(tagger, path);
+      for (const { start, end, spans } of overlapGroups([...marked, ...predicted])) {
         if (!breaks.slice(start, end).includes(true)) continue;
         doubts.push({
           sentence,

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { tagsToSpans } from "../../lib/corpus/schemes.ts";
 import type { Span } from "../../lib/corpus/sentence.ts";
 import { type Path, tagsOf } from "../../lib/crf/labels.ts";
+import { pairMarginals } from "../../lib/crf/inference.ts";
 import { logScore } from "../../lib/crf/lattice.ts";
 import { buildMask, isAllowed } from "../../lib/crf/masks.ts";
-import { spanProbabilities } from "../../lib/tagger/confidence.ts";
+import { stretchProbability } from "../../lib/tagger/confidence.ts";
 import { assertClose, tinyCases } from "../crf/cases.ts";
 
 Deno.test("a span's probability is the share of all allowed paths that hold it", () => {
@@ -25,11 +26,13 @@ Deno.test("a span's probability is the share of all allowed paths that hold it",
       const top = Math.max(...rivals.map((p) => logScore(lattice, p)));
       const mass = (some: Path[]) =>
         some.reduce((sum, p) => sum + Math.exp(logScore(lattice, p) - top), 0);
-      const spans = spansOf(path), actual = spanProbabilities(lattice, path, spans, allowed);
-      spans.forEach((span, i) => {
-        assertClose(actual[i], mass(rivals.filter((p) => holds(p, span))) / mass(rivals));
-        if (actual[i] > 0.01 && actual[i] < 0.99) doubtful++;
-      });
+      const marginals = pairMarginals(lattice, allowed);
+      for (const span of spansOf(path)) {
+        const stretch = path.slice(span.start, span.end);
+        const actual = stretchProbability(labels, marginals, span.start, stretch);
+        assertClose(actual, mass(rivals.filter((p) => holds(p, span))) / mass(rivals));
+        if (actual > 0.01 && actual < 0.99) doubtful++;
+      }
     }
   }
   assert.ok(doubtful > 100);

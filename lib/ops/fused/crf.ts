@@ -113,6 +113,11 @@ function eachSentence(
   return { values, gradient };
 }
 
+function scaleInPlace(cells: Float32Array, scale: number): void {
+  if (scale === 1) return;
+  for (let i = 0; i < cells.length; i++) cells[i] *= scale;
+}
+
 const LOSS = { kernel: kernels.crfLoss, value: marginalLoss, gradient: marginalLossGradient };
 const LOG_Z = { kernel: kernels.logPartition, value: exactLogZ, gradient: pairMarginals };
 
@@ -132,9 +137,7 @@ export const crfLoss: Ops["crfLoss"] = (logPotentials, labels, allowed, factors)
       value: tf.scalar(sum(values)),
       gradients(dy) {
         const result = takeTensor(gradient, logPotentials.shape);
-        const cells = result.dataSync();
-        const [scale] = dy.dataSync();
-        for (let i = 0; i < cells.length; i++) cells[i] *= scale;
+        scaleInPlace(result.dataSync<"float32">(), dy.dataSync()[0]);
         return [result];
       },
     };
@@ -149,10 +152,12 @@ export const logPartition: Ops["logPartition"] = (logPotentials, labels, lengths
       value: tf.tensor1d(values),
       gradients(dy) {
         const result = takeTensor(gradient, logPotentials.shape);
-        const cells = result.dataSync();
-        let i = 0;
+        const cells = result.dataSync<"float32">();
+        let first = 0;
         dy.dataSync().forEach((scale: number, s: number) => {
-          for (const end = i + lengths[s] * labels.pairs.length; i < end; i++) cells[i] *= scale;
+          const end = first + lengths[s] * labels.pairs.length;
+          scaleInPlace(cells.subarray(first, end), scale);
+          first = end;
         });
         return [result];
       },

@@ -49,7 +49,7 @@ export type Backward = (
  * Runs the LSTM cells of a trie, a depth at a time, and writes the wanted states to `out`.
  * `project` gives x W + b, whose memory is freed afterwards. Returns the backward pass.
  */
-export function runCells(
+function runCells(
   trie: Trie,
   project: () => Matrix,
   U: Matrix,

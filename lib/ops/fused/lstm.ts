@@ -2,9 +2,11 @@
  * The BiLSTM on the kernels. R is the number of input rows, D their width, and H the units of a
  * direction.
  */
+import { range } from "../../base/numbers.ts";
 import type { LstmWeights, Ops, Sequences } from "../ops.ts";
 import type { tf } from "../tf.ts";
-import { type DirectionWeights, type Pass, runCells, runDirection } from "./direction.ts";
+import { type DirectionWeights, type Pass, runDirection } from "./direction.ts";
+import { kernels } from "./kernels.ts";
 import { addProduct, type Matrix, matrix, product, zeroMatrix } from "./matrix.ts";
 import { type Address, floatsAt, zeros } from "./memory.ts";
 import {
@@ -15,7 +17,6 @@ import {
   requireShape,
   takeTensor,
 } from "./tensors.ts";
-import { buildTrie } from "./trie.ts";
 
 /** Work that is done, or waited for, when this is called. */
 type Pending<T> = () => T;
@@ -34,7 +35,10 @@ export const runOnThisThread: Runner = (pass) => () => {
 export const runners: [Runner, Runner] = [runOnThisThread, runOnThisThread];
 
 /** D and H, of weights that fit together. */
-function sizesOf({ input, recurrent, bias }: LstmWeights, D = input.shape[1]): [number, number] {
+export function sizesOf(
+  { input, recurrent, bias }: LstmWeights,
+  D = input.shape[1],
+): [number, number] {
   const H = recurrent.shape[1];
   requireShape("LSTM input weights", input, [2, D, 4 * H]);
   requireShape("LSTM recurrent weights", recurrent, [2, H, 4 * H]);
@@ -44,7 +48,7 @@ function sizesOf({ input, recurrent, bias }: LstmWeights, D = input.shape[1]): [
 }
 
 /** How many states come out of sequences whose row numbers must all be below R. */
-function countOutputs(sequences: Sequences, R: number, states: Pass["states"]): number {
+export function countOutputs(sequences: Sequences, R: number, states: Pass["states"]): number {
   const readable = (s: readonly number[]) => s.length > 0 && s.every((row) => row >= 0 && row < R);
   if (sequences.length === 0 || !sequences.every(readable)) {
     throw new RangeError(`Expected non-empty sequences of row numbers below ${R}`);
@@ -110,44 +114,19 @@ export const biLstm: Ops["biLstm"] = (rows, sequences, lstm, states) => {
   });
 };
 
-/** A row's x W + b in each direction, [4H] each: all of `biLstm` that needs no context. */
-export type Projection = readonly Float32Array[];
-
-/** With `recur`, this is `biLstm` in two steps, and with no gradient. */
-export function project(rows: tf.Tensor2D, lstm: LstmWeights): Projection[] {
+/** Each row's x W + b in both directions, [2 × 4H]: all of `biLstm` that needs no context. */
+export function project(rows: tf.Tensor2D, lstm: LstmWeights): Float32Array[] {
   const R = rows.shape[0];
   const [D, H] = sizesOf(lstm);
-  const width = 4 * H;
   requireShape("rows", rows, [R, D]);
   beginOp();
   const x = matrix(R, D, putTensor(rows));
   const addresses = [lstm.input, lstm.recurrent, lstm.bias].map(putTensor);
-  const tables = [0, 1].map((d) => {
-    const { W, b } = weightsAt(addresses, D, H, d);
-    return floatsAt(product(x, W, b).address, R * width).slice();
-  });
-  return Array.from(
-    { length: R },
-    (_, r) => tables.map((table) => table.subarray(r * width, (r + 1) * width)),
-  );
-}
-
-/** Both states at every step, [steps × 2H], from the rows' projections. */
-export function recur(rows: Projection[], sequences: Sequences, lstm: LstmWeights): tf.Tensor2D {
-  const [, H] = sizesOf(lstm);
-  const outputs = countOutputs(sequences, rows.length, "every");
-  beginOp();
-  const U = putTensor(lstm.recurrent);
-  const out = matrix(outputs, 2 * H);
+  const both = matrix(R, 8 * H);
   for (const d of [0, 1]) {
-    const gather = () => {
-      const projected = matrix(rows.length, 4 * H);
-      const values = floatsAt(projected.address, rows.length * 4 * H);
-      rows.forEach((row, r) => values.set(row[d], r * 4 * H));
-      return projected;
-    };
-    const trie = buildTrie(sequences, d > 0, "every");
-    runCells(trie, gather, matrix(H, 4 * H, U + 16 * d * H * H), half(out, d), false);
+    const { W, b } = weightsAt(addresses, D, H, d);
+    kernels.copyColumns(half(both, d).address, 8 * H, product(x, W, b).address, 4 * H, R, 4 * H);
   }
-  return takeTensor(out.address, [outputs, 2 * H]);
+  const table = floatsAt(both.address, R * 8 * H).slice();
+  return range(R).map((r) => table.subarray(r * 8 * H, (r + 1) * 8 * H));
 }

@@ -4,12 +4,12 @@
  */
 import { kernels as k } from "../fused/kernels.ts";
 
-const BUFFERS = 12;
+const BUFFERS = 13;
 const BYTES = 2 ** 14;
 k.memory.grow(4);
 const base = Math.ceil(k.heapBase() / 64) * 64;
-// The addresses of eight buffers of floats, and four of indices.
-const [a, b, c, d, e, f, g, h, parents, inputs, sources, firstPair] = Array
+// The addresses of eight buffers of floats, and five of indices.
+const [a, b, c, d, e, f, g, h, parents, inputs, sources, firstPair, schedule] = Array
   .from({ length: BUFFERS }, (_, i) => base + i * BYTES);
 const floats = new Float32Array(k.memory.buffer, base, (parents - base) / 4);
 const put = (at: number, values: number[]) => new Int32Array(k.memory.buffer, at).set(values);
@@ -17,6 +17,7 @@ put(parents, [0, 0, 0, 1, 2, 2]);
 put(inputs, [0, 0, 1, 2, 0, 1]);
 put(sources, [0, 1, 2, 0, 1, 0, 2]);
 put(firstPair, [0, 3, 5, 7]);
+put(schedule, [0, 1, 2, 3, 0, 1, 2, 0, 1, 2, 3, 4, 4, 5, 6, 7, 2, 2, 1, 0, 1, 2, 5, 4]);
 
 const noise = floats.map((_, i) => (Math.imul(i * i, 0x9e3779b1) >>> 8) / 2 ** 23 - 1);
 const bits = new Int32Array(floats.buffer, base, floats.length);
@@ -54,6 +55,12 @@ for (const units of [5, 50]) {
   run(() => k.cellsForward(1, 6, units, parents, inputs, a, b, c, d, e, 5 * units));
   run(() => k.cellsBackward(1, 6, units, parents, inputs, a, b, c, d, e, f));
 }
+run(() => {
+  const units = 13;
+  k.packRounded(d, b, 20, 4 * units);
+  k.roundedLstm(e, units, schedule, 2, false, units, c, 4 * units, a, 2 * units, d, f, g);
+  k.roundedAffine(c, a, d, b, 8, 20, 4 * units, g);
+});
 run(() => {
   k.addRows(a, b, 3, 43);
   k.copyColumns(c, 50, d, 43, 3, 43);

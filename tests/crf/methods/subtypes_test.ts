@@ -139,7 +139,7 @@ Deno.test("a coarse entity's confidence is that of all its subtypes, and a marke
         spansOf(tagger.labels, y).some((e) => e.start === start && e.end === end)
       );
       assert.equal(type, "molecule");
-      assert(Math.abs(confidence - mass(holding) / mass(paths)) < 1e-9);
+      assert(Math.abs(confidence - mass(holding) / mass(paths)) < 1e-4);
     }
   });
 
