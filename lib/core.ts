@@ -106,10 +106,11 @@ export { nearestWords, type WordVectors } from "./vectors/word_vectors.ts";
 // Training
 export { type Recipe, type RecipeName, RECIPES } from "./training/recipes.ts";
 export { type Circumstances, resolveRecipe } from "./training/schedule.ts";
-export { type Fit, type FitOptions, fitTagger } from "./training/fit.ts";
+export { type Fit, fitTagger } from "./training/fit.ts";
+export { type FitOptions } from "./training/options.ts";
 export type { LoopOptions } from "./training/loop.ts";
 export type { CheckpointSlot, CheckpointStore } from "./training/checkpoint.ts";
-export { tuneEntityBias } from "./training/entity_bias.ts";
+export { tuneEntityBias } from "./training/assess.ts";
 export { holdOut } from "./training/hold_out.ts";
 export { assess } from "./training/assess.ts";
 export type { Assessment, EpochReport } from "./training/reports.ts";

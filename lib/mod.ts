@@ -77,15 +77,16 @@ export { loadVectors, SHIPPED_VECTORS } from "./vectors/load.ts";
 export { openEncoder } from "./features/store.ts";
 
 // Training
-export { fitTagger } from "./training/fit_with_files.ts";
-export { checkpointFile } from "./training/destination.ts";
-export { type Trained, trainOnCorpora } from "./training/train_on_corpora.ts";
-export type { TrainOptions } from "./training/train_options.ts";
+
+export { checkpointFile } from "./training/checkpoint_files.ts";
+export { type Trained } from "./training/save.ts";
+export { fitTagger, trainOnCorpora } from "./training/train_on_corpora.ts";
+export type { TrainOptions } from "./training/options.ts";
 export type { Schedule } from "./training/schedule.ts";
-export type { MethodChoice } from "./training/recalls.ts";
+export type { MethodChoice } from "./training/method.ts";
 export type { CorpusSource, Reading, StatedAnnotation } from "./training/sources.ts";
 export type { StatedTerms, TermSource, TextSource } from "./training/raw_text.ts";
-export type { Provenance } from "./training/provenance.ts";
+export type { Provenance } from "./training/save.ts";
 
 // What to annotate next
 export { suggestQuestions } from "./active/suggest.ts";

@@ -18,7 +18,7 @@ import { rounded } from "../tagger/rounded.ts";
 import type { Extent, Passage } from "../text/passage.ts";
 import type { TextSource } from "../training/raw_text.ts";
 import { type CorpusSource, readCorpus, type Reading } from "../training/sources.ts";
-import { TRAIN_OPTIONS } from "../training/train_options.ts";
+import { TRAIN_OPTIONS } from "../training/options.ts";
 import { type Asking, openQuestions, type QuestionAbout } from "./bits.ts";
 import { Shortlist } from "./choose.ts";
 import { KnownAnswers } from "./known.ts";

@@ -1,7 +1,11 @@
 /** `inspect A B C`: the types of each corpus, what they share, and where they differ. */
 import { asMarkdown } from "../base/grid.ts";
-import type { Comparison } from "../training/comparison.ts";
-import { describeMarks, describeRemedy, remediesFor } from "../training/remedies.ts";
+import {
+  type Comparison,
+  describeMarks,
+  describeRemedy,
+  remediesFor,
+} from "../training/comparison.ts";
 import { type NamedCorpus, supervisionOf } from "../training/sources.ts";
 import { formatSupervision } from "./train_tables.ts";
 

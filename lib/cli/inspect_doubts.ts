@@ -13,7 +13,7 @@ import { asCorpus } from "../tagger/views.ts";
 import { recutCorpus } from "../training/conventions.ts";
 import { findDoubts, typesKnownTo } from "../training/doubts.ts";
 import type { NamedCorpus } from "../training/sources.ts";
-import { requireAffordable } from "../training/supervision.ts";
+import { requireAffordable } from "../training/check.ts";
 
 /** Tokens on either side of a doubt. */
 const CONTEXT = 5;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { readBytes } from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import { readMetadata } from "../tagger/model_format.ts";
-import type { Provenance } from "../training/provenance.ts";
+import type { Provenance } from "../training/save.ts";
 import { formatScores, formatSupervision } from "./train_tables.ts";
 
 /** A program may save any provenance. One with these keys is `train`'s. */

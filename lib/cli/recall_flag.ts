@@ -4,7 +4,7 @@ import { UserError } from "../base/errors.ts";
 import type { Recalls } from "../corpus/sentence.ts";
 import { parseTermsSpec } from "../training/raw_text.ts";
 import { parseCorpusSpec } from "../training/sources.ts";
-import type { TrainOptions } from "../training/train_options.ts";
+import type { TrainOptions } from "../training/options.ts";
 
 function parseRecall(spec: string): { path: string; recall: number | Recalls } {
   const { path, types: parts = [] } = parseCorpusSpec(spec);
@@ -34,7 +34,8 @@ export function withRecallFlags(
   const lists = (flags.terms ?? []).map(parseTermsSpec);
   const recalls = new Map<string, number | Recalls>();
   for (const flag of flags.recall ?? []) {
-    const { path, recall } = parseRecall(flag), file = resolve(path);
+    const { path, recall } = parseRecall(flag);
+    const file = resolve(path);
     const isIn = (sources: { path: string }[]) =>
       sources.some((each) => resolve(each.path) === file);
     const refuse = (cause: string) =>

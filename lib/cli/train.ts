@@ -3,13 +3,12 @@ import { InvalidArgumentError, Option } from "commander";
 import { UserError } from "../base/errors.ts";
 import { peakMegabytes } from "../base/usage.ts";
 import { parseSubtypes } from "../corpus/subtypes.ts";
-import { METHODS } from "../crf/methods/mod.ts";
-import { SPARE_WORDS } from "../training/vectors.ts";
-import { FITTED_METHODS } from "../training/recalls.ts";
-import { type RecipeName, RECIPES } from "../training/recipes.ts";
+import { TRAIN_METHODS } from "../training/method.ts";
+import type { TrainOptions } from "../training/options.ts";
+import { RECIPES } from "../training/recipes.ts";
 import { supervisionOf } from "../training/sources.ts";
-import { plannedStages, trainOnCorpora } from "../training/train_on_corpora.ts";
-import type { TrainOptions } from "../training/train_options.ts";
+import { dryRun, trainOnCorpora } from "../training/train_on_corpora.ts";
+import { SPARE_WORDS } from "../training/vectors.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
 import { withRecallFlags } from "./recall_flag.ts";
@@ -18,33 +17,33 @@ import { describeStage, showProgress } from "./train_progress.ts";
 import { formatInit, formatOverlap, formatScores, formatSupervision } from "./train_tables.ts";
 import { subtypesOption } from "./type_list.ts";
 
-interface Options extends
-  ReadingFlags,
-  Pick<
-    TrainOptions,
-    | "init"
-    | "method"
-    | "epochs"
-    | "subwords"
-    | "seed"
-    | "spareWords"
-    | "quantise"
-    | "entityRatio"
-    | "guidelines"
-  > {
+/** The flags that `trainOnCorpora` takes under the same names. */
+const PASSED_ON = [
+  "text",
+  "init",
+  "method",
+  "entityRatio",
+  "guidelines",
+  "recipe",
+  "epochs",
+  "seed",
+  "encoder",
+  "subwords",
+  "spareWords",
+  "quantise",
+  "out",
+] as const;
+
+interface Options extends ReadingFlags, Pick<TrainOptions, typeof PASSED_ON[number]> {
   corpus?: string[];
-  text?: string[];
   terms?: string[];
   dev?: string[];
   recall?: string[];
   subtypes?: string[];
-  recipe: RecipeName;
   vectors?: string;
-  encoder?: string;
   json?: boolean;
   dryRun?: true;
   threads: number;
-  out?: string;
 }
 
 function share(text: string): number {
@@ -67,24 +66,13 @@ function checkFlags({ spareWords, vectors, init, json, dryRun, out }: Options): 
 function trainOptionsOf(options: Options, say: (text: string) => void): TrainOptions {
   const { rename, ...reading } = readOptionsOf(options);
   return {
+    ...Object.fromEntries(PASSED_ON.map((name) => [name, options[name]])),
     ...withRecallFlags(options),
-    text: options.text,
     devel: options.dev,
     subtypes: options.subtypes && parseSubtypes(options.subtypes),
     rename,
     reading,
-    init: options.init,
-    method: options.method,
-    entityRatio: options.entityRatio,
-    guidelines: options.guidelines,
-    recipe: options.recipe,
-    epochs: options.epochs,
-    seed: options.seed,
-    encoder: options.encoder,
-    subwords: options.subwords,
-    spareWords: options.spareWords,
-    quantise: options.quantise,
-    out: options.out,
+
     vectors: options.vectors === "none" ? null : options.vectors,
     onStart(corpora, devel, known, taught, overlap) {
       const table = formatSupervision(corpora.map(supervisionOf), devel.map(supervisionOf));
@@ -100,7 +88,8 @@ async function train(options: Options): Promise<void> {
   const say = options.json ? console.error : console.log;
   const settings = trainOptionsOf(options, say);
   if (options.dryRun) {
-    const stages = await plannedStages(settings);
+    const { teachers, model } = await dryRun(settings);
+    const stages = [...teachers, model];
     stages.forEach((stage, index) => say(describeStage(stage, index, stages.length)));
     return say("This was a dry run, so nothing was trained or written.");
   }
@@ -146,7 +135,7 @@ await runCommand(withReadingFlags(
         "what an O may hide; guarded is partial, but takes no bare punctuation for an entity; " +
           "incomplete estimates each --recall",
       )
-        .choices([...Object.keys(METHODS), ...FITTED_METHODS])
+        .choices(TRAIN_METHODS)
         .default("guarded"),
     )
     .option(

@@ -3,17 +3,17 @@ import { SingleBar } from "cli-progress";
 import { stderr } from "node:process";
 import { duration } from "../executors/progress.ts";
 import { isFinished } from "../training/loop.ts";
+import type { TrainOptions } from "../training/options.ts";
 import { bestEpoch } from "../training/reports.ts";
 import { countExamples } from "../training/schedule.ts";
 import type { Stage } from "../training/stages.ts";
-import type { TrainOptions } from "../training/train_options.ts";
 
-/** As in "Training by guarded: 900 sentences, in batches of 9. Epochs: 8.", for a stage of `count`. */
+/** As in "Training on 900 sentences, in batches of 9. Epochs: 8.", for a stage of `count`. */
 export function describeStage(stage: Stage, index: number, count: number): string {
   const { corpora, devel, selection, recipe, unlabelled, mergeCopies } = stage;
   const title = index < count - 1
-    ? `Teacher ${index + 1} of ${count - 1}, from ${corpora[0].name}`
-    : `Training by ${stage.method.name}`;
+    ? `Teacher ${index + 1} of ${count - 1}, from ${corpora[0].name}:`
+    : "Training on";
   const held = selection === "held-out"
     ? ` (${countExamples(devel, mergeCopies)} more are held out as devel)`
     : "";
@@ -23,7 +23,7 @@ export function describeStage(stage: Stage, index: number, count: number): strin
   const examples = countExamples(corpora, mergeCopies);
   const size = examples === 1 ? "1 sentence" : `${examples} sentences`;
   const text = unlabelled ? ` and ${unlabelled.length} of unannotated text` : "";
-  return `${title}: ${size}${held}${text}, in batches of ${recipe.batchSize}. Epochs: ${length}.`;
+  return `${title} ${size}${held}${text}, in batches of ${recipe.batchSize}. Epochs: ${length}.`;
 }
 
 function describeRole(

@@ -1,10 +1,10 @@
 /** What `train` prints before it starts and after it ends. `inspect` shows the same tables. */
-import type { TypeSet } from "../corpus/sentence.ts";
 import { asMarkdown } from "../base/grid.ts";
+import type { TypeSet } from "../corpus/sentence.ts";
 import { describeF1 } from "../scoring/uncertainty.ts";
-import type { Provenance } from "../training/provenance.ts";
+import type { Overlap } from "../training/comparison.ts";
+import type { Provenance } from "../training/save.ts";
 import type { NamedCorpus, Supervision } from "../training/sources.ts";
-import type { Overlap } from "../training/supervision.ts";
 
 /** As in `Recall of half.tsv: 0.52 for protein, DNA; 1 for RNA`. */
 function formatRecalls({ name, recall }: Supervision): string[] {

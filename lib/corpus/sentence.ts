@@ -99,6 +99,11 @@ export function allTypes(corpora: readonly Corpus[]): TypeSet {
   return [...new Set(corpora.flatMap((corpus) => corpus.types))];
 }
 
+/** The sentences of all the corpora, in order. */
+export function allSentences(corpora: readonly Pick<Corpus, "sentences">[]): Sentence[] {
+  return corpora.flatMap(({ sentences }) => sentences);
+}
+
 /** The number of tokens in all the sentences. */
 export function countTokens(sentences: readonly Pick<Sentence, "tokens">[]): number {
   return sentences.reduce((sum, { tokens }) => sum + tokens.length, 0);

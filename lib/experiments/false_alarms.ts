@@ -15,7 +15,7 @@ import { scoreEntities } from "../scoring/f1.ts";
 import { isBarePunctuation } from "../scoring/punctuation.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { tag } from "../tagger/tagging.ts";
-import { guarded } from "../training/guarded.ts";
+import { guarded } from "../training/method.ts";
 import { defineArms, type ScoredRecord, withScores } from "./arms.ts";
 import { loadMembers, type Member, merged } from "./members.ts";
 import { defineTable, meanAndSeeds } from "./table.ts";

@@ -1,7 +1,7 @@
 /** Missing entities: a corpus with only some of its mentions marked. */
 import { z } from "zod";
+import { meanAndSpread } from "../base/grid.ts";
 import { seededRandom } from "../base/random.ts";
-import { datasetTitle, loadDataset } from "../datasets/datasets.ts";
 import { type Corpus, countEntities, type Sentence, typedCorpus } from "../corpus/sentence.ts";
 import { markTerms, TERMS_RECALL } from "../corpus/terms.ts";
 import { buildDictionary, keepMentions, matchDictionary } from "../corpus/thinning.ts";
@@ -11,13 +11,13 @@ import type { Method } from "../crf/methods/method.ts";
 import { METHODS } from "../crf/methods/mod.ts";
 import { RATIO_PENALTY, ratioHinge } from "../crf/methods/ratio_hinge.ts";
 import { recallOfEach } from "../crf/methods/recall.ts";
-import { scoreSentences } from "../scoring/f1.ts";
-import { tuneEntityBias } from "../training/entity_bias.ts";
-import { describeIntervals, gapCell, testDocumentsOf } from "./gaps.ts";
-import { meanAndSpread } from "../base/grid.ts";
+import { datasetTitle, loadDataset } from "../datasets/datasets.ts";
 import { recipeName } from "../jobs/identity.ts";
-import { defineTable, meanOf, seedCount, where } from "./table.ts";
+import { scoreSentences } from "../scoring/f1.ts";
+import { tuneEntityBias } from "../training/assess.ts";
 import { defineArms, ownOrToy, type ScoredRecord, scoreOn, withScores } from "./arms.ts";
+import { describeIntervals, gapCell, testDocumentsOf } from "./gaps.ts";
+import { defineTable, meanOf, seedCount, where } from "./table.ts";
 
 /**
  * Each method's title, in the order of the table. In records and in `missing.csv`, `incomplete` is

@@ -3,19 +3,18 @@ import { UserError } from "../base/errors.ts";
 import type { Sentence } from "../corpus/sentence.ts";
 import type { PretrainedId } from "../features/features.ts";
 import { featureStoreOf } from "../features/store.ts";
-import { wordsOf } from "../tagger/vocabulary.ts";
-import { checkpointFile } from "../training/destination.ts";
-import type { FitOptions } from "../training/fit.ts";
-import { loadRunVectors, type RunText } from "../training/vectors.ts";
-import { type Recipe, RECIPE_NAMES, type RecipeName } from "../training/recipes.ts";
-import type { EpochReport } from "../training/reports.ts";
-import { type Circumstances, resolveRecipe } from "../training/schedule.ts";
-import { teacherRecipe } from "../training/self_training.ts";
-import type { RichVectors } from "../vectors/enrich.ts";
-import { fingerprintVectors, loadVectors } from "../vectors/load.ts";
 import { type Identity, recipeName, SHIPPED_VECTORS_SHA256 } from "../jobs/identity.ts";
 import type { JobPaths, Notify } from "../jobs/job.ts";
 import { checkpointPath } from "../jobs/records.ts";
+import { wordsOf } from "../tagger/vocabulary.ts";
+import { checkpointFile } from "../training/checkpoint_files.ts";
+import type { FitOptions } from "../training/options.ts";
+import { type Recipe, RECIPE_NAMES, type RecipeName, teacherRecipe } from "../training/recipes.ts";
+import type { EpochReport } from "../training/reports.ts";
+import { type Circumstances, resolveRecipe } from "../training/schedule.ts";
+import { loadRunVectors, type RunText } from "../training/vectors.ts";
+import type { RichVectors } from "../vectors/enrich.ts";
+import { fingerprintVectors, loadVectors } from "../vectors/load.ts";
 
 /**
  * The `vectors` field of an identity. A file with no word of the training set is refused here,

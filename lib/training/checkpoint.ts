@@ -61,3 +61,8 @@ export function decodeCheckpoint(bytes: Uint8Array, source: string): Checkpoint 
   }
   return { ...JSON.parse(metadata.progress), groups };
 }
+
+/** The teacher's checkpoint stays beside its student's, which needs it to resume. */
+export function teacherCheckpoint(checkpoint: string): string {
+  return `${checkpoint}.teacher`;
+}

@@ -1,14 +1,13 @@
 /** One convention of tokens for a model, though its corpora and its starting model may disagree. */
-import { type Convention, learnConvention, recutter } from "../text/convention.ts";
+import { allSentences, allTypes, countEntities } from "../corpus/sentence.ts";
 import { recutSentence } from "../formats/recut.ts";
-import { allTypes, countEntities } from "../corpus/sentence.ts";
 import { keptTypes } from "../tagger/grow.ts";
 import type { Tagger } from "../tagger/tagger.ts";
+import { type Convention, learnConvention, recutter } from "../text/convention.ts";
 import { alignCopies } from "./copies.ts";
 import type { NamedCorpus } from "./sources.ts";
 
-const conventionOf = (corpora: readonly NamedCorpus[]) =>
-  learnConvention(corpora.flatMap(({ sentences }) => sentences));
+const conventionOf = (corpora: readonly NamedCorpus[]) => learnConvention(allSentences(corpora));
 
 /**
  * Whether a convention cuts words at hyphens, which is what corpora differ over most. Undefined if
@@ -35,7 +34,7 @@ const AT_HYPHENS_AND_SLASHES: Convention = {
  * so if over one entity in a hundred is like this, every such word must be parted.
  */
 function hasEntitiesInsideWords(corpora: readonly NamedCorpus[]): boolean {
-  const inside = corpora.flatMap(({ sentences }) => sentences).flatMap(({ tokens, spans }) =>
+  const inside = allSentences(corpora).flatMap(({ tokens, spans }) =>
     spans.filter(({ start, end }) =>
       /.[-/]$/.test(tokens[start - 1] ?? "") || /^[-/]./.test(tokens[end] ?? "")
     )

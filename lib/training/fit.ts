@@ -1,51 +1,26 @@
+/** Fitting: from corpora in memory to a trained tagger. It opens no file. */
 import { UserError } from "../base/errors.ts";
 import { checkOptions } from "../base/options.ts";
 import { seededRandom } from "../base/random.ts";
-import { allTypes, type Corpus } from "../corpus/sentence.ts";
+import { allSentences, allTypes } from "../corpus/sentence.ts";
 import { fineTypes } from "../corpus/subtypes.ts";
-import { buildMask } from "../crf/masks.ts";
+import { buildMask, pathMask } from "../crf/masks.ts";
 import { buildExamples } from "../crf/methods/examples.ts";
-import type { Method, Proposals } from "../crf/methods/method.ts";
-import { type MethodName, methodOf } from "../crf/methods/mod.ts";
-import type { Tokens } from "../tagger/batch.ts";
+import type { Example } from "../crf/methods/method.ts";
+import { methodOf } from "../crf/methods/mod.ts";
 import { growTagger } from "../tagger/grow.ts";
 import { guidelinesOf } from "../tagger/guidelines.ts";
-import { createTagger, disposeTagger, type Tagger, type TaggerOptions } from "../tagger/tagger.ts";
+import { createTagger, disposeTagger, type Tagger } from "../tagger/tagger.ts";
+import { bestPaths } from "../tagger/tagging.ts";
 import { buildVocabulary } from "../tagger/vocabulary.ts";
-import type { RichVectors } from "../vectors/enrich.ts";
-import { alignCopies, groupCopies } from "./copies.ts";
+import { teacherCheckpoint } from "./checkpoint.ts";
+import { alignCopies, groupCopies, mergeExamples } from "./copies.ts";
 import { type LoopOptions, train } from "./loop.ts";
-import { mergeExamples } from "./merge.ts";
-import { FIT_OPTIONS } from "./options.ts";
-import { checkRecalls } from "./recalls.ts";
-import type { Recipe, RecipeName } from "./recipes.ts";
+import { checkRecalls } from "./method.ts";
+import { FIT_OPTIONS, type FitOptions } from "./options.ts";
+import { teacherRecipe } from "./recipes.ts";
 import { bestEpoch, type EpochReport } from "./reports.ts";
 import { scheduleFor } from "./schedule.ts";
-import { complete, isOpen, teacherCheckpoint, teacherRecipe } from "./self_training.ts";
-
-export interface FitOptions
-  extends
-    Omit<LoopOptions, "recipe" | "warmUp" | "loss">,
-    Pick<TaggerOptions, "subtypes" | "ops" | "encoder" | "features"> {
-  /** A name is fitted to the corpora, and a recipe of your own is used as it is. Default: `fast`. */
-  recipe?: RecipeName | Recipe;
-  /** A recipe with subword vectors needs them as `enrichVectors` gives them. */
-  vectors?: RichVectors;
-  /** Corpora that name a `guideline` get an offset for it. */
-  corpora: readonly Corpus[];
-  /** Continues from this tagger, whose architecture and vectors stand in for the recipe's. */
-  init?: Tagger;
-  /** Default: `partial`. */
-  method?: MethodName | Method;
-  /** Makes one example of a sentence that stands in several corpora, as `trainOnCorpora` does. */
-  mergeCopies?: boolean;
-  /** What the teachers found, for a method that needs them. */
-  proposals?: Proposals;
-  /** Sentences that nobody annotated. With them, a recipe that is given by name self-trains. */
-  unlabelled?: readonly Tokens[];
-  /** Before each half of self-training. `onStep` and `onEpoch` then count its epochs from 0. */
-  onRole?(role: "teacher" | "student", recipe: Recipe): void;
-}
 
 export interface Fit {
   /** The tagger as it was at its best devel epoch. */
@@ -54,6 +29,29 @@ export interface Fit {
   readonly best: EpochReport;
   /** The teacher's epochs, if the tagger was self-trained. */
   readonly teacherHistory?: EpochReport[];
+}
+
+/** Whether some token may take more than one label. If none may, a teacher has nothing to add. */
+export function isOpen({ tokens, allowed }: Example): boolean {
+  return allowed.reduce((sum, flag) => sum + flag, 0) > tokens.length;
+}
+
+/** Each example narrowed to the teacher's best path, given its annotation. */
+export function complete(teacher: Tagger, examples: readonly Example[]): Example[] {
+  const completed = new Map<Example, Example>();
+  for (const [guideline, group] of Map.groupBy(examples, ({ guideline }) => guideline)) {
+    const paths = bestPaths(
+      { ...teacher, guideline },
+      group.map(({ tokens }) => tokens),
+      group.map(({ allowed }) => allowed),
+      group.map(({ factors }) => factors),
+    );
+    group.forEach((example, s) => {
+      const allowed = pathMask(teacher.labels, paths[s]);
+      completed.set(example, { ...example, allowed, factors: undefined });
+    });
+  }
+  return examples.map((example) => completed.get(example)!);
 }
 
 /** From corpora to one trained tagger of all their types. */
@@ -85,7 +83,7 @@ export async function fitTagger(given: FitOptions): Promise<Fit> {
   // The vocabulary counts words, so it too must see a merged sentence once.
   const sentences = mergeCopies
     ? groupCopies(corpora).map(([{ sentence }]) => sentence)
-    : corpora.flatMap((corpus) => corpus.sentences);
+    : allSentences(corpora);
   const typing = {
     types: fineTypes(subtypes ?? {}, allTypes(corpora)),
     subtypes,
@@ -101,6 +99,9 @@ export async function fitTagger(given: FitOptions): Promise<Fit> {
   const separate = buildExamples(method, labels, corpora, proposals, subtypes);
   const examples = mergeCopies ? mergeExamples(corpora, separate) : separate;
 
+  // Noisy self-training: a teacher completes the annotation with its best allowed paths. The student
+  // learns first from those, under heavier noise, and then from the annotation itself, which undoes
+  // the teacher's mistakes where it can.
   const ofTeacher = teacherRecipe(recipe);
   const { unlabelled = [], onRole } = options;
   let warmUp: LoopOptions["warmUp"];

@@ -9,28 +9,25 @@ import { decodeModel } from "../tagger/model_format.ts";
 import { modelFile } from "../tagger/shipped.ts";
 import { disposeTagger, type Tagger } from "../tagger/tagger.ts";
 import { vocabularyOf } from "../tagger/vocabulary.ts";
-import { withWords } from "./vectors.ts";
-import type { Origin } from "./provenance.ts";
 import type { Recipe } from "./recipes.ts";
+import { withWords } from "./vectors.ts";
+
+/** The model that training continued from. */
+export interface Origin {
+  readonly name: string;
+  readonly sha256: string;
+  readonly types: TypeSet;
+  readonly provenance: Record<string, unknown>;
+}
 
 export interface Init extends Disposable {
   readonly tagger: Tagger;
   readonly origin: Origin;
 }
 
-/** The options that a starting model has already decided, each with its name in a message. */
-const SETTLED = { vectors: "vectors", subwords: "subword vectors", encoder: "encoder" };
-
-/** The model that `options.init` names, if it names one. */
-export async function loadInit(
-  options: { init?: string } & Partial<Record<keyof typeof SETTLED, unknown>>,
-): Promise<Init | undefined> {
-  const path = options.init;
+/** The model at `path`, if there is a path. */
+export async function loadInit(path?: string): Promise<Init | undefined> {
   if (path === undefined) return;
-  for (const [option, name] of Object.entries(SETTLED)) {
-    if (options[option as keyof typeof SETTLED] === undefined) continue;
-    throw new UserError(`Cannot choose the ${name} when continuing from ${path}: it keeps its own`);
-  }
   const bytes = await readBytes(modelFile(path));
   const { tagger, provenance } = decodeModel(bytes, {
     source: path,
@@ -44,23 +41,19 @@ export async function loadInit(
   return { tagger, origin, [Symbol.dispose]: () => disposeTagger(tagger) };
 }
 
-/** The model with only these of its words, which keeps checkpoints small. */
+/** The model with only these of its words. The others wait outside, which keeps checkpoints small. */
 export function onlyWords(init: Tagger, words: ReadonlySet<string>): Tagger {
   const D = init.architecture.wordDimensions;
   const vocabulary = vocabularyOf([], init.vocabulary.characters.keys());
-  const wanted = [...init.vocabulary.words.keys()].filter((word) => words.has(word));
-  return withWords(
-    { ...init, vocabulary, wordTable: init.wordTable.subarray(0, D) },
-    vectorsOf(init, wanted, D),
-  );
+  const wordless = { ...init, vocabulary, wordTable: init.wordTable.subarray(0, D) };
+  return restoreWords(wordless, init, words);
 }
 
-/** A tagger that grew from part of `init`, with the other words again. */
-export function restoreWords(grown: Tagger, init: Tagger): Tagger {
-  const missing = [...init.vocabulary.words.keys()].filter((word) =>
-    !grown.vocabulary.words.has(word)
-  );
-  return withWords(grown, vectorsOf(init, missing, grown.architecture.wordDimensions));
+/** The tagger, with the words of `init` that it lacks: all of them, or those that are `wanted`. */
+export function restoreWords(tagger: Tagger, init: Tagger, wanted?: ReadonlySet<string>): Tagger {
+  const missing = [...init.vocabulary.words.keys()]
+    .filter((word) => !tagger.vocabulary.words.has(word) && (wanted?.has(word) ?? true));
+  return withWords(tagger, vectorsOf(init, missing, tagger.architecture.wordDimensions));
 }
 
 /** At the full rates, a small corpus undoes more than it teaches. Chosen on JNLPBA's devel set. */

@@ -1,9 +1,9 @@
 /** `--text` and `--terms`: text that nobody annotated, and lists of terms that mark it. */
 import { UserError } from "../base/errors.ts";
-import { MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
-import { countEntities, type Sentence } from "../corpus/sentence.ts";
-import { markTerms, termKey, TERMS_RECALL } from "../corpus/terms.ts";
 import { lineError, linesOf, quoted, withLineFeeds } from "../base/text.ts";
+import { MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
+import { allSentences, countEntities } from "../corpus/sentence.ts";
+import { markTerms, termKey, TERMS_RECALL } from "../corpus/terms.ts";
 import { openInput } from "../formats/input.ts";
 import { readAnnotated, sentencesIn } from "../formats/read.ts";
 import { renamer, type Renaming } from "../formats/renaming.ts";
@@ -26,7 +26,7 @@ export interface StatedTerms {
   readonly recall?: number;
 }
 
-export interface TermList extends StatedTerms {
+interface TermList extends StatedTerms {
   readonly name: string;
   readonly path?: string;
   readonly terms: readonly string[];
@@ -40,15 +40,11 @@ export async function readText(source: TextSource, reading: Reading): Promise<Na
     return { ...bare, name: "the text", sentences };
   }
   const file = await readAnnotated(source, { ...reading, tags: false });
-  return {
-    ...bare,
-    name: source,
-    ...factsOf(source, file),
-    sentences: sentencesIn(file).map(({ unannotated: _, ...rest }): Sentence => ({
-      ...rest,
-      spans: [],
-    })),
-  };
+  const sentences = sentencesIn(file).map(({ unannotated: _, ...rest }) => ({
+    ...rest,
+    spans: [],
+  }));
+  return { ...bare, name: source, sentences, ...factsOf(source, file) };
 }
 
 async function termsIn(path: string): Promise<string[]> {
@@ -57,20 +53,10 @@ async function termsIn(path: string): Promise<string[]> {
   // Trimming also takes off a byte-order mark, and a spreadsheet's empty last cells.
   const terms = [...linesOf(text)].map((line) => line.trim());
   terms.forEach((term, i) => {
-    if (term.includes("\t")) {
-      throw lineError(
-        input.name,
-        i + 1,
-        "it has several columns; expected one term a line, and nothing else",
-      );
-    }
-    if (term.length > MAX_TOKEN_LENGTH) {
-      throw lineError(
-        input.name,
-        i + 1,
-        `it has over ${MAX_TOKEN_LENGTH} characters; expected one term a line`,
-      );
-    }
+    const refuse = (cause: string) =>
+      lineError(input.name, i + 1, `${cause}; expected one term a line`);
+    if (term.includes("\t")) throw refuse("it has several columns");
+    if (term.length > MAX_TOKEN_LENGTH) throw refuse(`it has over ${MAX_TOKEN_LENGTH} characters`);
   });
   return terms;
 }
@@ -119,8 +105,9 @@ function dictionaryOf(lists: readonly TermList[], convention?: Convention) {
 export function markText(
   texts: readonly NamedCorpus[],
   lists: readonly TermList[],
-  convention?: Convention,
-): { corpus: NamedCorpus; warnings: string[] } {
+  convention: Convention | undefined,
+  warnings: string[],
+): NamedCorpus {
   const { dictionary, contested } = dictionaryOf(lists, convention);
   const byType = [...Map.groupBy(lists, ({ type }) => type)];
   const stated = (own: TermList[]) => own.find(({ recall }) => recall !== undefined)?.recall;
@@ -128,7 +115,7 @@ export function markText(
     name: texts.length === 1 ? texts[0].name : "the text",
     path: texts.length === 1 ? texts[0].path : undefined,
     types: byType.map(([type]) => type),
-    sentences: markTerms(dictionary, texts.flatMap(({ sentences }) => sentences)),
+    sentences: markTerms(dictionary, allSentences(texts)),
     recall: Object.fromEntries(byType.map(([type, own]) => [type, stated(own) ?? TERMS_RECALL])),
     hidden: [],
     renamed: [],
@@ -140,10 +127,9 @@ export function markText(
       `Cannot use ${name}: none of its terms, such as ${quoted(terms[0])}, is in ${corpus.name}`,
     );
   }
-  const warnings = contested.length === 0 ? [] : [
-    `Terms that are listed under two types are left out: ${contested.length}, such as ${
-      quoted(contested[0])
-    }.`,
-  ];
-  return { corpus, warnings };
+  if (contested.length > 0) {
+    const count = `${contested.length}, such as ${quoted(contested[0])}`;
+    warnings.push(`Terms that are listed under two types are left out: ${count}.`);
+  }
+  return corpus;
 }

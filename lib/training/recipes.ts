@@ -118,3 +118,9 @@ export const RECIPES: Readonly<Record<RecipeName, Recipe>> = {
   paper,
   strong,
 };
+
+/** The teacher's recipe, with half its student's epochs. Undefined without self-training. */
+export function teacherRecipe({ selfTraining, ...recipe }: Recipe): Recipe | undefined {
+  return selfTraining &&
+    { ...recipe, ...selfTraining.teacher, epochs: Math.ceil(recipe.epochs / 2) };
+}

@@ -14,7 +14,7 @@ import {
 import { recallOfEach } from "../crf/methods/recall.ts";
 import { type ReadOptions, UNTYPED } from "../formats/options.ts";
 import { type AnnotatedFile, readAnnotated, sentencesIn } from "../formats/read.ts";
-import { parseRenaming, renamer, Renaming } from "../formats/renaming.ts";
+import { renamer, type Renaming } from "../formats/renaming.ts";
 
 /**
  * A corpus to learn from or to judge by: `"FILE"`, `"FILE=TYPE,TYPE"`, or an object with a path or
@@ -30,8 +30,6 @@ export interface StatedAnnotation extends Partial<Pick<Corpus, "types" | "guidel
   /** The share of true mentions that it marks: by type, or one for all the types that it annotates. */
   readonly recall?: number | Recalls;
 }
-
-export { parseRenaming, type Renaming };
 
 /** How to read the files. Renaming is given separately, since it applies to stated types too. */
 export type Reading = Omit<ReadOptions, "rename"> & {
@@ -56,34 +54,19 @@ export interface NamedCorpus extends Corpus {
 }
 
 /** One corpus's part in a run. */
-export interface Supervision {
-  readonly name: string;
+export interface Supervision
+  extends Pick<NamedCorpus, "name" | "hidden" | "guideline" | "recall" | "fromTerms"> {
   readonly sentences: number;
   readonly tokens: number;
   /** Every type that it annotates, with its number of entities. */
   readonly entities: readonly { readonly type: string; readonly count: number }[];
-  /** The types that it marks but that training never saw. */
-  readonly hidden: TypeSet;
-  readonly guideline?: string;
-  /** Its recalls, as stated or estimated. */
-  readonly recall?: Recalls;
-  /** Whether its entities are the matches of term lists. */
-  readonly fromTerms?: boolean;
 }
 
 export function supervisionOf(corpus: NamedCorpus): Supervision {
   const { name, types, sentences, hidden, guideline, recall, fromTerms } = corpus;
   const entities = types.map((type) => ({ type, count: countEntities([corpus], [type]) }));
-  return {
-    name,
-    sentences: sentences.length,
-    tokens: countTokens(sentences),
-    entities,
-    hidden,
-    ...guideline !== undefined && { guideline },
-    ...recall && { recall },
-    ...fromTerms && { fromTerms },
-  };
+  const size = { sentences: sentences.length, tokens: countTokens(sentences) };
+  return { name, ...size, entities, hidden, guideline, recall, fromTerms };
 }
 
 /**

@@ -1,24 +1,16 @@
 /** The taggers that one run trains: Propagate's teachers, if any, and then the model. */
-import { createHash } from "node:crypto";
-import { stringify } from "safe-stable-stringify";
-import { allTypes, type Corpus, countEntities, markedSpans } from "../corpus/sentence.ts";
+import { allSentences, allTypes, countEntities } from "../corpus/sentence.ts";
 import { relatedTypes, type Subtypes } from "../corpus/subtypes.ts";
-import type { Features } from "../features/features.ts";
 import type { Method } from "../crf/methods/method.ts";
 import { METHODS } from "../crf/methods/mod.ts";
 import type { Tokens } from "../tagger/batch.ts";
-import type { CreateEncoder } from "../tagger/encoder.ts";
-import type { WordVectors } from "../vectors/word_vectors.ts";
-import { fingerprintCode } from "./behaviour.ts";
 import { charactersOf } from "./copies.ts";
 import { holdOut } from "./hold_out.ts";
 import type { Recipe } from "./recipes.ts";
 import { countExamples, type Schedule, scheduleFor } from "./schedule.ts";
 import type { NamedCorpus } from "./sources.ts";
 
-/** Raise this when the same data and settings would train differently, to retire old checkpoints. */
-const RESULTS_VERSION = 1;
-
+/** The training of one tagger. */
 export interface Stage {
   readonly corpora: readonly NamedCorpus[];
   readonly devel: readonly NamedCorpus[];
@@ -42,23 +34,17 @@ export interface Stage {
  */
 const SENTENCES_OF_MATCHES = 15_000;
 
-type StageOptions = Schedule & Pick<Stage, "unlabelled" | "mergeCopies"> & { seed: number };
-
-function cutShort(stage: Stage, options: StageOptions): Stage {
-  const { corpora, method, recipe, mergeCopies } = stage;
-  const epochs = Math.ceil(SENTENCES_OF_MATCHES / countExamples(corpora, mergeCopies));
-  if (epochs >= recipe.epochs) return stage;
-  return { ...stage, recipe: scheduleFor(corpora, method, { ...options, epochs }) };
-}
+type StageOptions = Schedule & Pick<Stage, "method" | "subtypes" | "unlabelled" | "mergeCopies"> & {
+  seed: number;
+};
 
 /** A stage is judged by the devel sets that annotate one of its types, or else by a held-out part. */
 export function planStage(
   all: readonly NamedCorpus[],
   given: readonly NamedCorpus[],
-  method: Method,
   options: StageOptions,
-  subtypes?: Subtypes,
 ): Stage {
+  const { method, subtypes, mergeCopies } = options;
   const types = relatedTypes(subtypes ?? {}, allTypes(all));
   const stage = (
     selection: Stage["selection"],
@@ -72,7 +58,7 @@ export function planStage(
     ),
     selection,
     unlabelled,
-    mergeCopies: options.mergeCopies,
+    mergeCopies,
     method,
     subtypes,
     recipe: scheduleFor(corpora, method, options),
@@ -84,7 +70,7 @@ export function planStage(
   const parted = holdOut(annotated, options.seed);
   if (countEntities(parted.devel, types) > 0) {
     // The unannotated text may be the very pool from which the corpora were drawn.
-    const held = new Set(parted.devel.flatMap(({ sentences }) => sentences.map(charactersOf)));
+    const held = new Set(allSentences(parted.devel).map(charactersOf));
     const isFree = (sentence: { tokens: Tokens }) => !held.has(charactersOf(sentence));
     const rest = matched.map((text) => ({ ...text, sentences: text.sentences.filter(isFree) }));
     const unlabelled = options.unlabelled?.filter((tokens) => isFree({ tokens }));
@@ -97,74 +83,23 @@ export function planStage(
     ? stage("matches", [...annotated, ...corpora], devel)
     : stage("matches", all, matched);
   const hasOwnLength = options.epochs || typeof options.recipe === "object";
-  return hasOwnLength ? planned : cutShort(planned, options);
-}
-
-/** A teacher knows only its corpus's types, so the recalls of other types are no concern of its. */
-function withOwnRecalls(corpus: NamedCorpus): NamedCorpus {
-  if (!corpus.recall) return corpus;
-  const own = Object.entries(corpus.recall).filter(([type]) => corpus.types.includes(type));
-  return { ...corpus, recall: Object.fromEntries(own) };
+  const epochs = Math.ceil(SENTENCES_OF_MATCHES / countExamples(planned.corpora, mergeCopies));
+  if (hasOwnLength || epochs >= planned.recipe.epochs) return planned;
+  return { ...planned, recipe: scheduleFor(planned.corpora, method, { ...options, epochs }) };
 }
 
 /** A teacher for each corpus that has entities of a type which another corpus does not annotate. */
 export function planTeachers(
   { corpora, devel, selection, method }: Stage,
   options: Schedule & { seed: number },
-): Map<NamedCorpus, Stage> {
-  if (!method.needsTeachers) return new Map();
+): Stage[] {
+  if (!method.needsTeachers) return [];
   const lacking = allTypes(corpora).filter((t) => corpora.some(({ types }) => !types.includes(t)));
   const judges = selection === "training" || selection === "matches" ? [] : devel;
-  return new Map(
-    corpora.filter((corpus) => countEntities([corpus], lacking) > 0)
-      .map((
-        corpus,
-      ) => [corpus, planStage([withOwnRecalls(corpus)], judges, METHODS.concat, options)]),
-  );
-}
-
-/** The SHA-256 of a corpus as training sees it, however its file was named or laid out. */
-export function fingerprintCorpus({ types, sentences }: Corpus): string {
-  const hash = createHash("sha256").update(JSON.stringify(types));
-  for (const sentence of sentences) {
-    const spans = markedSpans(sentence).map(({ start, end, type }) => [start, end, type]);
-    hash.update(JSON.stringify([sentence.tokens, spans]));
-  }
-  return hash.digest("hex");
-}
-
-/** The SHA-256 of all that decides a stage's result. `teachers` are their fingerprints. */
-export function fingerprintStage(
-  { corpora, devel, method, recipe, subtypes, mergeCopies, unlabelled = [] }: Stage,
-  shared: {
-    seed: number;
-    vectors?: WordVectors;
-    encoder?: CreateEncoder;
-    features?: Features;
-    teachers?: string[];
-    initHash?: string;
-  },
-): string {
-  const { seed, vectors, encoder, teachers, initHash } = shared;
-  const wordDimensions = vectors?.dimensions ?? recipe.architecture.wordDimensions;
-  const architecture = { ...recipe.architecture, wordDimensions };
-  const code = fingerprintCode({ method, encoder }, { corpora, subtypes, architecture });
-  const data = [corpora, devel].map((side) => side.map(fingerprintCorpus));
-  const guidelines = [...corpora, ...devel].map(({ guideline }) => guideline);
-  const extras = [
-    shared.features?.id.revision,
-    method.settings,
-    subtypes,
-    guidelines.some(Boolean) ? guidelines : undefined,
-    corpora.some(({ recall }) => recall) ? corpora.map(({ recall }) => recall) : undefined,
-    mergeCopies,
-  ];
-  const hash = createHash("sha256");
-  for (const tokens of unlabelled) hash.update(JSON.stringify(tokens));
-  return hash
-    .update(stringify([RESULTS_VERSION, data, method.name, recipe, seed, teachers]))
-    .update(stringify([vectors?.dimensions, vectors?.words]))
-    .update(vectors?.values ?? "")
-    .update([code, initHash, ...extras.map((extra) => stringify(extra))].join(""))
-    .digest("hex");
+  return corpora.filter((corpus) => countEntities([corpus], lacking) > 0).map((corpus) => {
+    // A teacher knows only its corpus's types, so it is not told the recalls of others.
+    const own = Object.entries(corpus.recall ?? {}).filter(([type]) => corpus.types.includes(type));
+    const taught = corpus.recall ? { ...corpus, recall: Object.fromEntries(own) } : corpus;
+    return planStage([taught], judges, { ...options, method: METHODS.concat });
+  });
 }

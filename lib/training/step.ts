@@ -13,7 +13,7 @@ import { lookUpWords, type Tagger } from "../tagger/tagger.ts";
 import { applyGradients, gradientNorm, type OptimiserState } from "./optimiser.ts";
 import { type Recipe, SHRINKAGE } from "./recipes.ts";
 
-export interface Gradients {
+interface Gradients {
   /** Summed over the examples and divided by the recipe's batch size. */
   readonly loss: number;
   /** In the order of the network's variables. */

@@ -1,12 +1,14 @@
 /** Pretrained vectors for a model that will meet words that training never saw. */
 import { readBytes } from "../base/files.ts";
-import type { Sentence } from "../corpus/sentence.ts";
+import { allSentences, type Sentence } from "../corpus/sentence.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { vocabularyOf, wordsOf } from "../tagger/vocabulary.ts";
 import { enrichVectors, type RichVectors } from "../vectors/enrich.ts";
 import { loadVectors, SHIPPED_SUBWORDS, type WordVectors } from "../vectors/load.ts";
 import { vectorAt } from "../vectors/word_vectors.ts";
+import type { FitOptions } from "./options.ts";
 import type { Recipe } from "./recipes.ts";
+import type { NamedCorpus } from "./sources.ts";
 
 /** 120 MB at 296 dimensions. Vector files put frequent words first, so the rest add little. */
 export const SPARE_WORDS = 100_000;
@@ -24,9 +26,13 @@ class OpenSet extends Set<string> {
 }
 
 /** The sentences of a run. The words of `others` get vectors too, and change nothing in training. */
-export interface RunText {
-  readonly train: readonly Sentence[];
-  readonly others: readonly Sentence[];
+export type RunText = Record<"train" | "others", readonly Pick<Sentence, "tokens">[]>;
+
+export function textOf(
+  { corpora, devel, unlabelled = [] }: Pick<FitOptions, "corpora" | "devel" | "unlabelled">,
+): RunText {
+  const raw = unlabelled.map((tokens) => ({ tokens }));
+  return { train: allSentences(corpora), others: [...allSentences(devel), ...raw] };
 }
 
 /** The vectors as the recipe reads them: with the shipped subword vectors, if it has those. */
@@ -40,23 +46,17 @@ export async function withSubwords(
   return enrichVectors(vectors, await readBytes(SHIPPED_SUBWORDS), enrichment, words);
 }
 
-export interface RunVectors {
-  readonly used: RichVectors;
-  readonly spare: WordVectors;
-  /** The words that the file itself has. */
-  readonly inFile: readonly string[];
-}
-
 /**
  * The vectors of the words in `text`, and of the file's first `spareWords` others. Training would
- * never change those, so they wait outside it and checkpoints stay small.
+ * never change those, so they wait outside it and checkpoints stay small. `inFile` are the words that
+ * the file itself has.
  */
 export async function loadRunVectors(
   path: string,
   recipe: Recipe,
   text: RunText,
   spareWords = SPARE_WORDS,
-): Promise<RunVectors> {
+) {
   const words = wordsOf([...text.train, ...text.others]);
   const loaded = await loadVectors(path, new OpenSet(words, spareWords));
   const all = await withSubwords(loaded, recipe, text);
@@ -80,20 +80,22 @@ export function withWords(tagger: Tagger, { words, values }: WordVectors): Tagge
   return { ...tagger, vocabulary, wordTable };
 }
 
-/** The share of tokens with a vector. Only those with a letter count: every file has "," and "1". */
-export function coverage(
-  sentences: readonly Sentence[],
-  vectors: Pick<WordVectors, "words">,
-): number {
-  const known = new Set(vectors.words);
-  let words = 0;
-  let covered = 0;
-  for (const { tokens } of sentences) {
-    for (const token of tokens) {
-      if (!/\p{L}/u.test(token)) continue;
-      words++;
-      if (known.has(token.toLowerCase())) covered++;
-    }
-  }
-  return words === 0 ? 1 : covered / words;
+/** Vectors of another language cover less of a corpus than this; those of another domain cover more. */
+const LEAST_COVERAGE = 0.5;
+
+/** Only tokens with a letter count, since every file has vectors for "," and "1". */
+export function coverageWarnings(
+  corpora: readonly NamedCorpus[],
+  inFile: readonly string[],
+): string[] {
+  const known = new Set(inFile);
+  return corpora.flatMap(({ name, sentences }) => {
+    const words = sentences.flatMap(({ tokens }) => tokens.filter((token) => /\p{L}/u.test(token)));
+    const covered = words.filter((word) => known.has(word.toLowerCase())).length;
+    if (covered >= LEAST_COVERAGE * words.length) return [];
+    return `Only ${
+      Math.floor(100 * covered / words.length)
+    }% of the words in ${name} have a pretrained vector. ` +
+      "Give --vectors a file for its language, or use --vectors none for a smaller model.";
+  });
 }

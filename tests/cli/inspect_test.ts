@@ -55,7 +55,7 @@ testWithPermissions("train gives the same report, and a dry run writes nothing",
   const { code, stdout, stderr } = await task(folder, `${command} --dry-run --out m`);
   assert.equal(code, 0, stderr);
   assert.match(stdout, /in several corpora: 2, with conflicts in 1\. Each is one example/);
-  assert.match(stdout, /Training by guarded: 4 sentences/);
+  assert.match(stdout, /Training on 4 sentences/);
   assert.match(stderr, /a\.tsv marks "Tat" as "protein" where b\.jsonl marks "Tat" as "GENE"/);
   assert.match(stderr, /4 of the 4 sentences of a\.tsv are in a training corpus/);
   assert.deepEqual(readdirSync(folder).sort(), Object.keys(CORPORA));

@@ -25,7 +25,7 @@ testWithPermissions("train says who supervises what, and writes one model", asyn
   assert.equal(code, 0, err);
   const genes = texts.b.split("B-GENE").length - 1;
   assert.match(out, new RegExp(`b/k=1,x.tsv \\| train \\| +60 \\| +${genes} \\| +- \\|`));
-  assert.match(err, /^Training by guarded: /m);
+  assert.match(err, /^Training on \d+ sentences/m);
   assert.match(err, /warning: The types "DNA", "dna" differ only in case/);
   assert.deepEqual(err.match(/^epoch \d+/gm), ["epoch 1", "epoch 2"]);
   assert.deepEqual(readdirSync(join(folder, "models")), ["m"]);

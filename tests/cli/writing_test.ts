@@ -13,7 +13,7 @@ import { writeCopy } from "../../lib/tools/notebooks/execute.ts";
 import { readNotebook } from "../../lib/tools/notebooks/notebook.ts";
 import { loadModel, saveModel } from "../../lib/tagger/model_file.ts";
 import { disposeTagger } from "../../lib/tagger/tagger.ts";
-import { checkpointFile } from "../../lib/training/destination.ts";
+import { checkpointFile } from "../../lib/training/checkpoint_files.ts";
 import { launch } from "../executors/support.ts";
 import { granted, snapshotOf, testWithPermissions } from "../support.ts";
 import { assertRefused, finish, printed, start, startTask } from "./support.ts";

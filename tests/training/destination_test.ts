@@ -6,7 +6,7 @@ import { draftOf } from "../../lib/base/drafts.ts";
 import { projectPath } from "../../lib/base/files.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { sentencesAsConll } from "../../lib/formats/write.ts";
-import { checkpointBeside } from "../../lib/training/destination.ts";
+import { checkpointBeside } from "../../lib/training/checkpoint_files.ts";
 import { flagsOf } from "../cli/support.ts";
 import { epochsIn, launch, succeed } from "../executors/support.ts";
 import { testWithPermissions } from "../support.ts";

@@ -5,8 +5,7 @@ import type { Subtypes } from "../../lib/corpus/subtypes.ts";
 import { iobesLabels } from "../../lib/crf/labels.ts";
 import { buildExamples } from "../../lib/crf/methods/examples.ts";
 import { METHODS } from "../../lib/crf/methods/mod.ts";
-import { guarded } from "../../lib/training/guarded.ts";
-import { type MethodChoice, settleRecalls } from "../../lib/training/recalls.ts";
+import { guarded, type MethodChoice, settleRecalls } from "../../lib/training/method.ts";
 
 const corpusOf = (types: string[], text: string, tags: string): Corpus => ({
   types,

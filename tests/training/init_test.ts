@@ -6,7 +6,7 @@ import { scoreSentences } from "../../lib/scoring/f1.ts";
 import { tagText, tagTokens } from "../../lib/tagger/entities.ts";
 import { loadModel } from "../../lib/tagger/model_file.ts";
 import { trainOnCorpora } from "../../lib/training/train_on_corpora.ts";
-import type { TrainOptions } from "../../lib/training/train_options.ts";
+import type { TrainOptions } from "../../lib/training/options.ts";
 import { printed, task } from "../cli/support.ts";
 import { testWithPermissions } from "../support.ts";
 import { TINY } from "./support.ts";

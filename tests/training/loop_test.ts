@@ -6,7 +6,7 @@ import { toyDataset } from "../../lib/corpus/toy.ts";
 import { readWeights } from "../../lib/tagger/tagger.ts";
 import { tag } from "../../lib/tagger/tagging.ts";
 import { assess } from "../../lib/training/assess.ts";
-import { checkpointFile } from "../../lib/training/destination.ts";
+import { checkpointFile } from "../../lib/training/checkpoint_files.ts";
 import { fitTagger } from "../../lib/training/fit.ts";
 import { isFinished, type LoopOptions, train } from "../../lib/training/loop.ts";
 import { RECIPES } from "../../lib/training/recipes.ts";

@@ -9,13 +9,11 @@ import { buildExamples } from "../../lib/crf/methods/examples.ts";
 import type { Example } from "../../lib/crf/methods/method.ts";
 import { METHODS } from "../../lib/crf/methods/mod.ts";
 import { readWeights } from "../../lib/tagger/tagger.ts";
-import { compareCorpora } from "../../lib/training/comparison.ts";
-import { alignCopies, groupCopies } from "../../lib/training/copies.ts";
-import { mergeExamples } from "../../lib/training/merge.ts";
-import { remediesFor } from "../../lib/training/remedies.ts";
+import { compareCorpora, remediesFor } from "../../lib/training/comparison.ts";
+import { alignCopies, groupCopies, mergeExamples } from "../../lib/training/copies.ts";
 import { countExamples } from "../../lib/training/schedule.ts";
-import { plannedStages, trainOnCorpora } from "../../lib/training/train_on_corpora.ts";
-import type { TrainOptions } from "../../lib/training/train_options.ts";
+import { dryRun, trainOnCorpora } from "../../lib/training/train_on_corpora.ts";
+import type { TrainOptions } from "../../lib/training/options.ts";
 import { TINY } from "./support.ts";
 
 /** From sentences such as `IL-2/S-P binds`, in which a token with no tag is `O`. */
@@ -178,7 +176,7 @@ Deno.test("Concat and Propagate keep every copy, and a conflict is said aloud", 
   for (const method of ["guarded", "partial", "concat", "propagate"] as const) {
     const warnings: string[] = [];
     const onWarning = (warning: string) => warnings.push(warning);
-    const model = (await plannedStages({ ...BRIEF, corpora, devel, method, onWarning })).at(-1)!;
+    const { model } = await dryRun({ ...BRIEF, corpora, devel, method, onWarning });
     const merges = method === "guarded" || method === "partial";
     assert.equal(countExamples(model.corpora, model.mergeCopies), merges ? 80 : 160);
     assert.match(warnings.join(), /contradict each other in \d+ of their \d+ shared sentences/);
@@ -199,7 +197,7 @@ Deno.test("no sentence is both held out and trained on, however it is cut or gro
   for (let seed = 1; seed <= 5; seed++) {
     for (const more of [{ terms }, { recipe: "quick", epochs: 2 }] as const) {
       const text = [{ sentences: recut }];
-      const [stage] = await plannedStages({ ...BRIEF, ...more, corpora, text, seed });
+      const { model: stage } = await dryRun({ ...BRIEF, ...more, corpora, text, seed });
       const texts = (side: readonly Corpus[]) =>
         side.flatMap(({ sentences }) => sentences.map(({ tokens }) => tokens.join("")));
       const trained = [...texts(stage.corpora), ...(stage.unlabelled ?? []).map((t) => t.join(""))];

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { keepTypes } from "../../lib/corpus/sentence.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { resolveRecipe } from "../../lib/training/schedule.ts";
-import { trainOnCorpora } from "../../lib/training/train_on_corpora.ts";
-import type { TrainOptions } from "../../lib/training/train_options.ts";
-import { planTraining, readSupervision } from "../../lib/training/train_plan.ts";
+import { dryRun, trainOnCorpora } from "../../lib/training/train_on_corpora.ts";
+import type { TrainOptions } from "../../lib/training/options.ts";
+
 import { testWithPermissions } from "../support.ts";
 import { TINY } from "./support.ts";
 
@@ -20,10 +20,7 @@ const names = toy.train.flatMap(({ tokens, spans }) =>
 );
 const terms = [{ terms: names, type: "DNA" }];
 
-async function plan(given: TrainOptions) {
-  const options = { vectors: null, ...given };
-  return await planTraining(await readSupervision(options), options);
-}
+const plan = (given: TrainOptions) => dryRun({ vectors: null, onWarning() {}, ...given });
 
 testWithPermissions("a list as a spreadsheet saves it marks running text", async (folder) => {
   const [list, prose, other] = ["list.txt", "prose.txt", "other.txt"].map((f) => join(folder, f));

@@ -1,13 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import type { Sentence } from "../../lib/corpus/sentence.ts";
-import {
-  parseCorpusSpec,
-  parseRenaming,
-  readCorpus,
-  type Renaming,
-} from "../../lib/training/sources.ts";
-import { checkSupervision } from "../../lib/training/supervision.ts";
+import { parseCorpusSpec, readCorpus } from "../../lib/training/sources.ts";
+import { parseRenaming, type Renaming } from "../../lib/formats/renaming.ts";
+import { checkData } from "../../lib/training/check.ts";
 import { testWithPermissions } from "../support.ts";
 
 const refusal = (message: RegExp) => ({ name: "UserError", message });
@@ -94,7 +90,10 @@ async function warningsOf(train: Sketch[], devel: Sketch[] = [], renaming: Renam
         readCorpus({ sentences: marking(...marked), types }, renaming)
       ),
     );
-  return checkSupervision(await read(train), await read(devel), renaming).join("\n");
+  const warnings: string[] = [];
+  const data = { corpora: await read(train), devel: await read(devel), text: [], inputs: [] };
+  checkData({ ...data, vectorFile: null, warnings }, renaming);
+  return warnings.join("\n");
 }
 
 Deno.test("likely slips get a warning, and sound setups none", async () => {

@@ -42,14 +42,14 @@ Deno.test("a sentence that two corpora share is held out of both or neither", ()
 
 Deno.test("a type's only entity stays in training, which then judges itself", async () => {
   const corpus = await readCorpus(numbered(50, 50));
-  const stage = planStage([corpus], [], METHODS.partial, { seed: 1 });
+  const stage = planStage([corpus], [], { method: METHODS.partial, seed: 1 });
   assert.deepEqual([stage.selection, stage.corpora], ["training", [corpus]]);
 });
 
 Deno.test("fast is fitted to small corpora only, and --epochs is exact", async () => {
   const small = [await toy(["protein"], 200)], large = [await readCorpus(numbered(6001, 2))];
   const recipeOf = (corpora: typeof small, schedule = {}) =>
-    planStage(corpora, corpora, METHODS.partial, { seed: 1, ...schedule }).recipe;
+    planStage(corpora, corpora, { method: METHODS.partial, seed: 1, ...schedule }).recipe;
   assert.deepEqual(recipeOf(large), RECIPES.fast);
   assert.deepEqual(recipeOf(small, { recipe: "paper" }), RECIPES.paper);
   const { batchSize, epochs } = recipeOf(small), exact = recipeOf(small, { epochs: 7 });
@@ -62,12 +62,12 @@ Deno.test("a corpus gets a teacher if another lacks its types, and a judge of it
     [["protein"], ["protein", "DNA"], ["protein", "RNA"]].map((t) => toy(t)),
   );
   const teachersOf = (method: "partial" | "propagate") =>
-    planTeachers(planStage([a, b, c], [devel], METHODS[method], { seed: 1 }), { seed: 1 });
+    planTeachers(planStage([a, b, c], [devel], { method: METHODS[method], seed: 1 }), { seed: 1 });
   const devel = await toy(["DNA"]);
-  assert.equal(teachersOf("partial").size, 0);
+  assert.equal(teachersOf("partial").length, 0);
   assert.deepEqual(
-    [...teachersOf("propagate")].map(([corpus, { selection }]) => [corpus, selection]),
-    [[b, "given"], [c, "held-out"]],
+    teachersOf("propagate").map(({ corpora, selection }) => [corpora[0].types, selection]),
+    [[b.types, "given"], [c.types, "held-out"]],
   );
 });
 

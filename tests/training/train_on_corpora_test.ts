@@ -7,9 +7,9 @@ import { scoreSentences } from "../../lib/scoring/f1.ts";
 import { loadModel } from "../../lib/tagger/model_file.ts";
 import { tag } from "../../lib/tagger/tagging.ts";
 import { decodeCheckpoint } from "../../lib/training/checkpoint.ts";
-import { checkpointsBeside } from "../../lib/training/destination.ts";
+import { checkpointsBeside } from "../../lib/training/checkpoint_files.ts";
 import { trainOnCorpora } from "../../lib/training/train_on_corpora.ts";
-import type { TrainOptions } from "../../lib/training/train_options.ts";
+import type { TrainOptions } from "../../lib/training/options.ts";
 import { testWithPermissions, tryToLink } from "../support.ts";
 import { TINY } from "./support.ts";
 

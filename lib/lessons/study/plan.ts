@@ -16,7 +16,7 @@ import { userDataset } from "../../experiments/user_corpus.ts";
 import { openEncoder } from "../../features/store.ts";
 import { readSentences } from "../../formats/read.ts";
 import type { CreateEncoder } from "../../tagger/encoder.ts";
-import { fingerprintCode } from "../../training/behaviour.ts";
+import { fingerprintCode } from "../../training/fingerprint.ts";
 import { loadRunVectors } from "../../training/vectors.ts";
 import { SHIPPED_VECTORS } from "../../vectors/load.ts";
 import type { Arm, CompareOptions, DealFolds } from "./options.ts";

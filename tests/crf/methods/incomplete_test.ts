@@ -15,8 +15,7 @@ import { METHODS } from "../../../lib/crf/methods/mod.ts";
 import { TOY_RECIPE } from "../../../lib/lessons/toy_training.ts";
 import { fusedOps } from "../../../lib/ops/fused/mod.ts";
 import { tf } from "../../../lib/ops/tf.ts";
-import { assess } from "../../../lib/training/assess.ts";
-import { tuneEntityBias } from "../../../lib/training/entity_bias.ts";
+import { assess, tuneEntityBias } from "../../../lib/training/assess.ts";
 import { fitTagger } from "../../../lib/training/fit.ts";
 
 const labels = iobesLabels(["a", "b"]), L = labels.names.length;

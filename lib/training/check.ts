@@ -1,14 +1,15 @@
-/** What is likely to be a mistake in the corpora of a run, or in the types stated for them. */
+/** Checking: what is likely to be a mistake in the corpora of a run, or in their stated types. */
 import { UserError } from "../base/errors.ts";
+import { listed, quoted } from "../base/text.ts";
 import { MAX_TYPES } from "../corpus/limits.ts";
 import { allTypes, countEntities, type TypeSet } from "../corpus/sentence.ts";
 import { confusableTypes, fineTypes, relatedTypes, type Subtypes } from "../corpus/subtypes.ts";
-import { listed, quoted } from "../base/text.ts";
 import { iobesLabels } from "../crf/labels.ts";
+import type { Renaming } from "../formats/renaming.ts";
 import { costOf, excessOf, TRAINING_BUDGET } from "../tagger/cost.ts";
-import type { Comparison } from "./comparison.ts";
-import { describeMarks, describeRemedy, remediesFor } from "./remedies.ts";
-import type { NamedCorpus, Renaming } from "./sources.ts";
+import { checkRecalls } from "./method.ts";
+import type { TrainingData } from "./read.ts";
+import type { NamedCorpus } from "./sources.ts";
 
 /** Past this many types epochs are slow, since the CRF has four label pairs for each pair of them. */
 const SLOW_TYPES = 30;
@@ -66,11 +67,10 @@ function develWarnings(
   if (devel.length === 0) return [];
   const taught = relatedTypes(subtypes, types);
   if (countEntities(devel, taught) === 0) {
+    const names = devel.map(({ name }) => name).join(", ");
     throw new UserError(
-      `Cannot choose an epoch by ${
-        devel.map(({ name }) => name).join(", ")
-      }: it has no entity of ` +
-        `${listed(types)}. Use --rename if its types have other names, or leave out --dev.`,
+      `Cannot choose an epoch by ${names}: it has no entity of ${listed(types)}. ` +
+        "Use --rename if its types have other names, or leave out --dev.",
     );
   }
   const judged = allTypes(devel);
@@ -87,44 +87,35 @@ function develWarnings(
 export function requireAffordable(corpora: readonly NamedCorpus[], types: TypeSet): void {
   const pairs = iobesLabels(types).pairs.length;
   const { tokens, characters, potentials } = TRAINING_BUDGET;
+  const longest = Math.floor(potentials / pairs);
   const limits = {
     tokens: `${tokens} tokens`,
     characters: `${characters} characters`,
-    potentials: `${
-      Math.floor(potentials / pairs)
-    } tokens, the most that memory allows with ${types.length} types`,
+    potentials: `${longest} tokens, the most that memory allows with ${types.length} types`,
   };
   for (const { name, sentences } of corpora) {
     sentences.forEach(({ tokens }, s) => {
       const excess = excessOf(costOf(tokens, pairs), TRAINING_BUDGET);
       if (!excess) return;
+      const sentence = `sentence ${s + 1}, ${quoted(tokens.slice(0, 6).join(" "))}`;
       throw new UserError(
-        `Cannot use ${name}: sentence ${s + 1}, ${quoted(tokens.slice(0, 6).join(" "))}, has over ${
-          limits[excess]
-        }; cut it into shorter ones`,
+        `Cannot use ${name}: ${sentence}, has over ${limits[excess]}; cut it into shorter ones`,
       );
     });
   }
 }
 
-/**
- * Returns warnings, and throws where training could not give what was asked for. `known` are the
- * types of a model that it continues from.
- */
-export function checkSupervision(
-  corpora: readonly NamedCorpus[],
-  devel: readonly NamedCorpus[],
-  renaming: Renaming,
-  known: TypeSet = [],
-  subtypes: Subtypes = {},
-): string[] {
+/** Adds to the data's warnings, and throws where training could not give what was asked for. */
+export function checkData(data: TrainingData, renaming: Renaming = {}): void {
+  const { corpora, devel, text, subtypes = {} } = data;
+  const known = data.init?.tagger.types ?? [];
   const stated = [...known, ...allTypes(corpora)];
   const types = fineTypes(subtypes, stated);
   const all = [...corpora, ...devel];
   if (types.length > MAX_TYPES) {
     throw new UserError(`Cannot train on ${types.length} types: the limit is ${MAX_TYPES}`);
   }
-  requireAffordable(all, types);
+  requireAffordable([...all, ...text], types);
   const taught = relatedTypes(
     subtypes,
     stated.filter((type) => known.includes(type) || countEntities(corpora, [type]) > 0),
@@ -132,7 +123,7 @@ export function checkSupervision(
   const unused = Object.keys(renaming).filter((old) =>
     renaming[old] !== old && !all.some(({ renamed }) => renamed.includes(old))
   );
-  return [
+  data.warnings.unshift(
     ...corpora.flatMap((corpus) => absenceWarnings(corpus, taught, true)),
     ...devel.flatMap((corpus) => absenceWarnings(corpus, taught, false)),
     ...unused.map((old) => `No corpus marks ${quoted(old)}, so renaming it changes nothing.`),
@@ -140,46 +131,6 @@ export function checkSupervision(
     ...subtypeWarnings(corpora, subtypes, known),
     ...develWarnings(devel, allTypes(corpora), known, subtypes),
     ...types.length > SLOW_TYPES ? [`With ${types.length} types, expect slow epochs.`] : [],
-  ];
-}
-
-/** What a run's corpora have in common, with each other and with its devel sets. */
-export interface Overlap extends Comparison {
-  /** Whether each shared sentence is one example. Guidelines and some methods keep copies apart. */
-  readonly merged: boolean;
-  /** For each devel set, the number of its sentences that are in a training corpus too. */
-  readonly inDevel: readonly number[];
-}
-
-/** Any two samples share a few headings. Past this share, a devel set's score is inflated. */
-const MOST_SHARE_TRAINED_ON = 0.1;
-
-export function comparisonWarnings(
-  corpora: readonly NamedCorpus[],
-  devel: readonly NamedCorpus[],
-  overlap: Overlap,
-): string[] {
-  const warnings: string[] = [];
-  const commonest = overlap.spans.find(({ kind }) => kind !== "agreed");
-  if (commonest) {
-    const [first, second] = commonest.corpora.map((corpus, side) =>
-      `${corpora[corpus].name} marks ${describeMarks(commonest, side)}`
-    );
-    const outcome = overlap.merged
-      ? "On the disputed tokens training allows either reading, and teaches neither."
-      : "This run keeps the corpora apart, so each of them teaches its own reading.";
-    warnings.push(
-      `The corpora contradict each other in ${overlap.conflicts} of their ${overlap.shared} shared ` +
-        `sentences: ${first} where ${second}, for example. ${outcome} inspect lists the conflicts.`,
-    );
-  }
-  warnings.push(...remediesFor(corpora, overlap).map(describeRemedy));
-  devel.forEach(({ name, sentences }, d) => {
-    if (overlap.inDevel[d] <= MOST_SHARE_TRAINED_ON * sentences.length) return;
-    warnings.push(
-      `${overlap.inDevel[d]} of the ${sentences.length} sentences of ${name} are in a training ` +
-        "corpus too, so its scores will be higher than those on new text.",
-    );
-  });
-  return warnings;
+  );
+  checkRecalls(corpora, known, subtypes);
 }

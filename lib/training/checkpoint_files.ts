@@ -1,4 +1,4 @@
-/** Where a model goes, and the checkpoints that wait beside it. */
+/** Checkpoints as files, and those that wait beside a model until it is saved. */
 import { basename, dirname } from "node:path";
 import { checkDestination, checkWritable, safetensorsKind, saveFile } from "../base/destination.ts";
 import { draftOf, hiddenBeside } from "../base/drafts.ts";
@@ -6,10 +6,9 @@ import { attempt, filesIn, readBytes, writeAtomically } from "../base/files.ts";
 import { host } from "../base/host.ts";
 import { waitForLock } from "../base/lock.ts";
 import { MODEL_FILE } from "../tagger/model_file.ts";
-import type { CheckpointSlot } from "./checkpoint.ts";
-import { teacherCheckpoint } from "./self_training.ts";
+import { type CheckpointSlot, teacherCheckpoint } from "./checkpoint.ts";
 
-/** Refuses now, and leaves no trace, if the model may not or could not be written hours from now. */
+/** Refuses now, and leaves no trace, if the model or its checkpoints could not be written later. */
 export async function checkModelDestination(out: string, inputs: readonly string[]): Promise<void> {
   await checkDestination(out, MODEL_FILE, inputs);
   // A teacher's checkpoint has the longest name that a run needs.
@@ -54,29 +53,22 @@ export function checkpointsBeside(out: string): string[] {
   return [...new Set(paths)];
 }
 
-/** A lock on a model's path. Only its holder trains that model, or touches its checkpoints. */
-export interface ModelLock extends Disposable {
-  /** Call it once the model is saved. */
-  removeCheckpoints(): void;
-}
-
-/** Waits for any other run that is bound for `out`, in this process or another. */
-export async function lockModel(
-  out: string,
-  onWarning: (message: string) => void,
-): Promise<ModelLock> {
+/**
+ * Waits for any other run that is bound for `out`, in this process or another. Only the lock's holder
+ * trains that model, or touches its checkpoints.
+ */
+export async function lockModel(out: string, warn: (message: string) => void): Promise<Disposable> {
   const path = hiddenBeside(out, "training");
-  const onWait = () => onWarning(`Another run is training ${out}. Waiting for it to end.`);
+  const onWait = () => warn(`Another run is training ${out}. Waiting for it to end.`);
   const lock = await attempt(
     "write",
     out,
     () => host.tryLock(path) ?? waitForLock(path, { onWait }),
   );
-  if (!lock.exclusive) onWarning(`Cannot lock ${path}, so start no other run for ${out}.`);
-  return {
-    removeCheckpoints() {
-      for (const file of checkpointsBeside(out).flatMap(withDrafts)) host.remove(file);
-    },
-    [Symbol.dispose]: lock[Symbol.dispose],
-  };
+  if (!lock.exclusive) warn(`Cannot lock ${path}, so start no other run for ${out}.`);
+  return lock;
+}
+
+export function removeCheckpoints(out: string): void {
+  for (const file of checkpointsBeside(out).flatMap(withDrafts)) host.remove(file);
 }
