@@ -56,7 +56,8 @@ const NAMES: Readonly<Record<OutputFormat, string>> = {
 export function formatOfOutput(out: string | undefined, flag: string): OutputFormat | undefined {
   if (out === undefined) return;
   if (/\.html?$/i.test(withoutGzip(out))) return "html";
-  const named = formatOfName(out), written = OUTPUT_FORMATS.find((format) => format === named);
+  const named = formatOfName(out);
+  const written = OUTPUT_FORMATS.find((format) => format === named);
   const isOther = named && named !== "text" || /\.(xlsx?|safetensors|ipynb|spacy)$/i.test(out);
   if (written || !isOther) return written;
   throw cannotWrite(
@@ -180,7 +181,8 @@ export async function writePassages(
   keepsGold: boolean,
   warn = (message: string) => console.error(`warning: ${message}`),
 ): Promise<void> {
-  const { format, out } = destination, losses = new Losses(NAMES[format]);
+  const { format, out } = destination;
+  const losses = new Losses(NAMES[format]);
   const outcome = format === "jsonl" ? "have tags but no spans" : "are written as their tokens";
   const counted = mapped(batches, (batch) => {
     for (const { passage } of batch) {

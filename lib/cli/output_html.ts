@@ -46,7 +46,8 @@ export function pageBody(input?: string): (marked: MarkedPassage) => string {
     if (file !== lastFile) lines.push(markup`<h1>${file!}</h1>`.source);
     lastFile = file;
     // A document that is a whole file goes by that file's name.
-    const name = passage.document ?? passage.id, stem = file?.replace(/\.gz$/i, "");
+    const name = passage.document ?? passage.id;
+    const stem = file?.replace(/\.gz$/i, "");
     const isFile = name === stem?.slice(0, stem.length - extname(stem).length);
     if (startsDocument(passage) && name !== undefined && !isFile) {
       lines.push(markup`<h2>Document ${name}</h2>`.source);

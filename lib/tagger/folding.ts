@@ -5,6 +5,7 @@
  */
 import { decodeHTMLStrict } from "entities/decode";
 import type { Extent } from "../text/passage.ts";
+import type { Tokens } from "./batch.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** The names of α to ω, in Unicode's order, which has two sigmas. */
@@ -15,10 +16,15 @@ const GREEK_NAMES = ("alpha beta gamma delta epsilon zeta eta theta iota kappa l
 const ALIKE = ["-‐‑‒–−⁃", "'’‘′ʼ´‚", '"”“″„'];
 
 /** What plain text has for signs that Unicode does not decompose. A long dash joins no words. */
-const SIGNS = new Map([["—", " - "], ["―", " - "], ["±", "+/-"], ["×", "x"], ["∆", "Delta"], [
-  "≤",
-  "<=",
-], ["≥", ">="]]);
+const SIGNS = new Map([
+  ["—", " - "],
+  ["―", " - "],
+  ["±", "+/-"],
+  ["×", "x"],
+  ["∆", "Delta"],
+  ["≤", "<="],
+  ["≥", ">="],
+]);
 
 /** A character with its accents. */
 const CHARACTER = /\P{M}\p{M}*/gu;
@@ -67,7 +73,8 @@ interface Edit extends Extent {
 function applyEdits(from: Folded, edits: readonly Edit[]): Folded {
   if (edits.length === 0) return from;
   const origins: Extent[] = [];
-  let text = "", done = 0;
+  let text = "";
+  let done = 0;
   function keepUpTo(end: number): void {
     text += from.text.slice(done, end);
     for (; done < end; done++) origins.push(from.origins[done]);
@@ -90,7 +97,8 @@ function editsOf(
   replace: (match: RegExpExecArray) => string,
 ): Edit[] {
   return [...text.matchAll(pattern)].flatMap((match) => {
-    const { index: start, 0: written } = match, replaced = replace(match);
+    const { index: start, 0: written } = match;
+    const replaced = replace(match);
     return replaced === written ? [] : { start, end: start + written.length, text: replaced };
   });
 }
@@ -135,8 +143,8 @@ function keepsHyphen(words: Vocabulary["words"], before: string, after: string):
 const MAY_BE_MARKED = /[<&*_`]|\]\(|[-‐\u00AD][^\S\r\n]*[\r\n]/;
 
 export interface Folding {
-  /** One token of a file, which stays one token. Only its characters are folded. */
-  token(token: string): string;
+  /** A sentence of a file, where each token stays one token. Only characters are folded. */
+  tokens(tokens: Tokens): Tokens;
   /** Running text, less its markup and with broken words joined. Undefined if nothing changes. */
   text(text: string): Folded | undefined;
 }
@@ -183,11 +191,13 @@ function createFolding({ words, characters }: Vocabulary): Folding {
   const unfolded = (text: string): Folded => (
     { text, origins: Array.from({ length: text.length }, (_, i) => ({ start: i, end: i + 1 })) }
   );
+  function foldToken(token: string): string {
+    const edits = characterEdits(token);
+    if (edits.length === 0) return token;
+    return applyEdits(unfolded(token), edits).text.trim() || token;
+  }
   return {
-    token(token) {
-      const edits = characterEdits(token);
-      return edits.length > 0 && applyEdits(unfolded(token), edits).text.trim() || token;
-    },
+    tokens: (tokens) => unknown.test(tokens.join(" ")) ? tokens.map(foldToken) : tokens,
     text(text) {
       if (!MAY_BE_MARKED.test(text) && !unknown.test(text)) return;
       const folded = steps.reduce(

@@ -21,8 +21,10 @@ import { createNetwork } from "./network.ts";
 import { type Tagger, writeWeights } from "./tagger.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
+const FORMAT = "partial-ner/model";
+const VERSION = "3";
 /** Each version only added to the one before; docs/training.md says what. */
-const FORMAT = "partial-ner/model", VERSION = "3", READABLE = ["1", "2", VERSION];
+const READABLE = ["1", "2", VERSION];
 
 const Strings = z.array(z.string());
 /** The parts of a tagger that are JSON in the metadata, where it has them. */
@@ -54,7 +56,8 @@ export interface LoadOptions {
 }
 
 function wordArrays({ wordTable, architecture }: Tagger, small: boolean): [string, StoredArray][] {
-  const D = architecture.wordDimensions, rows = wordTable.length / D;
+  const D = architecture.wordDimensions;
+  const rows = wordTable.length / D;
   if (!small) return [["words", { shape: [rows, D], values: wordTable }]];
   const { codes, scales } = quantise(wordTable, D);
   return [
@@ -184,7 +187,8 @@ export function decodeModel(
   options: LoadOptions = {},
 ): Model {
   const { encoder, source = "the model" } = options;
-  const file = decodeSafetensors(bytes, source), fault = faultOf(file) ?? lackOf(file, options);
+  const file = decodeSafetensors(bytes, source);
+  const fault = faultOf(file) ?? lackOf(file, options);
   if (fault) throw new UserError(`Cannot read ${source}: ${fault}`);
   try {
     return {

@@ -8,7 +8,7 @@ import { project } from "../ops/fused/lstm.ts";
 import { roundedLayers } from "../ops/fused/rounded.ts";
 import { range } from "../base/numbers.ts";
 import type { LstmWeights } from "../ops/ops.ts";
-import type { tf } from "../ops/tf.ts";
+import { tf } from "../ops/tf.ts";
 import { buildBatch, type Tokens } from "./batch.ts";
 import { headOf } from "./network.ts";
 import { lookUpWords, type Tagger } from "./tagger.ts";
@@ -42,6 +42,8 @@ export function rounded(tagger: Tagger): Tagger {
   const wordLstms = range(architecture.wordLayers).map((layer) => lstm(`wordLstm${layer + 1}`));
   const cache = new Map<string, CachedWord>();
   let batch = 0;
+  // Each batch's tensor lies here in turn. Fresh megabytes would each set off the garbage collector.
+  let buffer = new Float32Array();
 
   function projectionsOf(words: Tokens): Float32Array[] {
     const numbered = buildBatch([words], tagger.vocabulary);
@@ -81,7 +83,11 @@ export function rounded(tagger: Tagger): Tagger {
       cache.set(spelling, word);
     });
     const inputs = forms.map(({ projection }) => projection!);
-    return roundedLayers(inputs, numbered, wordLstms, head(guideline));
+    const scores = roundedLayers(inputs, numbered, wordLstms, head(guideline));
+    if (buffer.length < scores.length) buffer = new Float32Array(Math.ceil(1.25 * scores.length));
+    buffer.set(scores);
+    const pairs = tagger.labels.pairs.length;
+    return tf.tensor2d(buffer.subarray(0, scores.length), [scores.length / pairs, pairs]);
   };
   return { ...tagger, roundedPass };
 }

@@ -23,6 +23,9 @@ export function spellerOf(tagger: Tagger): Respell {
   const spellings = new Map(tagger.convention?.spellings);
   const folding = foldingOf(tagger.vocabulary);
   const restoreCase = caseRestorerOf(tagger);
-  return (tokens) =>
-    restoreCase(tokens).map((token) => spellings.get(token) ?? folding.token(token));
+  return (tokens) => {
+    const cased = restoreCase(tokens);
+    const folded = folding.tokens(cased);
+    return spellings.size > 0 ? cased.map((token, t) => spellings.get(token) ?? folded[t]) : folded;
+  };
 }

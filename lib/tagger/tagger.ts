@@ -42,7 +42,10 @@ export interface Tagger {
    * consensus.
    */
   readonly guideline?: string;
-  /** A faster way to its log potentials, for tagging. `rounded` sets it, and it is never saved. */
+  /**
+   * A faster way to a batch's log potentials, whose tensor is valid until the next call. `rounded`
+   * sets it, and it is never saved.
+   */
   readonly roundedPass?: (sentences: readonly Tokens[], guideline?: string) => tf.Tensor2D;
   /** Set while it is trained beside a frozen network, as `grow.ts` explains. Default: everything. */
   readonly trainable?: {

@@ -55,7 +55,10 @@ export function caseRestorer(
   }
   return (tokens) => {
     // A unit or a folded Greek letter may be small even so.
-    if (tokens.filter(hasSmallLetter).length > tokens.length / 5) return tokens;
+    let small = 0;
+    for (const token of tokens) {
+      if (hasSmallLetter(token) && ++small > tokens.length / 5) return tokens;
+    }
     const respelt = tokens.map((token) => token.replace(WORD, respell));
     // A list of genes is in capitals too, but few of its words would change.
     const changed = respelt.filter((token, t) => token !== tokens[t]).length;

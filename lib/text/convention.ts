@@ -53,9 +53,9 @@ function atomsOf(sentence: string, offset = 0): Atom[] {
   return Array.from(
     sentence.matchAll(ATOM),
     ({ 0: atom, 1: unspaced, 2: letters, 3: digits, index }) => {
-      const word = unspaced ? "字" : letters ? "a" : digits ? "0" : undefined,
-        start = offset + index;
-      const kind = word ?? (index === lastStop ? ".$" : PLAIN.get(atom) ?? atom);
+      const word = unspaced && "字" || letters && "a" || digits && "0";
+      const start = offset + index;
+      const kind = word || (index === lastStop ? ".$" : PLAIN.get(atom) ?? atom);
       return { start, end: start + atom.length, kind, isSymbol: !word };
     },
   );
@@ -66,14 +66,17 @@ function atomsOf(sentence: string, offset = 0): Atom[] {
  * it matters whether another word touches the symbol's far side, which `between` says.
  */
 function contextsOf(atoms: readonly Atom[], i: number, between: boolean): string[] {
-  const left = atoms[i - 1], right = atoms[i], pair = `${left.kind}|${right.kind}`;
+  const left = atoms[i - 1];
+  const right = atoms[i];
+  const pair = `${left.kind}|${right.kind}`;
   if (left.isSymbol === right.isSymbol) return left.isSymbol ? [pair, `${ANY}|${ANY}`] : [pair];
   const symbol = left.isSymbol ? left.kind : right.kind;
-  const [exact, general] = left.isSymbol
-    ? between ? [atoms[i - 2].kind + pair, `w${ANY}|w`] : [pair, `${ANY}|w`]
-    : between
-    ? [pair + atoms[i + 1].kind, `w|${ANY}w`]
-    : [pair, `w|${ANY}`];
+  let exact = pair;
+  let general = left.isSymbol ? `${ANY}|w` : `w|${ANY}`;
+  if (between) {
+    exact = left.isSymbol ? atoms[i - 2].kind + exact : exact + atoms[i + 1].kind;
+    general = left.isSymbol ? `w${general}` : `${general}w`;
+  }
   return [exact, general.replace(ANY, () => symbol), general];
 }
 
@@ -116,8 +119,10 @@ function learnSuffixes(sentences: readonly (readonly string[])[]): string[] {
 const JOINED_SHARE = 0.2;
 /** Likewise for letters beside digits, which most often were two words anyway. */
 const JOINED_SHARE_OF_WORDS = 0.001;
-/** The fewest cases that decide an exact context, and a cut between letters and digits. */
-const FEWEST = 3, FEWEST_OF_WORDS = 300;
+/** The fewest cases that decide an exact context. */
+const FEWEST = 3;
+/** The fewest that decide a cut between letters and digits. */
+const FEWEST_OF_WORDS = 300;
 
 interface Tally {
   joined: number;
@@ -135,13 +140,13 @@ function tallyContexts(
       tokens.map((token) => suffixes.has(plain(token)) ? "a" : token).join(" "),
     );
     for (let i = 1; i < atoms.length; i++) {
-      const far = farSide(atoms, i), joined = touches(atoms, i) ? 1 : 0;
+      const far = farSide(atoms, i);
+      const joined = touches(atoms, i) ? 1 : 0;
       // Where the far side is cut, the text may or may not have had a space there.
       const readings = far === undefined ? [false] : touches(atoms, far) ? [true] : [true, false];
       for (const context of readings.flatMap((between) => contextsOf(atoms, i, between))) {
-        let tally = tallies.get(context);
-        if (!tally) tallies.set(context, tally = { joined: 0, all: 0 });
-        tally.joined += joined, tally.all++;
+        const tally = tallies.get(context) ?? { joined: 0, all: 0 };
+        tallies.set(context, { joined: tally.joined + joined, all: tally.all + 1 });
       }
     }
   }
@@ -157,7 +162,9 @@ function verdictOn(context: string, { joined, all }: Tally): "cut" | "joined" | 
   }
   // What holds of all symbols together can speak for an unseen one only if it is all but a rule.
   if (context.includes(ANY)) {
-    return all < FEWEST ? undefined : share < 0.02 ? "cut" : share > 0.9 ? "joined" : undefined;
+    if (all < FEWEST) return;
+    if (share < 0.02) return "cut";
+    return share > 0.9 ? "joined" : undefined;
   }
   if (all < FEWEST && !context.includes("w")) return;
   // A hyphen between words is seldom typed with spaces, so there the majority is right.
@@ -202,8 +209,10 @@ export function recutter({ cut, joined, suffixes }: Convention): Recut {
   ]);
   const isSuffix = new Set(suffixes);
   return (text, tokens) => {
-    const from = tokens[0].start, sentence = text.slice(from, tokens.at(-1)!.end);
-    const atoms = atomsOf(sentence, from), usual = new Set(tokens.map(({ start }) => start));
+    const from = tokens[0].start;
+    const sentence = text.slice(from, tokens.at(-1)!.end);
+    const atoms = atomsOf(sentence, from);
+    const usual = new Set(tokens.map(({ start }) => start));
     const starts = new Set<number>();
     atoms.forEach(({ start }, i) => {
       if (i === 0 || !touches(atoms, i)) return void starts.add(start);

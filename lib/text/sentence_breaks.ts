@@ -67,7 +67,7 @@ const SMALL_NAME =
 const REACH = 80;
 
 /** The word before a stop, without any bracket, quote or operator in front of it. */
-const lastWord = (before: string) => before.match(/[^\s([{"“‘=<>]*$/)![0];
+const lastWord = (before: string) => before.match(/$(?<=([^\s([{"“‘=<>]*))/)![1];
 
 /** A number before it makes a short word a unit, whose stop is the sentence's. */
 const isAbbreviation = (before: string) =>

@@ -99,10 +99,10 @@ export function decodeVectors(
     !(scales instanceof Float32Array && scales.length === words.length) ||
     !(codes instanceof Uint8Array && codes.length === words.length * bytesPerRow(dimensions))
   ) throw refusal("its arrays do not fit its words and dimensions");
-  const values = dequantise({ columns: dimensions, codes, scales });
-  if (!values.every(Number.isFinite)) throw refusal("it holds a number that is not finite");
+  if (!scales.every(Number.isFinite)) throw refusal("it holds a number that is not finite");
   if (isDamaged(file)) {
     throw refusal("it is damaged or was edited: its checksum does not match its contents");
   }
+  const values = dequantise({ columns: dimensions, codes, scales });
   return { words, dimensions, values, provenance };
 }

@@ -26,7 +26,10 @@ export function subwordEmbedder(ngrams: WordVectors): (word: string) => Float32A
   return (word) => {
     const rows = findRows(word);
     const mean = new Float32Array(ngrams.dimensions);
-    for (const row of rows) vectorAt(ngrams, row).forEach((x, d) => mean[d] += x / rows.length);
+    for (const row of rows) {
+      const vector = vectorAt(ngrams, row);
+      for (let d = 0; d < mean.length; d++) mean[d] += vector[d] / rows.length;
+    }
     return rows.length > 0 ? mean : undefined;
   };
 }

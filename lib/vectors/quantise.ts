@@ -76,9 +76,13 @@ export function dequantise({ columns, codes, scales }: Quantised): Float32Array 
   const width = bytesPerRow(columns);
   const values = new Float32Array(scales.length * columns);
   for (let r = 0; r < scales.length; r++) {
-    for (let c = 0; c < columns; c++) {
-      const code = (codes[r * width + (c >> 1)] >> (4 * (c & 1))) & 15;
-      values[r * columns + c] = (code - LEVELS + 0.5) * scales[r];
+    const scale = scales[r];
+    // With an odd number of columns, a row's last half byte lands on the next row, which is
+    // written afterwards.
+    for (let b = 0; b < width; b++) {
+      const byte = codes[r * width + b];
+      values[r * columns + 2 * b] = ((byte & 15) - LEVELS + 0.5) * scale;
+      values[r * columns + 2 * b + 1] = ((byte >> 4) - LEVELS + 0.5) * scale;
     }
   }
   return values;

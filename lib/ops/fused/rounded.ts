@@ -8,7 +8,7 @@ import type { tf } from "../tf.ts";
 import { kernels } from "./kernels.ts";
 import { countOutputs, sizesOf } from "./lstm.ts";
 import { type Address, allocate, floatsAt, putIntegers, zeros } from "./memory.ts";
-import { beginOp, putTensor, requireShape, takeTensor } from "./tensors.ts";
+import { beginOp, putTensor, requireShape } from "./tensors.ts";
 
 /** The kernels read this many sentences side by side. */
 const LANES = 4;
@@ -61,14 +61,15 @@ function directionOf(weights: tf.Tensor, d: number): Float32Array {
 
 /**
  * [tokens × columns]: BiLSTMs of one size, and then x `weights` + `bias`. `sentences` are indices
- * into `projections`, each of which is [2 × 4H]: x W + b of the first LSTM, from `project`.
+ * into `projections`, each of which is [2 × 4H]: x W + b of the first LSTM, from `project`. The
+ * result is a view of the kernels' memory, which the next op overwrites.
  */
 export function roundedLayers(
   projections: readonly Float32Array[],
   sentences: Sequences,
   lstms: readonly LstmWeights[],
   [weights, bias]: readonly [tf.Tensor2D, tf.Tensor1D],
-): tf.Tensor2D {
+): Float32Array {
   const [, H] = sizesOf(lstms[0]);
   for (const lstm of lstms.slice(1)) {
     sizesOf(lstm, 2 * H);
@@ -118,5 +119,5 @@ export function roundedLayers(
   const panels = putRounded(columns, weights.dataSync<"float32">());
   const scores = allocate(rows * columns);
   kernels.roundedAffine(scores, x, panels, putTensor(bias), rows, H, columns, strip);
-  return takeTensor(scores, [tokens, columns]);
+  return floatsAt(scores, tokens * columns);
 }

@@ -168,10 +168,12 @@ export function learnSentence(sentence: usize, length: i32, rate: f32): void {
  * table for each offset. Words numbered past those tables are too rare to be predicted.
  */
 export function learnFromPieces(sentence: usize, length: i32, rate: f32, lists: usize): void {
-  const reach = i32(window), tableBytes = usize(wordCount) * rowBytes;
+  const reach = i32(window);
+  const tableBytes = usize(wordCount) * rowBytes;
   for (let t = 0; t < length; t++) {
     const word = load<usize>(sentence + 4 * t);
-    const first = load<usize>(lists + 4 * word), end = load<usize>(lists + 4 * word + 4);
+    const first = load<usize>(lists + 4 * word);
+    const end = load<usize>(lists + 4 * word + 4);
     if (!happens(load<f32>(keepChances + 4 * word)) || first == end) continue;
     memory.fill(mean, 0, rowBytes);
     memory.fill(change, 0, rowBytes);

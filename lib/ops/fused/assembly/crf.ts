@@ -20,15 +20,18 @@ function int(array: usize, i: usize): usize {
 
 /** potentials = exp(scores − their maximum). False if they are too far apart for float32. */
 function exponentiate(potentials: usize, scores: usize, P: usize): bool {
-  let highs = v128.load32_splat(scores), lows = highs;
+  let highs = v128.load32_splat(scores);
+  let lows = highs;
   let p: usize = 0;
   for (; p + 4 <= P; p += 4) {
     const four = v128.load(scores + p * 4);
-    highs = f32x4.pmax(highs, four), lows = f32x4.pmin(lows, four);
+    highs = f32x4.pmax(highs, four);
+    lows = f32x4.pmin(lows, four);
   }
   for (; p < P; p++) {
     const one = v128.load32_splat(scores + p * 4);
-    highs = f32x4.pmax(highs, one), lows = f32x4.pmin(lows, one);
+    highs = f32x4.pmax(highs, one);
+    lows = f32x4.pmin(lows, one);
   }
   highs = f32x4.pmax(highs, v128.shuffle<f32>(highs, highs, 2, 3, 0, 1));
   highs = f32x4.pmax(highs, v128.shuffle<f32>(highs, highs, 1, 0, 3, 2));
@@ -53,13 +56,17 @@ function forwardBackward(
   work: usize,
 ): f64 {
   // alpha is [(T + 1) × L]. Row t + 1 sums to 1, and shrink[t] is what it was multiplied by.
-  const alpha = work, shrink = alpha + (T + 1) * L * 8;
-  let beta = shrink + T * 8, earlier = beta + L * 8;
+  const alpha = work;
+  const shrink = alpha + (T + 1) * L * 8;
+  let beta = shrink + T * 8;
+  let earlier = beta + L * 8;
   memory.fill(alpha, 0, L * 8);
   store<f64>(alpha, 1);
   let logZ: f64 = 0;
   for (let t: usize = 0; t < T; t++) {
-    const before = alpha + t * L * 8, row = before + L * 8, phi = potentials + t * P * 4;
+    const before = alpha + t * L * 8;
+    const row = before + L * 8;
+    const phi = potentials + t * P * 4;
     let rowSum: f64 = 0;
     for (let y: usize = 0; y < L; y++) {
       let sum: f64 = 0;
@@ -88,14 +95,17 @@ function forwardBackward(
 
   // Invariant: alpha[t + 1][y] × beta[y] is the probability of label y at token t.
   for (let t = T; t-- > 0;) {
-    const before = alpha + t * L * 8, phi = potentials + t * P * 4, out = gradient + t * P * 4;
+    const before = alpha + t * L * 8;
+    const phi = potentials + t * P * 4;
+    const out = gradient + t * P * 4;
     memory.fill(earlier, 0, L * 8);
     for (let y: usize = 0; y < L; y++) {
       if (load<f64>(before + (L + y) * 8) == 0) continue; // Masked or out of reach.
       let after = load<f64>(beta + y * 8) * load<f64>(shrink + t * 8);
       if (factors) after *= load<f32>(factors + (t * L + y) * 4);
       for (let p = int(firstPair, y), end = int(firstPair, y + 1); p < end; p++) {
-        const from = int(sources, p) * 8, onward = after * load<f32>(phi + p * 4);
+        const from = int(sources, p) * 8;
+        const onward = after * load<f32>(phi + p * 4);
         store<f64>(earlier + from, load<f64>(earlier + from) + onward);
         // Adding and removing 1e-4 rounds away the tiny values that would become denormals.
         const marginal = (load<f64>(before + from) * onward + 1e-4) - 1e-4;
@@ -103,7 +113,8 @@ function forwardBackward(
       }
     }
     const spent = beta;
-    beta = earlier, earlier = spent;
+    beta = earlier;
+    earlier = spent;
   }
   return logZ + Math.log(ending);
 }
@@ -162,10 +173,14 @@ export function logPartition(
 /** The best way into label y from the row `before`. Ties go to the lowest previous label. */
 @inline
 function bestSource(before: usize, step: usize, y: usize, sources: usize, firstPair: usize): usize {
-  let best = -Infinity, source: usize = 0;
+  let best = -Infinity;
+  let source: usize = 0;
   for (let p = int(firstPair, y), end = int(firstPair, y + 1); p < end; p++) {
     const score = load<f64>(before + int(sources, p) * 8) + (step ? load<f32>(step + p * 4) : 0);
-    if (score > best) best = score, source = int(sources, p);
+    if (score > best) {
+      best = score;
+      source = int(sources, p);
+    }
   }
   return source;
 }
@@ -184,7 +199,8 @@ export function viterbi(
 ): f64 {
   for (let y: usize = 0; y < L; y++) store<f64>(delta + y * 8, y ? -Infinity : 0);
   for (let t: usize = 0; t < T; t++) {
-    const before = delta + t * L * 8, step = scores + t * P * 4;
+    const before = delta + t * L * 8;
+    const step = scores + t * P * 4;
     for (let y: usize = 0; y < L; y++) {
       // A vector maximum has no branch to mispredict. Only its first lane matters.
       let best = f64x2.splat(-Infinity);

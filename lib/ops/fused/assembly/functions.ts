@@ -22,24 +22,39 @@ function coefficient(i: usize): v128 {
  */
 @inline
 export function storeSquashed(to: usize, sigmoid: bool, a: v128, b: v128): void {
-  const low = coefficient(0), high = coefficient(1), half = coefficient(13);
-  if (sigmoid) a = f32x4.mul(a, half), b = f32x4.mul(b, half);
-  a = f32x4.pmin(f32x4.pmax(a, low), high), b = f32x4.pmin(f32x4.pmax(b, low), high);
-  const aa = f32x4.mul(a, a), bb = f32x4.mul(b, b);
-  let k = coefficient(2), pa = k, pb = k;
+  const low = coefficient(0);
+  const high = coefficient(1);
+  const half = coefficient(13);
+  if (sigmoid) {
+    a = f32x4.mul(a, half);
+    b = f32x4.mul(b, half);
+  }
+  a = f32x4.pmin(f32x4.pmax(a, low), high);
+  b = f32x4.pmin(f32x4.pmax(b, low), high);
+  const aa = f32x4.mul(a, a);
+  const bb = f32x4.mul(b, b);
+  let k = coefficient(2);
+  let pa = k;
+  let pb = k;
   k = coefficient(3), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
   k = coefficient(4), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
   k = coefficient(5), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
   k = coefficient(6), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
   k = coefficient(7), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
   k = coefficient(8), pa = madd(aa, pa, k), pb = madd(bb, pb, k);
-  let qa = coefficient(9), qb = qa;
+  let qa = coefficient(9);
+  let qb = qa;
   k = coefficient(10), qa = madd(aa, qa, k), qb = madd(bb, qb, k);
   k = coefficient(11), qa = madd(aa, qa, k), qb = madd(bb, qb, k);
   k = coefficient(12), qa = madd(aa, qa, k), qb = madd(bb, qb, k);
-  a = f32x4.div(f32x4.mul(a, pa), qa), b = f32x4.div(f32x4.mul(b, pb), qb);
-  if (sigmoid) a = madd(a, half, half), b = madd(b, half, half);
-  v128.store(to, a), v128.store(to, b, 16);
+  a = f32x4.div(f32x4.mul(a, pa), qa);
+  b = f32x4.div(f32x4.mul(b, pb), qb);
+  if (sigmoid) {
+    a = madd(a, half, half);
+    b = madd(b, half, half);
+  }
+  v128.store(to, a);
+  v128.store(to, b, 16);
 }
 
 /** log₂ e, ln 2 in a high and a low part, then the Taylor coefficients 1/6! … 1/2!, 1. */

@@ -10,7 +10,8 @@ import { madd, nmadd } from "./multiply_add";
 @inline
 function squashSums(to: usize, sigmoid: bool, a: usize, b: usize, first: usize, end: usize): void {
   for (let j = first; j < end; j += 32) {
-    const x = a + j, y = b + j;
+    const x = a + j;
+    const y = b + j;
     const low = f32x4.add(v128.load(x), v128.load(y));
     storeSquashed(to + j, sigmoid, low, f32x4.add(v128.load(x, 16), v128.load(y, 16)));
   }
@@ -44,23 +45,30 @@ export function cellsForward(
     squashSums(activations, false, fromInput, fromParent, 2 * row, 3 * row);
     squashSums(activations, true, fromInput, fromParent, 3 * row, 4 * row);
     for (let j: usize = 0; j < row; j += 32) {
-      const i = activations + j, f = i + row, g = f + row;
-      const before = c + parent * row + j, cell = c + node * row + j;
+      const i = activations + j;
+      const f = i + row;
+      const g = f + row;
+      const before = c + parent * row + j;
+      const cell = c + node * row + j;
       const retainedLow = f32x4.mul(v128.load(f), v128.load(before));
       const retainedHigh = f32x4.mul(v128.load(f, 16), v128.load(before, 16));
       const low = madd(v128.load(i), v128.load(g), retainedLow);
       const high = madd(v128.load(i, 16), v128.load(g, 16), retainedHigh);
-      v128.store(cell, low), v128.store(cell, high, 16);
+      v128.store(cell, low);
+      v128.store(cell, high, 16);
     }
     for (let j: usize = 0; j < row; j += 32) {
       const cell = c + node * row + j;
       storeSquashed(activations + 4 * row + j, false, v128.load(cell), v128.load(cell, 16));
     }
     for (let j: usize = 0; j < row; j += 32) {
-      const o = activations + 3 * row + j, squashed = o + row, hidden = h + node * row + j;
+      const o = activations + 3 * row + j;
+      const squashed = o + row;
+      const hidden = h + node * row + j;
       const low = f32x4.mul(v128.load(o), v128.load(squashed));
       const high = f32x4.mul(v128.load(o, 16), v128.load(squashed, 16));
-      v128.store(hidden, low), v128.store(hidden, high, 16);
+      v128.store(hidden, low);
+      v128.store(hidden, high, 16);
     }
   }
 }
@@ -102,17 +110,22 @@ export function cellsBackward(
   dc: usize,
   dh: usize,
 ): void {
-  const row = units * 4, last = row - 16;
+  const row = units * 4;
+  const last = row - 16;
   for (let node = first; node < end; node++) {
     const parent: usize = load<u32>(parents + node * 4);
     const toInput = dProjected + <usize> load<u32>(inputs + node * 4) * 4 * row;
     const toParent = dRecurrent + parent * 4 * row;
     for (let j: usize = 0; j < row; j += 16) {
-      const at = min(j, last), gate = saved + node * 5 * row + at;
-      const activations = node * row + at, before = parent * row + at;
+      const at = min(j, last);
+      const gate = saved + node * 5 * row + at;
+      const activations = node * row + at;
+      const before = parent * row + at;
       const fresh = v128.load(FRESH_LANES + 16 - (j - at));
-      const i = v128.load(gate), f = v128.load(gate + row);
-      const g = v128.load(gate + 2 * row), o = v128.load(gate + 3 * row);
+      const i = v128.load(gate);
+      const f = v128.load(gate + row);
+      const g = v128.load(gate + 2 * row);
+      const o = v128.load(gate + 3 * row);
       const squashed = v128.load(gate + 4 * row);
       const dHidden = v128.and(v128.load(dh + activations), fresh);
       const dCell = f32x4.add(
@@ -124,10 +137,14 @@ export function cellsBackward(
       const df = f32x4.mul(f32x4.mul(dCell, v128.load(c + before)), slope(f));
       const dg = throughTanh(f32x4.mul(dCell, i), g);
       const dOut = f32x4.mul(f32x4.mul(dHidden, squashed), slope(o));
-      accumulate(toInput + at, di), accumulate(toParent + at, di);
-      accumulate(toInput + row + at, df), accumulate(toParent + row + at, df);
-      accumulate(toInput + 2 * row + at, dg), accumulate(toParent + 2 * row + at, dg);
-      accumulate(toInput + 3 * row + at, dOut), accumulate(toParent + 3 * row + at, dOut);
+      accumulate(toInput + at, di);
+      accumulate(toParent + at, di);
+      accumulate(toInput + row + at, df);
+      accumulate(toParent + row + at, df);
+      accumulate(toInput + 2 * row + at, dg);
+      accumulate(toParent + 2 * row + at, dg);
+      accumulate(toInput + 3 * row + at, dOut);
+      accumulate(toParent + 3 * row + at, dOut);
     }
   }
 }

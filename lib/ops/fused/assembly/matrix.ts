@@ -46,8 +46,10 @@ export function pack(
 
 @inline
 function addEight(c: usize, low: v128, high: v128): void {
-  const first = f32x4.add(v128.load(c), low), second = f32x4.add(v128.load(c, 16), high);
-  v128.store(c, first), v128.store(c, second, 16);
+  const first = f32x4.add(v128.load(c), low);
+  const second = f32x4.add(v128.load(c, 16), high);
+  v128.store(c, first);
+  v128.store(c, second, 16);
 }
 
 /** The last row of a tile. If it is one too many, what it adds goes to `SPARE_ROW`. */
@@ -82,12 +84,15 @@ function diagonal(a: v128, b: v128, c: v128, d: v128): v128 {
  */
 @inline
 function narrowTile(height: usize, rows: usize, c: usize, rowBytes: usize, b: usize, panelBytes: usize): void {
-  const zero = f32x4.splat(0), lastRow = lastRowOf(height, rows, c, rowBytes), end = b + panelBytes;
+  const zero = f32x4.splat(0);
+  const lastRow = lastRowOf(height, rows, c, rowBytes);
+  const end = b + panelBytes;
   let p0 = zero, p1 = zero, p2 = zero, p3 = zero, p4 = zero, p5 = zero;
   let q0 = zero, q1 = zero, q2 = zero, q3 = zero, q4 = zero, q5 = zero;
   let strip = STRIP;
   do {
-    const p = v128.load(b), q = v128.load(b, 16);
+    const p = v128.load(b);
+    const q = v128.load(b, 16);
     if (height > 2) {
       let x = v128.load(strip);
       p0 = madd(x, p, p0), q0 = madd(x, q, q0), x = swapNeighbours(x);
@@ -100,7 +105,8 @@ function narrowTile(height: usize, rows: usize, c: usize, rowBytes: usize, b: us
       p4 = madd(x, p, p4), q4 = madd(x, q, q4), x = swapNeighbours(x);
       p5 = madd(x, p, p5), q5 = madd(x, q, q5);
     }
-    strip += 24, b += 32;
+    strip += 24;
+    b += 32;
   } while (b < end);
   if (height > 2) {
     addEight(c, diagonal(p0, p1, p2, p3), diagonal(q0, q1, q2, q3));
@@ -123,15 +129,20 @@ function addSixteen(c: usize, p: v128, q: v128, r: v128, s: v128): void {
 /** The strip times two panels. V8 fuses vectors only where no branch parts their stores. */
 @inline
 function wideTile(height: usize, rows: usize, c: usize, rowBytes: usize, b: usize, panelBytes: usize): void {
-  const zero = f32x4.splat(0), lastRow = lastRowOf(height, rows, c, rowBytes), end = b + panelBytes;
+  const zero = f32x4.splat(0);
+  const lastRow = lastRowOf(height, rows, c, rowBytes);
+  const end = b + panelBytes;
   let p0 = zero, p1 = zero, p2 = zero, p3 = zero, p4 = zero, p5 = zero;
   let q0 = zero, q1 = zero, q2 = zero, q3 = zero, q4 = zero, q5 = zero;
   let r0 = zero, r1 = zero, r2 = zero, r3 = zero, r4 = zero, r5 = zero;
   let s0 = zero, s1 = zero, s2 = zero, s3 = zero, s4 = zero, s5 = zero;
   let strip = STRIP;
   do {
-    const p = v128.load(b), q = v128.load(b, 16), next = b + panelBytes;
-    const r = v128.load(next), s = v128.load(next, 16);
+    const p = v128.load(b);
+    const q = v128.load(b, 16);
+    const next = b + panelBytes;
+    const r = v128.load(next);
+    const s = v128.load(next, 16);
     let x = v128.load32_splat(strip, 0);
     p0 = madd(x, p, p0), q0 = madd(x, q, q0), r0 = madd(x, r, r0), s0 = madd(x, s, s0);
     x = v128.load32_splat(strip, 4);
@@ -148,7 +159,8 @@ function wideTile(height: usize, rows: usize, c: usize, rowBytes: usize, b: usiz
       x = v128.load32_splat(strip, 20);
       p5 = madd(x, p, p5), q5 = madd(x, q, q5), r5 = madd(x, r, r5), s5 = madd(x, s, s5);
     }
-    strip += 24, b += 32;
+    strip += 24;
+    b += 32;
   } while (b < end);
   addSixteen(c, p0, q0, r0, s0);
   addSixteen(height == 2 ? lastRow : c + rowBytes, p1, q1, r1, s1);
@@ -178,7 +190,9 @@ function stripTimesPanels(
   columns: usize,
   depth: usize,
 ): void {
-  const rowBytes = columns * 4, panelBytes = depth * 32, end = c + rowBytes;
+  const rowBytes = columns * 4;
+  const panelBytes = depth * 32;
+  const end = c + rowBytes;
   if (wideTiles) {
     for (; c + 32 < end; c += 64, b += 2 * panelBytes) {
       wideTile(height, rows, c, rowBytes, b, panelBytes);
@@ -218,8 +232,10 @@ function fillStrip(a: usize, rows: usize, depth: usize, rowStride: usize, step: 
         const first = v128.shuffle<f32>(upper, lower, 0, 4, 1, 5);
         const second = v128.shuffle<f32>(upper, lower, 2, 6, 3, 7);
         const to = STRIP + k * 24 + i * 4;
-        v128.store64_lane(to, first, 0), v128.store64_lane(to, first, 1, 24);
-        v128.store64_lane(to, second, 0, 48), v128.store64_lane(to, second, 1, 72);
+        v128.store64_lane(to, first, 0);
+        v128.store64_lane(to, first, 1, 24);
+        v128.store64_lane(to, second, 0, 48);
+        v128.store64_lane(to, second, 1, 72);
       }
     }
   }
@@ -273,8 +289,10 @@ export function addRows(sum: usize, matrix: usize, rows: usize, width: usize): v
 @inline
 function copyRow(to: usize, from: usize, bytes: usize): void {
   for (const end = from + (bytes & ~31); from < end; from += 32, to += 32) {
-    const low = v128.load(from), high = v128.load(from, 16);
-    v128.store(to, low), v128.store(to, high, 16);
+    const low = v128.load(from);
+    const high = v128.load(from, 16);
+    v128.store(to, low);
+    v128.store(to, high, 16);
   }
   for (let j: usize = 0; j < (bytes & 31); j += 4) store<f32>(to + j, load<f32>(from + j));
 }

@@ -7,11 +7,13 @@ const FLOOR: f32 = 1e-30;
 export function sumOfSquares(values: usize, count: usize): f64 {
   const end = values + count * 4;
   v128.store(end, f32x4.splat(0));
-  let low = f64x2.splat(0), high = low;
+  let low = f64x2.splat(0);
+  let high = low;
   for (; values < end; values += 16) {
     const a = f64x2.promote_low_f32x4(v128.load64_zero(values));
     const b = f64x2.promote_low_f32x4(v128.load64_zero(values, 8));
-    low = madd64(a, a, low), high = madd64(b, b, high);
+    low = madd64(a, a, low);
+    high = madd64(b, b, high);
   }
   const sum = f64x2.add(low, high);
   return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1);
@@ -44,8 +46,10 @@ export function adam(
   stride: f32,
   epsilon: f32,
 ): void {
-  const decay1 = <f32> beta1, added1 = <f32> (1 - beta1);
-  const decay2 = <f32> beta2, added2 = <f32> (1 - beta2);
+  const decay1 = <f32> beta1;
+  const added1 = <f32> (1 - beta1);
+  const decay2 = <f32> beta2;
+  const added2 = <f32> (1 - beta2);
   for (let i: usize = 0; i < count * 4; i += 16) {
     const g = f32x4.mul(v128.load(gradient + i), f32x4.splat(shrink));
     const m = mixAt(momentum + i, decay1, added1, g);
