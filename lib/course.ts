@@ -14,7 +14,7 @@ export { formatNumber, logSumExp, tally } from "./lessons/output/numbers.ts";
 export { damagedCopy, jnlpbaOrToy, type LessonCorpus } from "./lessons/corpus.ts";
 
 // The papers' numbers, and stored runs
-export { PAPER_TABLE1, paperF1 } from "./experiments/table2/published.ts";
+export { PAPER_TABLE1, paperF1 } from "./experiments/table2/tables.ts";
 export { storedGuidelines, storedMissing, storedRecords } from "./lessons/results/stored.ts";
 export type { Table2Record } from "./experiments/table2/record.ts";
 export {
@@ -26,7 +26,7 @@ export {
 } from "./lessons/results/runs.ts";
 export { integrationGaps, storedIntegration, whereFound } from "./lessons/results/integration.ts";
 export { storedOutcomes, storedTasks } from "./lessons/results/espa.ts";
-export { integrationRows } from "./experiments/integration/rows.ts";
+export { integrationRows } from "./experiments/integration.ts";
 export { claimRows, type Finding } from "./experiments/claims.ts";
 export {
   detectableGap,
@@ -70,7 +70,7 @@ export { countTest, type Task, type TaskName } from "./espa/task.ts";
 export { simulate, type SimulationSettings } from "./espa/simulation.ts";
 export { loadTask } from "./espa/corpora.ts";
 export { toyEvents } from "./lessons/toy_events.ts";
-export { formatGain, PUBLISHED_GAINS } from "./experiments/espa/rows.ts";
+export { formatGain, PUBLISHED_GAINS } from "./experiments/espa.ts";
 export {
   type BudgetCurveOptions,
   budgetCurves,
@@ -145,7 +145,7 @@ export { agree, claim } from "./lessons/output/comparison.ts";
 export { check, todo } from "./lessons/exercises.ts";
 
 // The other types that these functions take
-export type { IntegrationRecord } from "./experiments/integration/record.ts";
+export type { IntegrationRecord } from "./experiments/integration.ts";
 export type { Table2Method } from "./experiments/table2/data.ts";
 export type { DatasetName } from "./datasets/datasets.ts";
 export type { Part } from "./corpus/parts.ts";

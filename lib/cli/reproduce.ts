@@ -5,28 +5,28 @@ import { UserError } from "../base/errors.ts";
 import { attempt, writeAtomically } from "../base/files.ts";
 import { checkRunsFolder } from "../base/folders.ts";
 import { waitForLock } from "../base/lock.ts";
-import { CorpusUnavailable } from "../datasets/fetch.ts";
 import { byPart, type Dataset } from "../corpus/parts.ts";
-import { readSentences } from "../formats/read.ts";
-import { renamer } from "../formats/renaming.ts";
 import type { Sentence } from "../corpus/sentence.ts";
-import { executeCourse } from "../tools/notebooks/execute.ts";
-import { openEncoder } from "../features/store.ts";
+import { CorpusUnavailable } from "../datasets/fetch.ts";
 import { removeCorpusCopies } from "../executors/corpus_copies.ts";
-import { type Experiment, planJobs, type Request } from "../experiments/experiment.ts";
-import { EXPERIMENTS } from "../experiments/experiments.ts";
-import type { Job, JobPaths } from "../jobs/job.ts";
 import { missingJobs, runLocally } from "../executors/local.ts";
 import { duration, expectedSeconds, expectedWait, showProgress } from "../executors/progress.ts";
-import { LOCAL_FOLDER, lockPath, removeLeftovers } from "../jobs/records.ts";
-import { formatFindings, resultsIn } from "../experiments/results.ts";
 import { listUnfinished, runOnSlurm } from "../executors/slurm/executor.ts";
 import { stopOnSignals } from "../executors/stop.ts";
+import { type Experiment, planJobs, type Request } from "../experiments/experiment.ts";
+import { EXPERIMENTS } from "../experiments/experiments.ts";
+import { formatFindings, resultsIn } from "../experiments/results.ts";
 import { asStudy, STUDY_TABLE } from "../experiments/study.ts";
 import { formatTables } from "../experiments/table.ts";
 import type { Table2Record } from "../experiments/table2/record.ts";
 import { saveUserDataset, userDataset } from "../experiments/user_corpus.ts";
+import { openEncoder } from "../features/store.ts";
+import { readSentences } from "../formats/read.ts";
+import { renamer } from "../formats/renaming.ts";
+import type { Job, JobPaths } from "../jobs/job.ts";
+import { LOCAL_FOLDER, lockPath, removeLeftovers } from "../jobs/records.ts";
 import type { Tokens } from "../tagger/batch.ts";
+import { executeCourse } from "../tools/notebooks/execute.ts";
 import { parseCorpusSpec } from "../training/sources.ts";
 import { SHIPPED_VECTORS } from "../vectors/load.ts";
 import { runCommand } from "./command.ts";
@@ -91,14 +91,8 @@ async function readUserCorpus(options: Options): Promise<Dataset | undefined> {
 }
 
 /** The user's encoder, for the experiments that need one. `prepare` caches all that their plans name. */
-async function chooseEncoder({ experiment = "table2", encoder: given }: Options) {
-  const { needsEncoder }: Experiment = EXPERIMENTS[experiment];
-  if (!needsEncoder !== (given === undefined)) {
-    const need = needsEncoder ? "needs an" : "takes no";
-    throw new UserError(`The ${experiment} experiment ${need} --encoder; see docs/encoders.md`);
-  }
-  if (given === undefined) return;
-  const features = await openEncoder(given);
+async function chooseEncoder(name: string) {
+  const features = await openEncoder(name);
   const read: Tokens[] = [];
   return {
     id: features.id,
@@ -172,7 +166,7 @@ async function reproduce(options: Options, command: Command): Promise<void> {
   const remind = () => warnings.forEach((text) => console.error(`warning: ${text.split("\n")[0]}`));
   const { full = false, recipe, method: methods } = options;
   const yours = await readUserCorpus(options);
-  const encoder = await chooseEncoder(options);
+  const encoder = options.encoder === undefined ? undefined : await chooseEncoder(options.encoder);
   const planned = await plan(options, {
     encoder,
     full,

@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import { availableParallelism } from "node:os";
 import { UserError } from "../base/errors.ts";
 import type { Resources } from "../executors/slurm/submit.ts";
-import type { Request } from "../experiments/experiment.ts";
+import type { Experiment, Request } from "../experiments/experiment.ts";
 import { type ExperimentName, EXPERIMENTS } from "../experiments/experiments.ts";
 import { TABLE2_METHODS } from "../experiments/table2/data.ts";
 import { RECIPES } from "../training/recipes.ts";
@@ -32,8 +32,9 @@ export interface Options extends Pick<Request, "recipe">, Resources, ReadingFlag
 }
 
 export function reproduceCommand(): Command {
-  const experiments = Object.entries(EXPERIMENTS)
-    .map(([name, { description }]) => `  ${name.padEnd(12)}  ${description}`);
+  const experiments = Object.entries<Experiment>(EXPERIMENTS).map((
+    [name, { description, seeds }],
+  ) => `  ${name.padEnd(12)}  ${description}${seeds ? ` (${seeds} seeds by default)` : ""}`);
   const command = defineCommand("reproduce", {
     example: "--experiment table2 --seeds 3 --no-notebooks",
   })
@@ -93,18 +94,17 @@ export function refuseIgnoredFlags(options: Options, command: Command): void {
   }
   if (!train) refuseFlags(command, READING_FLAGS, "needs --train, --dev and --test");
 
-  if (options.method && EXPERIMENTS[experiment].kind !== "table2") {
-    throw new UserError(`The ${experiment} experiment takes no --method`);
-  }
+  const { kind, needsEncoder, refuses }: Experiment = EXPERIMENTS[experiment];
   const hasNoUse = `has no use in the ${experiment} experiment`;
+  if (refuses) refuseFlags(command, refuses.flags, `${hasNoUse}, which ${refuses.reason}`);
+  if (kind !== "table2") refuseFlags(command, ["--method"], hasNoUse);
   // In the bridge, all that --full does is to choose the recipe.
-  const hasFullForm = experiment === "table2" || (experiment === "bridge" && !options.recipe);
-  if (!hasFullForm) {
-    refuseFlags(
-      command,
-      ["--full"],
-      experiment === "bridge" ? `${hasNoUse} with --recipe` : hasNoUse,
-    );
+  if (kind === "bridge" && options.recipe) {
+    refuseFlags(command, ["--full"], `${hasNoUse} with --recipe`);
   }
-  if (experiment === "espa") refuseFlags(command, ["--recipe", "--vectors", "--corpus"], hasNoUse);
+  if (kind !== "bridge" && experiment !== "table2") refuseFlags(command, ["--full"], hasNoUse);
+  if (!needsEncoder !== (options.encoder === undefined)) {
+    const need = needsEncoder ? "needs an" : "takes no";
+    throw new UserError(`The ${experiment} experiment ${need} --encoder; see docs/encoders.md`);
+  }
 }

@@ -1,4 +1,5 @@
 /** The experiment of Ning et al. 2019 for one seed: annotate the pool, run SSPAN, and test. */
+import { z } from "zod";
 import { seededRandom } from "../base/random.ts";
 import type { Counts } from "../scoring/f1.ts";
 import {
@@ -31,15 +32,16 @@ export interface SimulationSettings {
 }
 
 /** What one scheme bought with one budget, and what came of it. */
-export interface BudgetOutcome {
+export const BudgetOutcome = z.object({
   /** Structures of the pool, by how much of them is annotated. */
-  readonly structures: { whole: number; part: number; empty: number };
+  structures: z.object({ whole: z.int(), part: z.int(), empty: z.int() }),
   /** Labels: bought, filled in by the last round, and filled in correctly. */
-  readonly labels: { known: number; filled: number; filledCorrectly: number };
+  labels: z.object({ known: z.int(), filled: z.int(), filledCorrectly: z.int() }),
   /** Structures whose known labels forced a constraint to be lifted. */
-  readonly lifted: number;
-  readonly test: Counts;
-}
+  lifted: z.int(),
+  test: z.object({ correct: z.int(), predicted: z.int(), gold: z.int() }),
+});
+export type BudgetOutcome = z.infer<typeof BudgetOutcome>;
 
 export interface Simulation {
   /** LEARN(𝒯) on the test set: where every scheme and budget starts. */

@@ -4,21 +4,20 @@
  */
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { type Corpus, countTokens } from "../corpus/sentence.ts";
-import type { Method } from "../crf/methods/method.ts";
+import { allSentences, type Corpus, countTokens } from "../corpus/sentence.ts";
 import { datasetHashes, type DatasetName } from "../datasets/datasets.ts";
-import { PretrainedId } from "../features/features.ts";
 import { type Identity, vectorsHash } from "../jobs/identity.ts";
 import { defineJob, type Job } from "../jobs/job.ts";
 import { CountsBySentence, TaggerRecordHead } from "../jobs/records.ts";
 import { countTriples } from "../scoring/bootstrap.ts";
-import type { Tokens } from "../tagger/batch.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { assess } from "../training/assess.ts";
 import { fitTagger } from "../training/fit.ts";
+import type { FitOptions } from "../training/options.ts";
 import { Recipe } from "../training/recipes.ts";
-import { Assessment, EpochReport } from "../training/reports.ts";
+import { Assessment } from "../training/reports.ts";
 import type { Circumstances } from "../training/schedule.ts";
+import { textOf } from "../training/vectors.ts";
 import type { Experiment, Request, Results } from "./experiment.ts";
 import {
   asJob,
@@ -26,39 +25,31 @@ import {
   isKnownRecipe,
   jobRecipe,
   loadJobVectors,
+  TaggerSettings,
+  Training,
+  trainingOf,
   trainingSeconds,
 } from "./tagger_job.ts";
 
 /** What the records of all such experiments have. None holds corpus text or a gold span. */
 export const ArmRecord = TaggerRecordHead.extend({
-  settings: z.object({
-    recipe: Recipe,
-    encoder: PretrainedId.optional(),
-    seed: z.int(),
+  ...Training.shape,
+  settings: TaggerSettings.extend({
     /** SHA-256 of each part of each corpus, and of the vectors. */
     hashes: z.object({
       corpora: z.record(z.string(), z.record(z.string(), z.string())),
       vectors: z.string().nullable(),
     }),
   }),
-  epochs: z.array(EpochReport),
-  /** The best devel epoch, at which the tagger is scored. */
-  keptEpoch: z.int(),
 });
 type ArmRecord = z.infer<typeof ArmRecord>;
 
 /** What one run learns from, and how it is judged. */
-interface Prepared<R extends ArmRecord> {
-  corpora: Corpus[];
-  devel: Corpus[];
+interface Prepared<R extends ArmRecord>
+  extends Pick<FitOptions, "corpora" | "devel" | "method" | "unlabelled"> {
   /** The test sets. Until `score`, only their words are read, so that those get vectors. */
-  tests: Corpus[];
-  method: Method;
-  /** Text to self-train on. */
-  unlabelled?: Tokens[];
-  /** Loads the tagger to continue from. */
-  init?(): Promise<Tagger>;
-  score(tagger: Tagger): Omit<Results<R>, "epochs" | "keptEpoch">;
+  tests?: Corpus[];
+  score(tagger: Tagger): Omit<Results<R>, keyof Training>;
 }
 
 /** How records hold an arm, and the size of its training set. */
@@ -74,8 +65,8 @@ interface RecordLayout<Arm, R extends ArmRecord> {
  * tables.
  */
 interface ArmsDeclaration<Arm, R extends ArmRecord>
-  extends Pick<Experiment<R>, "description" | "kind" | "seeds" | "tables"> {
-  resultsVersion: number;
+  extends Pick<Experiment<R>, "description" | "kind" | "seeds" | "refuses" | "tables"> {
+  resultsVersion?: number;
   layout: RecordLayout<Arm, R>;
   arms(request: Request): Arm[];
   /** The arm as today's code would plan it, if it holds constants that may have changed since. */
@@ -96,18 +87,19 @@ interface ArmsDeclaration<Arm, R extends ArmRecord>
 
 /** An experiment's `own` corpora, or the toy one in their place. */
 export function ownOrToy<C extends string>(
-  experiment: string,
   own: readonly C[],
   { corpus }: Request,
 ): readonly (C | "toy")[] {
   if (corpus === "toy") return [corpus];
   if (!corpus || (own.length === 1 && corpus === own[0])) return own;
-  throw new UserError(
-    `The ${experiment} experiment has corpora of its own, and takes only --corpus toy`,
-  );
+  throw new UserError("This experiment has corpora of its own, and takes only --corpus toy");
 }
 
-const sentencesOf = (corpora: readonly Corpus[]) => corpora.flatMap(({ sentences }) => sentences);
+/** A run's `settings.hashes`. */
+export function hashesOf(datasets: readonly DatasetName[], identity: Identity) {
+  const corpora = Object.fromEntries(datasets.map((name) => [name, datasetHashes(name)]));
+  return { corpora, vectors: vectorsHash(identity) };
+}
 
 /**
  * An experiment from a declaration of its arms. Planning, training, resuming and stale records are
@@ -124,8 +116,7 @@ export function defineArms<Arm, R extends ArmRecord>(
     const { arm, identity, sentences, seed } = run;
     const { shrinkage, ...circumstances } = declared.circumstances?.(arm) ?? {};
     const recipe = { ...jobRecipe(identity, { ...circumstances, sentences }), shrinkage };
-    const corpora = Object.fromEntries(declared.datasets(arm).map((s) => [s, datasetHashes(s)]));
-    const hashes = { corpora, vectors: vectorsHash(identity) };
+    const hashes = hashesOf(declared.datasets(arm), identity);
     const { encoder } = identity;
     return defineJob({
       kind,
@@ -133,7 +124,7 @@ export function defineArms<Arm, R extends ArmRecord>(
       identity,
       settings: { ...layout.settingsOf(arm, sentences), recipe, encoder, seed, hashes },
       title: `${kind} ${declared.title(arm)} ${recipe.name} seed ${seed}`,
-      needs: [],
+
       seconds: trainingSeconds(recipe, trainTokens, develTokens),
     });
   }
@@ -146,38 +137,32 @@ export function defineArms<Arm, R extends ArmRecord>(
       const planned: ((seed: number) => Job<R["settings"]>)[] = [];
       let vectors: string | undefined;
       for (const arm of declared.arms(request)) {
-        const { corpora, devel, tests } = await declared.prepare(arm, 1);
-        const train = sentencesOf(corpora);
+        const { corpora, devel, tests = [] } = await declared.prepare(arm, 1);
+        const train = allSentences(corpora);
         const encoder = declared.readsEncoder?.(arm) ? request.encoder : undefined;
-        encoder?.willRead(sentencesOf([...corpora, ...devel, ...tests]));
+        encoder?.willRead(allSentences([...corpora, ...devel, ...tests]));
         vectors ??= await chooseVectors(request.vectors, train);
         const identity = { recipe: request.recipe ?? "fast", vectors, encoder: encoder?.id };
         const run = { arm, identity, sentences: train.length };
-        const [trainTokens, develTokens] = [train, sentencesOf(devel)].map(countTokens);
+        const [trainTokens, develTokens] = [train, allSentences(devel)].map(countTokens);
         planned.push((seed) => jobOf({ ...run, seed }, trainTokens, develTokens));
       }
       return (seed) => planned.map((jobOf) => jobOf(seed)).sort((a, b) => b.seconds - a.seconds);
     },
-    async run({ id, settings }, paths, notify) {
-      const { tests, score, init, ...data } = await declared.prepare(
+    async run(job, paths, notify) {
+      const { settings } = job;
+      const { tests = [], score, ...data } = await declared.prepare(
         layout.armOf(settings),
         settings.seed,
       );
-      const text = {
-        train: sentencesOf(data.corpora),
-        others: [
-          ...sentencesOf([...data.devel, ...tests]),
-          ...(data.unlabelled ?? []).map((tokens) => ({ tokens, spans: [] })),
-        ],
-      };
-      const { tagger, history, best } = await fitTagger({
-        ...asJob(id, settings, paths, notify),
+      const text = textOf({ ...data, devel: [...data.devel, ...tests] });
+      const { tagger, history } = await fitTagger({
+        ...asJob(job, paths, notify),
         ...data,
-        init: await init?.(),
         vectors: await loadJobVectors(settings, paths, text),
         errorRates: false,
       });
-      return { epochs: history, keptEpoch: best.epoch, ...score(tagger) } as Results<R>;
+      return { ...trainingOf(history), ...score(tagger) } as Results<R>;
     },
     current(record) {
       const { identity, settings } = record;

@@ -1,17 +1,14 @@
 /** The corpora of the shipped biomedical model, and the search on devel sets that chose them. */
-import jstat from "jstat";
 import { z } from "zod";
-import { UserError } from "../base/errors.ts";
-import { learnConvention } from "../text/convention.ts";
-import { type Corpus, keepTypes } from "../corpus/sentence.ts";
-import { METHODS } from "../crf/methods/mod.ts";
+import { type Corpus, typedCorpus } from "../corpus/sentence.ts";
 import { moveConsensus } from "../tagger/consensus.ts";
 import type { Tagger } from "../tagger/tagger.ts";
+import { learnConvention } from "../text/convention.ts";
 import { SHRINKAGE } from "../training/recipes.ts";
-import { recipeName } from "../jobs/identity.ts";
-import { type Cell, defineTable, meanOf, seedCount, where } from "./table.ts";
-import { type LoadedMember, loadMembers, type Member } from "./members.ts";
 import { defineArms, type ScoredRecord, scoreOn, withScores } from "./arms.ts";
+import { type LoadedMember, loadMembers, type Member, removedFrom } from "./members.ts";
+import { type Cell, columnMean, defineTable, meanOf, seedCount, where } from "./table.ts";
+import { runColumns } from "./tagger_job.ts";
 
 /** The model always learns from these, and only they judge it. */
 const JUDGES: Member[] = [
@@ -44,15 +41,18 @@ const membersOf = (added: readonly Addition[]): Member[] =>
 /** Each type of each judge, apart, by a name such as `BC5CDR: Disease`. */
 function byType(judges: readonly LoadedMember[], part: "devel" | "test"): [string, Corpus][] {
   return judges.flatMap(({ name, [part]: corpus }) =>
-    corpus.types.map((type): [string, Corpus] => {
-      const sentences = corpus.sentences.map((sentence) => keepTypes(sentence, [type]));
-      return [`${name}: ${type}`, { ...corpus, types: [type], sentences }];
-    })
+    corpus.types.map((
+      type,
+    ): [string, Corpus] => [`${name}: ${type}`, {
+      ...corpus,
+      ...typedCorpus(corpus.sentences, [type]),
+    }])
   );
 }
 
 export async function biomedicalCorpora(added: readonly Addition[]) {
-  const members = await loadMembers(membersOf(added)), judges = members.slice(0, JUDGES.length);
+  const members = await loadMembers(membersOf(added));
+  const judges = members.slice(0, JUDGES.length);
   return { members, judges, devel: byType(judges, "devel"), test: byType(judges, "test") };
 }
 
@@ -66,15 +66,15 @@ export function forShipping(tagger: Tagger, judges: readonly LoadedMember[]): Ta
 }
 
 const biomedicalRows = (records: readonly ScoredRecord<Arm>[]) =>
-  records.flatMap(({ identity, settings: { trial: { added }, seed }, scores }) =>
-    scores.map(({ name, score: { f1 } }) => (
-      { added, devel_set: name, recipe: recipeName(identity), seed, f1 }
+  records.flatMap((record) =>
+    record.scores.map(({ name, score: { f1 } }) => (
+      { added: record.settings.trial.added, devel_set: name, ...runColumns(record), f1 }
     ))
   );
 type BiomedicalRow = ReturnType<typeof biomedicalRows>[number];
 
-const meanF1 = (rows: readonly BiomedicalRow[], added: Addition): number =>
-  jstat.mean(where(rows, { added }).map(({ f1 }) => f1));
+const meanF1 = (rows: readonly BiomedicalRow[], added: Addition) =>
+  columnMean(where(rows, { added }), "f1");
 
 /** Those that raise the mean F1 of the devel sets. */
 export function helpfulAdditions(records: readonly ScoredRecord[]): Addition[] {
@@ -85,7 +85,7 @@ export function helpfulAdditions(records: readonly ScoredRecord[]): Addition[] {
 const TABLE = defineTable({
   name: "biomedical",
   rows: biomedicalRows,
-  columns: ["added", "devel_set", "recipe", "seed", "f1"],
+  columns: "all",
   pivot: {
     caption: ({ recipe }) =>
       `Devel F1 of the four corpora, ${recipe} recipe, with others added to training`,
@@ -96,7 +96,7 @@ const TABLE = defineTable({
         .map((
           devel_set,
         ): [string, Cell<BiomedicalRow>] => [devel_set, meanOf("f1", { devel_set })]),
-      ["Mean", (line) => meanF1(line, line[0].added).toFixed(2)],
+      ["Mean", (line) => columnMean(line, "f1").toFixed(2)],
     ],
     order: ({ added }) => [Arm.shape.added.options.indexOf(added)],
   },
@@ -105,13 +105,9 @@ const TABLE = defineTable({
 export const BIOMEDICAL = defineArms({
   description: "which corpora help the shipped biomedical model, on devel sets",
   kind: "biomedical",
-  resultsVersion: 1,
-  seeds: 1,
   layout: withScores(Arm),
-  arms({ corpus }) {
-    if (corpus) throw new UserError("The biomedical experiment has corpora of its own");
-    return Arm.shape.added.options.map((added) => ({ added }));
-  },
+  refuses: { flags: ["--corpus", "--train"], reason: "has corpora of its own" },
+  arms: () => Arm.shape.added.options.map((added) => ({ added })),
   title: ({ added }) => `adding ${added}`,
   datasets: ({ added }) => membersOf([added]).map(({ name }) => name),
   circumstances: () => ({ shrinkage: SHRINKAGE }),
@@ -120,12 +116,8 @@ export const BIOMEDICAL = defineArms({
     return {
       corpora: members.map(({ train }) => train),
       devel: judges.map(({ devel }) => devel),
-      tests: [],
-      method: METHODS.partial,
       score: (tagger) => ({
-        facts: Object.fromEntries(
-          members.map(({ name, removed }) => [`removed from ${name}`, removed]),
-        ),
+        facts: removedFrom(members),
         // No interval is drawn, so the counts of each sentence are not kept.
         scores: devel.map(([name, set]) => ({ ...scoreOn(name, tagger, set), counts: [] })),
       }),

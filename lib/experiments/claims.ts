@@ -8,15 +8,13 @@ import {
   type Verdict,
   widen,
 } from "../scoring/verdict.ts";
-import type { EspaRecord } from "./espa/record.ts";
-import { pairedGains, PUBLISHED_GAINS } from "./espa/rows.ts";
+import { type EspaRecord, pairedGains, PUBLISHED_GAINS } from "./espa.ts";
 import { pairedGap } from "./gaps.ts";
 import { signed, sortedCsv } from "../base/grid.ts";
 import { where } from "./table.ts";
 import type { Table2Method } from "./table2/data.ts";
-import { paperF1 } from "./table2/published.ts";
+import { paperF1, table2Rows } from "./table2/tables.ts";
 import type { Table2Record } from "./table2/record.ts";
-import { table2Rows } from "./table2/rows.ts";
 
 /** The widest gap that the paper calls comparable is 1.75 points. This is that, rounded up. */
 const MARGIN = 2;
@@ -75,7 +73,7 @@ const ZHI_CLAIMS: Record<string, ZhiClaim> = {
 };
 
 /** One gap that bears on a claim. */
-export interface Comparison extends Gap {
+interface Comparison extends Gap {
   /** As in `5:partial-5:standard-small`. */
   readonly comparison: string;
   /** The same in words, as in "on the 5-split". */
@@ -102,11 +100,8 @@ export interface Finding {
 
 const LIST = new Intl.ListFormat("en-GB");
 
-function describeFinding(
-  statement: string,
-  comparisons: readonly Comparison[],
-  digits: number,
-): string {
+function withSentence(finding: Omit<Finding, "sentence">, digits: number): Finding {
+  const { statement, comparisons } = finding;
   function describeRange(values: number[]): string {
     const ends = [Math.min(...values), Math.max(...values)].map((end) => signed(end, digits));
     return [...new Set(ends)].join(" to ");
@@ -114,12 +109,11 @@ function describeFinding(
   const parts = [...Map.groupBy(comparisons, ({ verdict }) => verdict)].map(([verdict, group]) => {
     const places = LIST.format(group.map((one) => one.where))
       .replace(/split(,| and) on the /g, "$1 ").replace(/(?<= and \d-split)/, "s");
-    const gaps = `${describeRange(group.map(({ gap }) => gap))} F1`;
-    return `${verdict} ${places} (${gaps}; published ${
-      describeRange(group.map((c) => c.paperGap))
-    })`;
+    const ours = describeRange(group.map(({ gap }) => gap));
+    const theirs = describeRange(group.map(({ paperGap }) => paperGap));
+    return `${verdict} ${places} (${ours} F1; published ${theirs})`;
   });
-  return `${statement}: ${parts.join("; ")}.`;
+  return { ...finding, sentence: `${statement}: ${parts.join("; ")}.` };
 }
 
 /**
@@ -159,17 +153,7 @@ export function judgeZhi(
       };
     });
     if (comparisons.length === 0) return [];
-    const sentence = describeFinding(statement, comparisons, 1);
-    return {
-      paper: "zhi",
-      claim,
-      statement,
-      recipe,
-      region,
-      noise,
-      comparisons,
-      sentence,
-    } as const;
+    return withSentence({ paper: "zhi", claim, statement, recipe, region, noise, comparisons }, 1);
   });
 }
 
@@ -204,17 +188,15 @@ export function judgeNing(records: readonly EspaRecord[]): Finding[] {
         verdict: judgeGap(ours, AHEAD, { gap: paperGap, noise }),
       };
     });
-    const statement = `ESPA beats Complete on ${SUBJECTS[task]}`;
-    return {
+    return withSentence({
       paper: "ning",
       claim: `espa-${task}`,
-      statement,
+      statement: `ESPA beats Complete on ${SUBJECTS[task]}`,
       recipe: "perceptron",
       region: AHEAD,
       noise,
       comparisons,
-      sentence: describeFinding(statement, comparisons, 2),
-    };
+    }, 2);
   });
 }
 

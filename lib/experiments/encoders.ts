@@ -1,14 +1,13 @@
 /** The search for the `pretrained` experiment's encoder and recipe. It never reads the test set. */
 import { z } from "zod";
 import { seededRandom } from "../base/random.ts";
-import { datasetTitle, loadDataset } from "../datasets/datasets.ts";
 import { typedCorpus } from "../corpus/sentence.ts";
-import { METHODS } from "../crf/methods/mod.ts";
+import { datasetTitle, loadDataset } from "../datasets/datasets.ts";
 import { encoderAndRecipe } from "../jobs/identity.ts";
+import { defineArms, ownOrToy, type ScoredRecord, withScores } from "./arms.ts";
 import { defineTable, meanOf, seedCount } from "./table.ts";
 import { simulateCorpora } from "./table2/data.ts";
 import { develF1 } from "./tagger_job.ts";
-import { defineArms, ownOrToy, type ScoredRecord, withScores } from "./arms.ts";
 
 const Arm = z.object({ corpus: z.enum(["jnlpba", "toy"]), pretrained: z.boolean() });
 type Arm = z.infer<typeof Arm>;
@@ -25,7 +24,7 @@ const TABLE = defineTable({
       seed: record.settings.seed,
       devel_f1: develF1(record),
     })),
-  columns: ["corpus", "encoder", "recipe", "seed", "devel_f1"],
+  columns: "all",
   pivot: {
     caption: ({ corpus }) => `Partial on a quarter of the 5-split of ${datasetTitle(corpus)}`,
     lines: { Encoder: ({ encoder }) => encoder, Recipe: ({ recipe }) => recipe },
@@ -37,10 +36,9 @@ const TABLE = defineTable({
 export const ENCODERS = defineArms({
   description: "what an --encoder gives Partial, on devel and a quarter of the budget",
   kind: "encoders",
-  resultsVersion: 1,
   layout: withScores(Arm),
   arms(request) {
-    const [corpus] = ownOrToy("encoders", ["jnlpba"], request);
+    const [corpus] = ownOrToy(["jnlpba"], request);
     return [true, false].map((pretrained) => ({ corpus, pretrained }));
   },
   readsEncoder: ({ pretrained }) => pretrained,
@@ -53,8 +51,6 @@ export const ENCODERS = defineArms({
     return {
       corpora: simulateCorpora(sample, { types: [...types], method: "partial", share: 1, seed }),
       devel: [typedCorpus(devel, types)],
-      tests: [],
-      method: METHODS.partial,
       score: () => ({ facts: {}, scores: [] }),
     };
   },

@@ -43,6 +43,8 @@ export interface Experiment<R extends RunRecord = RunRecord> {
   /** How many seeds it runs without `--seeds`. Default: 1. */
   readonly seeds?: number;
   readonly needsEncoder?: true;
+  /** The flags of `reproduce` that it cannot use. `reason` follows "…, which". */
+  readonly refuses?: { flags: readonly string[]; reason: string };
   /**
    * Fetches the data, and gives a function from a seed to its jobs, each after those that it needs.
    */

@@ -1,18 +1,17 @@
 /** Every experiment, by the name that `--experiment` takes. */
-import { ACTIVE } from "./active/experiment.ts";
+import { ACTIVE } from "./active.ts";
 import { BIOMEDICAL } from "./biomedical.ts";
 import { BRIDGE } from "./bridge/experiment.ts";
 import { ENCODERS } from "./encoders.ts";
-import { ESPA } from "./espa/experiment.ts";
+import { ESPA } from "./espa.ts";
 import type { Experiment } from "./experiment.ts";
 import { FALSE_ALARMS } from "./false_alarms.ts";
 import { FORENSICS } from "./forensics.ts";
 import { GUIDELINES } from "./guidelines.ts";
-import { INTEGRATION } from "./integration/experiment.ts";
+import { INTEGRATION } from "./integration.ts";
 import { LITTLE_DATA, TEXT } from "./little_data.ts";
 import { MISSING } from "./missing.ts";
-import { PRETRAINED } from "./pretrained.ts";
-import { ABLATION, APPENDIX, BUDGET, STRONG, TABLE2 } from "./table2/experiments.ts";
+import { ABLATION, APPENDIX, BUDGET, PRETRAINED, STRONG, TABLE2 } from "./table2/experiments.ts";
 
 export const EXPERIMENTS = {
   table2: TABLE2,

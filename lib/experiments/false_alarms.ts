@@ -4,13 +4,17 @@
  * small recall, and the `guarded` method. Every score is on devel, since this chose `train`'s default.
  */
 import { z } from "zod";
-import { UserError } from "../base/errors.ts";
 import { seededRandom } from "../base/random.ts";
-import { allTypes, type Corpus, keepTypes, type Span, typedCorpus } from "../corpus/sentence.ts";
-import { METHODS } from "../crf/methods/mod.ts";
+import {
+  allSentences,
+  allTypes,
+  type Corpus,
+  overlap,
+  type Span,
+  typedCorpus,
+} from "../corpus/sentence.ts";
 import { recallOfEach } from "../crf/methods/recall.ts";
 import { loadDataset } from "../datasets/datasets.ts";
-import { recipeName } from "../jobs/identity.ts";
 import { scoreEntities } from "../scoring/f1.ts";
 import { isBarePunctuation } from "../scoring/punctuation.ts";
 import type { Tagger } from "../tagger/tagger.ts";
@@ -19,6 +23,7 @@ import { guarded } from "../training/method.ts";
 import { defineArms, type ScoredRecord, withScores } from "./arms.ts";
 import { loadMembers, type Member, merged } from "./members.ts";
 import { defineTable, meanAndSeeds } from "./table.ts";
+import { runColumns, scoreColumns } from "./tagger_job.ts";
 
 /** One type each. BC5CDR's diseases are hidden, so that its devel set can judge an unmarked type. */
 const TAUGHT: Member[] = [
@@ -35,7 +40,8 @@ const CRAFT: Member = {
 };
 
 /** Each seed draws this many sentences of each corpus, to train on and to choose an epoch. */
-const TRAIN_SENTENCES = 1200, DEVEL_SENTENCES = 250;
+const TRAIN_SENTENCES = 1200;
+const DEVEL_SENTENCES = 250;
 
 const Arm = z.object({
   /** The corpora, which are those of `TAUGHT`. */
@@ -46,35 +52,19 @@ const Arm = z.object({
 });
 type Arm = z.infer<typeof Arm>;
 
-const REMEDIES = [{ recall: 0 }, { recall: 0.01 }, { recall: 0.05 }, {
-  recall: 0,
-  guarded: true,
-}] as const;
+const REMEDIES = [
+  { recall: 0 },
+  { recall: 0.01 },
+  { recall: 0.05 },
+  { recall: 0, guarded: true },
+] as const;
 
 const remedyOf = ({ recall, guarded }: Pick<Arm, "recall" | "guarded">) =>
   guarded ? "guarded" : recall > 0 ? `recall ${recall}` : "partial";
 
-interface Data {
-  train: Corpus[];
-  /** Whole devel sets, on the types that their corpora teach. */
-  own: Corpus[];
-  /** Whole devel sets, on types that the tagger never saw marked in such text. */
-  others: Record<string, Corpus[]>;
-}
-
 function sampleOf(corpus: Corpus, size: number, seed: number): Corpus {
   const sentences = seededRandom(seed, "false alarms").shuffled(corpus.sentences).slice(0, size);
   return { ...corpus, sentences };
-}
-
-async function fourCorpora(): Promise<Data> {
-  const members = await loadMembers([...TAUGHT, CRAFT]), craft = members.pop()!;
-  const hidden = typedCorpus((await loadDataset("BC5CDR")).devel, ["Disease"]);
-  return {
-    train: members.map(({ train }) => merged(train)),
-    own: members.map(({ devel }) => merged(devel)),
-    others: { hidden: [hidden], CRAFT: [merged(craft.devel)] },
-  };
 }
 
 /** Each corpus, with this recall of every type that only the others annotate. */
@@ -85,27 +75,30 @@ function withUnmarkedRecall(corpora: readonly Corpus[], recall: number): Corpus[
   });
 }
 
-const overlap = (a: Span, b: Span) => a.type === b.type && a.start < b.end && b.start < a.end;
-
 /**
  * The score on the sets' own types, and two counts: `alarms` are the entities of those types that
  * touch no marked one of their type, and `punctuation` are those of any type with no letter or digit.
  */
 export function judgeFalseAlarms(sets: readonly Corpus[], found: readonly (readonly Span[][])[]) {
-  const gold: (readonly Span[])[] = [], predicted: (readonly Span[])[] = [];
-  let alarms = 0, punctuation = 0;
-  sets.forEach(({ sentences, types }, c) =>
-    sentences.forEach(({ tokens, spans: marked }, s) => {
-      const all = found[c][s], judged = keepTypes({ tokens, spans: all }, types).spans;
-      gold.push(marked);
-      predicted.push(judged);
-      alarms += judged.filter((span) => !marked.some((mark) => overlap(span, mark))).length;
-      punctuation += all
-        .filter(({ start, end }) => isBarePunctuation(tokens.slice(start, end).join(""))).length;
-    })
+  const gold = allSentences(sets);
+  const predicted = sets.flatMap(({ types }, c) =>
+    found[c].map((spans) => spans.filter(({ type }) => types.includes(type)))
   );
-  const types = [...new Set(sets.flatMap((set) => set.types))];
-  return { ...scoreEntities(gold, predicted, types), alarms, punctuation };
+  const alarms =
+    predicted.flatMap((spans, s) =>
+      spans.filter((span) =>
+        !gold[s].spans.some((mark) => mark.type === span.type && overlap(span, mark))
+      )
+    ).length;
+  const punctuation =
+    found.flat().flatMap((spans, s) =>
+      spans.filter(({ start, end }) => isBarePunctuation(gold[s].tokens.slice(start, end).join("")))
+    ).length;
+  return {
+    ...scoreEntities(gold.map(({ spans }) => spans), predicted, allTypes(sets)),
+    alarms,
+    punctuation,
+  };
 }
 
 function scoreAll(tagger: Tagger, judges: Record<string, Corpus[]>) {
@@ -129,17 +122,14 @@ function scoreAll(tagger: Tagger, judges: Record<string, Corpus[]>) {
 
 /** A row for each run and each group of devel sets: a key of `SETS`. */
 const falseAlarmRows = (records: readonly ScoredRecord<Arm>[]) =>
-  records.flatMap(({ identity, settings: { trial, seed }, scores, facts }) =>
-    scores.filter(({ name }) => !name.includes(":")).map(({ name, score }) => ({
-      method: remedyOf(trial),
+  records.flatMap((record) =>
+    record.scores.filter(({ name }) => !name.includes(":")).map(({ name, score }) => ({
+      method: remedyOf(record.settings.trial),
       devel_set: name,
-      recipe: recipeName(identity),
-      seed,
-      precision: score.precision,
-      recall: score.recall,
-      f1: score.f1,
-      false_alarms: facts[`false alarms in ${name}`],
-      punctuation: facts[`punctuation in ${name}`],
+      ...runColumns(record),
+      ...scoreColumns(score),
+      false_alarms: record.facts[`false alarms in ${name}`],
+      punctuation: record.facts[`punctuation in ${name}`],
     }))
   );
 type FalseAlarmRow = ReturnType<typeof falseAlarmRows>[number];
@@ -148,6 +138,7 @@ type FalseAlarmRow = ReturnType<typeof falseAlarmRows>[number];
 const eachSeed = (column: "false_alarms" | "punctuation") => (line: FalseAlarmRow[]) =>
   line.map((row) => row[column]).join(", ");
 
+/** The groups of whole devel sets. The last two have types that the tagger never saw marked in such text. */
 const SETS: Record<string, string> = {
   own: "Each corpus's own type",
   hidden: "BC5CDR's hidden diseases",
@@ -157,23 +148,13 @@ const SETS: Record<string, string> = {
 const TABLE = defineTable({
   name: "false-alarms",
   rows: falseAlarmRows,
-  columns: [
-    "method",
-    "devel_set",
-    "recipe",
-    "seed",
-    "precision",
-    "recall",
-    "f1",
-    "false_alarms",
-    "punctuation",
-  ],
+  columns: "all",
   pivot: {
     caption: ({ recipe }) =>
       `Devel scores after training on ${TRAIN_SENTENCES} sentences of each corpus, ${recipe} recipe; counts are seed by seed`,
     lines: { "Devel sets": ({ devel_set }) => SETS[devel_set], Method: ({ method }) => method },
     cells: {
-      "F1 (seeds)": meanAndSeeds("f1", {}),
+      "F1 (seeds)": meanAndSeeds("f1"),
       "False alarms": eachSeed("false_alarms"),
       Punctuation: eachSeed("punctuation"),
     },
@@ -186,24 +167,25 @@ const TABLE = defineTable({
 export const FALSE_ALARMS = defineArms({
   description: "entities of the types that a corpus does not mark, on devel sets",
   kind: "alarms",
-  resultsVersion: 1,
-  seeds: 1,
   layout: withScores(Arm),
-  arms({ corpus }): Arm[] {
-    if (corpus) throw new UserError("The false-alarms experiment has corpora of its own");
-    return REMEDIES.map((remedy) => ({ data: "four", ...remedy }));
-  },
+  refuses: { flags: ["--corpus", "--train"], reason: "has corpora of its own" },
+  arms: () => REMEDIES.map((remedy): Arm => ({ data: "four", ...remedy })),
   title: (arm) => `${arm.data} ${remedyOf(arm)}`,
   datasets: () => [...TAUGHT, CRAFT].map(({ name }) => name),
   async prepare(arm, seed) {
-    const data = await fourCorpora();
-    const samples = data.train.map((corpus) => sampleOf(corpus, TRAIN_SENTENCES, seed));
-    const judges = { own: data.own, ...data.others };
+    const members = await loadMembers([...TAUGHT, CRAFT]);
+    const craft = members.pop()!;
+    const samples = members.map(({ train }) => sampleOf(merged(train), TRAIN_SENTENCES, seed));
+    const judges = {
+      own: members.map(({ devel }) => merged(devel)),
+      hidden: [typedCorpus((await loadDataset("BC5CDR")).devel, ["Disease"])],
+      CRAFT: [merged(craft.devel)],
+    };
     return {
       corpora: arm.recall > 0 ? withUnmarkedRecall(samples, arm.recall) : samples,
-      devel: data.own.map((corpus) => sampleOf(corpus, DEVEL_SENTENCES, seed)),
+      devel: judges.own.map((corpus) => sampleOf(corpus, DEVEL_SENTENCES, seed)),
       tests: Object.values(judges).flat(),
-      method: arm.guarded ? guarded(samples) : METHODS.partial,
+      method: arm.guarded ? guarded(samples) : "partial",
       score: (tagger) => scoreAll(tagger, judges),
     };
   },

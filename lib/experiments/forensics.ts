@@ -1,13 +1,12 @@
 /** What would give the published gaps? One change at a time, on the split of all the types. */
 import { datasetTitle, isDatasetName } from "../datasets/datasets.ts";
-import { describeIntervals, gapCell } from "./gaps.ts";
 import { NONE, recipeName } from "../jobs/identity.ts";
+import { describeIntervals, gapCell } from "./gaps.ts";
 import { defineTable, meanOf, seedCount, where } from "./table.ts";
 import { METHOD_TITLES, type Table2Method } from "./table2/data.ts";
 import { onSplits } from "./table2/experiments.ts";
 import type { Table2Record } from "./table2/record.ts";
-import { type RunRow, runRows } from "./table2/rows.ts";
-import { paperCell } from "./table2/tables.ts";
+import { paperCell, type RunRow, runRows } from "./table2/tables.ts";
 
 /** The variant that changes nothing: Table 2's own run, on folds of random sentences. */
 export const PLAIN = "sentences";
@@ -80,7 +79,7 @@ const TABLE = defineTable({
 });
 
 export const FORENSICS = onSplits({
-  description: "what would give the paper's gaps: one change at a time (3 seeds by default)",
+  description: "what would give the paper's gaps: one change at a time",
   seeds: 3,
   runs({ dataset: { name, types, train } }) {
     const hasAbstracts = isDatasetName(name) ||

@@ -1,12 +1,11 @@
 /** Differing guidelines: two corpora that mark one type by different rules. */
 import { z } from "zod";
-import { METHODS } from "../crf/methods/mod.ts";
 import { SHRINKAGE } from "../training/recipes.ts";
-import { gapCell, testDocumentsOf } from "./gaps.ts";
-import { recipeName } from "../jobs/identity.ts";
-import { defineTable, meanOf, where } from "./table.ts";
-import { loadMembers, type Member, merged } from "./members.ts";
 import { defineArms, ownOrToy, type ScoredRecord, scoreOn, withScores } from "./arms.ts";
+import { gapCell, testDocumentsOf } from "./gaps.ts";
+import { loadMembers, type Member, merged, removedFrom } from "./members.ts";
+import { defineTable, meanOf, where } from "./table.ts";
+import { runColumns, scoreColumns } from "./tagger_job.ts";
 
 const PAIRS: Record<"disease" | "gene" | "toy", Member[]> = {
   disease: [
@@ -35,20 +34,17 @@ const CONSENSUS = " by consensus";
  * no offset, and `other` is the separate tagger of the other corpus.
  */
 export function guidelineRows(records: readonly ScoredRecord<Arm>[]) {
-  return records.flatMap(({ identity, settings: { trial: arm, seed }, scores }) =>
-    scores.map(({ name, score: { precision, recall, f1 }, counts }) => {
-      const { pair, member } = arm;
+  return records.flatMap((record) =>
+    record.scores.map(({ name, score, counts }) => {
+      const { pair, member, method } = record.settings.trial;
       const test_corpus = name.replace(CONSENSUS, "");
-      const other = member !== undefined && PAIRS[pair][member].name !== name;
+      const tagger = member !== undefined && PAIRS[pair][member].name !== name ? "other" : method;
       return {
         pair,
         test_corpus,
-        method: name.endsWith(CONSENSUS) ? "consensus" : other ? "other" : arm.method,
-        recipe: recipeName(identity),
-        seed,
-        precision,
-        recall,
-        f1,
+        method: name.endsWith(CONSENSUS) ? "consensus" : tagger,
+        ...runColumns(record),
+        ...scoreColumns(score),
         counts: () => counts,
         documents: testDocumentsOf(test_corpus),
       };
@@ -63,7 +59,7 @@ const leadOver = (method: string) => (line: GuidelineRow[]) =>
 const TABLE = defineTable({
   name: "guidelines",
   rows: guidelineRows,
-  columns: ["pair", "test_corpus", "method", "recipe", "seed", "precision", "recall", "f1"],
+  columns: "all",
   pivot: {
     caption({ pair, recipe }) {
       const data = pair === "toy" ? "TOY corpora (generated)" : "corpora that share a type";
@@ -89,13 +85,12 @@ const TABLE = defineTable({
 });
 
 export const GUIDELINES = defineArms({
-  description: "corpora that mark one type by different rules (3 seeds by default)",
+  description: "corpora that mark one type by different rules",
   kind: "guidelines",
-  resultsVersion: 1,
   seeds: 3,
   layout: withScores(Arm),
   arms(request) {
-    return ownOrToy("guidelines", ["disease", "gene"], request).flatMap((pair): Arm[] => [
+    return ownOrToy(["disease", "gene"], request).flatMap((pair): Arm[] => [
       { pair, method: "guidelines" },
       { pair, method: "merged" },
       ...[0, 1].map((member) => ({ pair, method: "separate" as const, member })),
@@ -114,11 +109,8 @@ export const GUIDELINES = defineArms({
       corpora: taught.map(({ train }) => method === "guidelines" ? train : merged(train)),
       devel: taught.map(({ devel }) => devel),
       tests: both.map(({ test }) => test),
-      method: METHODS.partial,
       score: (tagger) => ({
-        facts: Object.fromEntries(
-          both.map(({ name, removed }) => [`removed from ${name}`, removed]),
-        ),
+        facts: removedFrom(both),
         scores: both.flatMap(({ name, test }) => [
           scoreOn(name, tagger, test),
           ...method === "guidelines" ? [scoreOn(name + CONSENSUS, tagger, merged(test))] : [],

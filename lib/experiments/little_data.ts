@@ -1,16 +1,15 @@
 /** What a pretrained encoder, or unannotated text, buys a user who has few sentences. */
-import jstat from "jstat";
 import { z } from "zod";
-import { seededRandom } from "../base/random.ts";
-import { datasetTitle, loadDataset } from "../datasets/datasets.ts";
-import { countTokens, typedCorpus } from "../corpus/sentence.ts";
-import { featureStoreOf } from "../features/store.ts";
-import { METHODS } from "../crf/methods/mod.ts";
-import { describeIntervals, gapCell } from "./gaps.ts";
 import { meanAndSpread } from "../base/grid.ts";
+import { sum } from "../base/numbers.ts";
+import { seededRandom } from "../base/random.ts";
+import { countTokens, typedCorpus } from "../corpus/sentence.ts";
+import { datasetTitle, loadDataset } from "../datasets/datasets.ts";
+import { featureStoreOf } from "../features/store.ts";
 import { encoderAndRecipe, NONE } from "../jobs/identity.ts";
-import { defineTable, meanOf, seedCount, where } from "./table.ts";
 import { defineArms, ownOrToy, type ScoredRecord, scoreOn, withScores } from "./arms.ts";
+import { describeIntervals, gapCell } from "./gaps.ts";
+import { columnMean, defineTable, meanOf, seedCount, where } from "./table.ts";
 
 const Arm = z.object({
   corpus: z.enum(["NCBI-disease", "CoNLL-2000", "toy"]),
@@ -21,13 +20,15 @@ const Arm = z.object({
 });
 type Arm = z.infer<typeof Arm>;
 
-const SIZES = [100, 500, 2000], DEVEL_SENTENCES = 300, TEXT_SENTENCES = 4900;
+const SIZES = [100, 500, 2000];
+const DEVEL_SENTENCES = 300;
+const TEXT_SENTENCES = 4900;
 
 /** A line of `little-data.csv`. Both times include the encoder's. */
 function littleDataRows(records: readonly ScoredRecord<Arm>[]) {
   return records.map(({ identity, settings, epochs, facts, scores: [{ score, counts }] }) => {
     const encoding = (tokens: number) => settings.encoder ? tokens / facts.encodedASecond : 0;
-    const learning = jstat.sum(epochs.map(({ seconds, develSeconds }) => seconds + develSeconds));
+    const learning = sum(epochs.map(({ seconds, develSeconds }) => seconds + develSeconds));
     return {
       corpus: settings.trial.corpus,
       sentences: settings.sentences,
@@ -54,23 +55,14 @@ function pairedRows(records: readonly ScoredRecord<Arm>[]) {
 /** A cell with the mean of one column without the encoder, and then with it. */
 const change = (column: "train_seconds" | "tagged_tokens_a_second") => (line: PairedRow[]) =>
   [line[0].without, line].map((side: LittleDataRow[]) =>
-    jstat.mean(side.map((row) => row[column])).toLocaleString("en", { maximumSignificantDigits: 2 })
+    columnMean(side, column).toLocaleString("en", { maximumSignificantDigits: 2 })
   ).join(" → ");
 type PairedRow = LittleDataRow & { without: LittleDataRow[] };
 
 const TABLE = defineTable({
   name: "little-data",
   rows: pairedRows,
-  columns: [
-    "corpus",
-    "sentences",
-    "encoder",
-    "recipe",
-    "seed",
-    "f1",
-    "train_seconds",
-    "tagged_tokens_a_second",
-  ],
+  columns: "all",
   pivot: {
     caption: (run) =>
       `Test F1 and cost, without and with ${run.encoder}, ${run.recipe} recipe, and ` +
@@ -126,13 +118,12 @@ const TEXT_TABLE = defineTable({
 });
 
 const DECLARED: Parameters<typeof defineArms<Arm, ScoredRecord<Arm>>>[0] = {
-  description: "100 to 2,000 sentences, with and without an --encoder (3 seeds by default)",
+  description: "100 to 2,000 sentences, with and without an --encoder",
   kind: "little",
-  resultsVersion: 1,
   seeds: 3,
   layout: withScores(Arm),
   arms(request) {
-    return ownOrToy("little-data", ["NCBI-disease", "CoNLL-2000"], request).flatMap((corpus) =>
+    return ownOrToy(["NCBI-disease", "CoNLL-2000"], request).flatMap((corpus) =>
       SIZES.flatMap((sentences) =>
         [true, false].map((pretrained) => ({ corpus, sentences, pretrained }))
       )
@@ -143,9 +134,11 @@ const DECLARED: Parameters<typeof defineArms<Arm, ScoredRecord<Arm>>>[0] = {
   circumstances: ({ text }) => ({ text }),
   datasets: ({ corpus }) => [corpus],
   async prepare({ corpus, sentences, text }, seed) {
-    const { types, ...parts } = await loadDataset(corpus), fixed = seededRandom(1, "little data");
+    const { types, ...parts } = await loadDataset(corpus);
+    const fixed = seededRandom(1, "little data");
     // Each seed draws its smaller samples from the same largest one, which is encoded once.
-    const all = fixed.shuffled(parts.train), pool = all.slice(0, Math.max(...SIZES));
+    const all = fixed.shuffled(parts.train);
+    const pool = all.slice(0, Math.max(...SIZES));
     const drawn = seededRandom(seed, "little data").shuffled(pool);
     const others = [...drawn.slice(sentences), ...all.slice(pool.length)];
     const [train, devel, test] = [
@@ -157,10 +150,10 @@ const DECLARED: Parameters<typeof defineArms<Arm, ScoredRecord<Arm>>>[0] = {
       corpora: [train],
       devel: [devel],
       tests: [test],
-      method: METHODS.partial,
       unlabelled: text ? others.slice(0, text).map(({ tokens }) => tokens) : undefined,
       score(tagger) {
-        const start = performance.now(), scores = [scoreOn("test", tagger, test)];
+        const start = performance.now();
+        const scores = [scoreOn("test", tagger, test)];
         const facts = {
           testSeconds: (performance.now() - start) / 1000,
           testTokens: countTokens(test.sentences),
@@ -179,9 +172,9 @@ export const LITTLE_DATA = defineArms(DECLARED);
 /** Its runs without text are `little-data`'s. */
 export const TEXT = defineArms({
   ...DECLARED,
-  description: "100 and 500 sentences, with and without unannotated text (3 seeds by default)",
+  description: "100 and 500 sentences, with and without unannotated text",
   arms(request) {
-    const [corpus] = ownOrToy("text", ["NCBI-disease"], request);
+    const [corpus] = ownOrToy(["NCBI-disease"], request);
     return [100, 500].flatMap((sentences) => [
       { corpus, sentences, pretrained: false },
       { corpus, sentences, pretrained: false, text: TEXT_SENTENCES },

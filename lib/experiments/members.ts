@@ -1,6 +1,6 @@
 /** Public corpora as members of one training set. */
-import { type DatasetName, loadDataset } from "../datasets/datasets.ts";
 import type { Corpus, Sentence } from "../corpus/sentence.ts";
+import { type DatasetName, loadDataset } from "../datasets/datasets.ts";
 
 export interface Member {
   readonly name: DatasetName;
@@ -54,3 +54,7 @@ export async function loadMembers(members: readonly Member[]): Promise<LoadedMem
 
 /** The corpus, with nothing to tell its rules from another's. */
 export const merged = ({ types, sentences }: Corpus): Corpus => ({ types, sentences });
+
+/** For a record's `facts`. */
+export const removedFrom = (members: readonly LoadedMember[]) =>
+  Object.fromEntries(members.map(({ name, removed }) => [`removed from ${name}`, removed]));

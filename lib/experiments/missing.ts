@@ -18,6 +18,7 @@ import { tuneEntityBias } from "../training/assess.ts";
 import { defineArms, ownOrToy, type ScoredRecord, scoreOn, withScores } from "./arms.ts";
 import { describeIntervals, gapCell, testDocumentsOf } from "./gaps.ts";
 import { defineTable, meanOf, seedCount, where } from "./table.ts";
+import { scoreColumns } from "./tagger_job.ts";
 
 /**
  * Each method's title, in the order of the table. In records and in `missing.csv`, `incomplete` is
@@ -89,7 +90,8 @@ function supervise({ kept, method, penalty }: Arm, marked: Corpus, devel: Corpus
   method: Method;
   facts?: Record<string, number>;
 } {
-  const corpora = [marked], error = ERRORS[method] ?? 1;
+  const corpora = [marked];
+  const error = ERRORS[method] ?? 1;
   if (method === "concat") return { corpora, method: METHODS.concat };
   if (hasHinge(method)) {
     const entityRatio = error * entityRatioOf([devel], marked.types)!;
@@ -107,14 +109,12 @@ const markingTitle = (kept: Arm["kept"]) => kept === "dictionary" ? kept : `${10
 /** A line of `missing.csv`. A baseline gives two: as it was trained, and with its bias tuned. */
 export function missingRows(records: readonly ScoredRecord<Arm>[]) {
   return records.flatMap(({ identity, settings: { trial: arm, seed }, facts, scores }) =>
-    scores.map(({ name, score: { precision, recall, f1 }, counts }) => ({
+    scores.map(({ name, score, counts }) => ({
       corpus: arm.corpus,
       kept_share: arm.kept === "dictionary" ? facts.markedRecall / 100 : arm.kept,
       method: name === "biased" ? `${arm.method}+bias` : arm.method,
       seed,
-      precision,
-      recall,
-      f1,
+      ...scoreColumns(score),
       marking: markingTitle(arm.kept),
       recipe: recipeName(identity),
       counts: () => counts,
@@ -126,17 +126,7 @@ export function missingRows(records: readonly ScoredRecord<Arm>[]) {
 const TABLE = defineTable({
   name: "missing",
   rows: missingRows,
-  columns: [
-    "corpus",
-    "kept_share",
-    "method",
-    "seed",
-    "precision",
-    "recall",
-    "f1",
-    "marking",
-    "recipe",
-  ],
+  columns: "all",
   pivot: {
     caption: (run) =>
       `Test scores on ${datasetTitle(run.corpus)}, ${run.recipe} recipe, by the mentions that ` +
@@ -164,13 +154,12 @@ const TABLE = defineTable({
 });
 
 export const MISSING = defineArms({
-  description: "JNLPBA with only some mentions marked (3 seeds by default)",
+  description: "JNLPBA with only some mentions marked",
   kind: "missing",
-  resultsVersion: 1,
   seeds: 3,
   layout: withScores(Arm),
   arms(request) {
-    const [corpus] = ownOrToy("missing", ["jnlpba"], request);
+    const [corpus] = ownOrToy(["jnlpba"], request);
     return [...PLAN].flatMap(([kept, methods]) =>
       methods.map((method) => withPenalty({ corpus, kept, method }))
     );

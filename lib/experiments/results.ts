@@ -3,13 +3,13 @@
  * papers' claims.
  */
 import { claimsCsv, type Finding, judgeNing, judgeZhi } from "./claims.ts";
-import type { EspaRecord } from "./espa/record.ts";
+import type { EspaRecord } from "./espa.ts";
 import { type Experiment, loadRuns, type RunRecord } from "./experiment.ts";
 import { EXPERIMENTS } from "./experiments.ts";
 import { REFERENCE_FOLDER } from "../jobs/records.ts";
 import { tableFiles, where } from "./table.ts";
 import type { Table2Record } from "./table2/record.ts";
-import { table2Rows } from "./table2/rows.ts";
+import { table2Rows } from "./table2/tables.ts";
 
 export interface FolderResults {
   /** By kind. */
@@ -65,15 +65,15 @@ export function formatFindings(
     paper === "ning" ? ranEspa : recipes.has(recipe)
   );
   if (yours.length === 0) return "";
-  const text = `The claims, on your runs (Zhi et al.'s by resampling test abstracts):\n${
-    bullets(yours)
-  }`;
+  const heading = "The claims, on your runs (Zhi et al.'s by resampling test abstracts)";
+  const text = `${heading}:\n${bullets(yours)}`;
   const zhi = yours.filter(({ paper }) => paper === "zhi");
   if (zhi.length === 0 || seedsOf(zhi) > 1) return text;
   const noise = reference.find(({ claim }) => claim === "same-budget-better")!.noise.toFixed(1);
-  return `${text}
-One seed shows little: its luck alone moves a gap by up to ${noise} F1, which these verdicts allow for${
-    recipes.has("quick") ? ",\nand quick stops every method early" : ""
-  }. On the committed runs, with up to ${seedsOf(reference)} seeds of fast:
-${bullets(reference)}`;
+  const early = recipes.has("quick") ? ",\nand quick stops every method early" : "";
+  return `${text}\nOne seed shows little: its luck alone moves a gap by up to ${noise} F1, which these ` +
+    `verdicts allow for${early}. On the committed runs, with up to ${
+      seedsOf(reference)
+    } seeds of ` +
+    `fast:\n${bullets(reference)}`;
 }

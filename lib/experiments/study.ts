@@ -5,7 +5,7 @@ import { describeIntervals, estimate, formatGap, pairedGap, type TestResult } fr
 import { defineTable, meanOf, seedCount, sortedBy, where } from "./table.ts";
 import { METHOD_TITLES, TABLE2_METHODS } from "./table2/data.ts";
 import type { Table2Record } from "./table2/record.ts";
-import { type RunRow, runRows } from "./table2/rows.ts";
+import { type RunRow, runRows } from "./table2/tables.ts";
 
 /** One arm under one seed. Scores are micro-averaged, and all but `devel_f1` are of the test set. */
 export interface StudyRow {
@@ -21,7 +21,7 @@ export interface StudyRow {
 export type ArmRun = StudyRow & TestResult & { setting: string };
 
 /** One seed cannot measure the luck of training, so its verdict says no more than it knows. */
-export type StudyVerdict = `${"better" | "worse"}${"" | " on one seed"}` | "inconclusive";
+type StudyVerdict = `${"better" | "worse"}${"" | " on one seed"}` | "inconclusive";
 
 /** An arm's test F1 less that of the first arm, with a 95% interval. */
 export interface StudyGap {
@@ -61,7 +61,7 @@ export function studyGaps(runs: readonly ArmRun[]): StudyGap[] {
 
 export const STUDY_TABLE = defineTable({
   name: "study",
-  rows: (runs: readonly ArmRun[]) => [...runs],
+  rows: (runs: readonly ArmRun[]) => runs,
   columns: ["arm", "seed", "devel_f1", "precision", "recall", "f1"],
   pivot: {
     caption: (run) => `Test micro F1 on ${run.setting}, with ${describeIntervals(run)}`,

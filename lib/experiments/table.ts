@@ -4,6 +4,7 @@
  * and a *line* is one line of that.
  */
 import { asLatex, asMarkdown, type Grid, meanAndSpread, sortedCsv } from "../base/grid.ts";
+import { mean } from "../base/numbers.ts";
 
 /** A cell's text, from the rows of its line and those of its whole grid. */
 export type Cell<Row> = (line: Row[], grid: Row[]) => string;
@@ -21,11 +22,14 @@ export interface Pivot<Row> {
   shown?(row: Row): boolean;
 }
 
-/** Tables with the same `name` share their files. */
-export interface Table<R> {
+/** With `columns` it has a CSV file, and with a `pivot` a Markdown and a LaTeX one. */
+export interface Table<R, Row extends object = object> {
+  /** Tables with the same name share their files. */
   readonly name: string;
-  csv(records: readonly R[]): string | undefined;
-  grids(records: readonly R[]): Grid[];
+  rows(records: readonly R[]): readonly Row[];
+  /** `all` is every field of a row that holds text or a number, in the row's order. */
+  readonly columns?: NoInfer<"all" | readonly (keyof Row & string)[]>;
+  readonly pivot?: NoInfer<Pivot<Row>>;
 }
 
 function compareKeys(a: (string | number)[], b: (string | number)[]): number {
@@ -65,31 +69,32 @@ export function pivot<Row>(rows: readonly Row[], layout: Pivot<Row>): Grid[] {
   });
 }
 
-/** With `columns` it has a CSV file, and with a `pivot` a Markdown and a LaTeX one. */
-export function defineTable<R, Row extends object>(declared: {
-  name: string;
-  rows(records: readonly R[]): Row[];
-  columns?: NoInfer<readonly (keyof Row & string)[]>;
-  pivot?: NoInfer<Pivot<Row>>;
-}): Table<R> {
-  const { name, columns, pivot: layout } = declared;
-  return {
-    name,
-    csv(records) {
-      const rows = declared.rows(records);
-      return columns && rows.length > 0 ? sortedCsv(rows, columns) : undefined;
-    },
-    grids: (records) => layout ? pivot(declared.rows(records), layout) : [],
-  };
+/** Checks a table against the type of its rows, and then hides that type. */
+export function defineTable<R, Row extends object>(table: Table<R, Row>): Table<R> {
+  return table as unknown as Table<R>;
+}
+
+function csvOf<R>(table: Table<R>, records: readonly R[]): string | undefined {
+  const rows = table.rows(records);
+  if (!table.columns || rows.length === 0) return undefined;
+  const plain = Object.entries(rows[0]).filter(([, value]) => /string|number/.test(typeof value));
+  return sortedCsv(
+    rows,
+    table.columns === "all" ? plain.map(([name]) => name as never) : table.columns,
+  );
+}
+
+function gridsOf<R>(tables: readonly Table<R>[], records: readonly R[]): Grid[] {
+  return tables.flatMap((table) => table.pivot ? pivot(table.rows(records), table.pivot) : []);
 }
 
 /** Contents by file name. A table with no row has no file. */
 export function tableFiles<R>(tables: readonly Table<R>[], records: readonly R[]) {
   const files: Record<string, string> = {};
   for (const [name, parts] of Map.groupBy(tables, ({ name }) => name)) {
-    const csv = parts.map((part) => part.csv(records)).find(Boolean);
+    const csv = parts.map((part) => csvOf(part, records)).find(Boolean);
     if (csv) files[`${name}.csv`] = csv;
-    const grids = parts.flatMap((part) => part.grids(records));
+    const grids = gridsOf(parts, records);
     if (grids.length === 0) continue;
     files[`${name}.md`] = grids.map(asMarkdown).join("\n");
     files[`${name}.tex`] = grids.map(asLatex).join("\n");
@@ -99,7 +104,7 @@ export function tableFiles<R>(tables: readonly Table<R>[], records: readonly R[]
 
 /** The tables as Markdown. */
 export function formatTables<R>(tables: readonly Table<R>[], records: readonly R[]): string {
-  return tables.flatMap((table) => table.grids(records)).map(asMarkdown).join("\n");
+  return gridsOf(tables, records).map(asMarkdown).join("\n");
 }
 
 /** The rows that have all of these values. */
@@ -111,22 +116,27 @@ export function where<Row extends object>(
   return rows.filter((row) => wanted.every(([key, value]) => Reflect.get(row, key) === value));
 }
 
+/** The mean of one column. */
+export function columnMean<Row>(rows: readonly Row[], column: NoInfer<keyof Row>): number {
+  return mean(rows.map((row) => row[column] as number));
+}
+
 /** A cell with the mean and spread of one column, over those rows of its line that have `values`. */
 export function meanOf<Row extends object>(
   column: NoInfer<keyof Row>,
   values: NoInfer<Partial<Row>> = {},
-): Cell<Row> {
+): (line: Row[]) => string {
   return (line) => meanAndSpread(where(line, values).map((row) => row[column] as number));
 }
 
 /** As `meanOf`, with the number of runs in brackets. */
 export function meanAndSeeds<Row extends object>(
   column: NoInfer<keyof Row>,
-  values: NoInfer<Partial<Row>>,
+  values: NoInfer<Partial<Row>> = {},
 ): Cell<Row> {
-  return (line, grid) => {
+  return (line) => {
     const { length } = where(line, values);
-    return length > 0 ? `${meanOf<Row>(column, values)(line, grid)} (${length})` : "";
+    return length > 0 ? `${meanOf<Row>(column, values)(line)} (${length})` : "";
   };
 }
 

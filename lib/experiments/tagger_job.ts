@@ -1,20 +1,49 @@
-/** What the jobs that train a tagger share: their word vectors, their length and their progress. */
+/** What the jobs that train a tagger share: their records, word vectors, length and progress. */
+import { z } from "zod";
 import { UserError } from "../base/errors.ts";
 import type { Sentence } from "../corpus/sentence.ts";
-import type { PretrainedId } from "../features/features.ts";
+import { PretrainedId } from "../features/features.ts";
 import { featureStoreOf } from "../features/store.ts";
 import { type Identity, recipeName, SHIPPED_VECTORS_SHA256 } from "../jobs/identity.ts";
-import type { JobPaths, Notify } from "../jobs/job.ts";
+import type { Job, JobPaths, Notify } from "../jobs/job.ts";
 import { checkpointPath } from "../jobs/records.ts";
+import type { Score } from "../scoring/f1.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import { checkpointFile } from "../training/checkpoint_files.ts";
 import type { FitOptions } from "../training/options.ts";
-import { type Recipe, RECIPE_NAMES, type RecipeName, teacherRecipe } from "../training/recipes.ts";
-import type { EpochReport } from "../training/reports.ts";
+import { Recipe, RECIPE_NAMES, type RecipeName, teacherRecipe } from "../training/recipes.ts";
+import { bestEpoch, EpochReport } from "../training/reports.ts";
 import { type Circumstances, resolveRecipe } from "../training/schedule.ts";
 import { loadRunVectors, type RunText } from "../training/vectors.ts";
 import type { RichVectors } from "../vectors/enrich.ts";
 import { fingerprintVectors, loadVectors } from "../vectors/load.ts";
+
+/** One training, in a record. The tagger is scored at `keptEpoch`, which was the best on devel. */
+export const Training = z.object({ epochs: z.array(EpochReport), keptEpoch: z.int() });
+export type Training = z.infer<typeof Training>;
+
+export function trainingOf(epochs: EpochReport[]): Training {
+  return { epochs, keptEpoch: bestEpoch(epochs).epoch };
+}
+
+export const TaggerSettings = z.object({
+  recipe: Recipe,
+  encoder: PretrainedId.optional(),
+  /** The random seed of the data's sample, the first weights, the batches and the dropout. */
+  seed: z.int(),
+});
+type TaggerSettings = z.infer<typeof TaggerSettings>;
+
+/** The columns that tell one run of an arm from another. */
+export function runColumns(
+  { identity, settings }: { identity: Identity; settings: { seed: number } },
+) {
+  return { recipe: recipeName(identity), seed: settings.seed };
+}
+
+export function scoreColumns({ precision, recall, f1 }: Score) {
+  return { precision, recall, f1 };
+}
 
 /**
  * The `vectors` field of an identity. A file with no word of the training set is refused here,
@@ -43,19 +72,12 @@ export function jobRecipe(
   return { ...resolveRecipe(base, { ...circumstances, subwords }), name: recipeName(identity) };
 }
 
-interface TaggerSettings {
-  recipe: Recipe;
-  seed: number;
-  encoder?: PretrainedId;
-  hashes: { vectors: string | null };
-}
-
 /**
  * A job's word vectors. Only the words of `text` are loaded, which saves memory and changes no
  * score on them.
  */
 export async function loadJobVectors(
-  { hashes, recipe }: TaggerSettings,
+  { hashes, recipe }: { recipe: Recipe; hashes: { vectors: string | null } },
   paths: JobPaths,
   text: RunText,
 ): Promise<RichVectors | undefined> {
@@ -72,7 +94,7 @@ export function develCurve(epochs: readonly EpochReport[]): number[] {
 }
 
 /** The devel F1 of the epoch that a training kept. */
-export function develF1(run: { epochs: readonly EpochReport[]; keptEpoch: number }): number {
+export function develF1(run: Training): number {
   return run.epochs[run.keptEpoch - 1].devel.micro.f1;
 }
 
@@ -94,13 +116,18 @@ export function trainingSeconds(recipe: Recipe, trainTokens: number, develTokens
   return STARTUP_SECONDS + expectedEpochs(recipe) * epoch;
 }
 
-/** The options that make a training resume from the checkpoint `id`, and tell its progress. */
+/**
+ * The options that make a training resume from its job's checkpoint, and tell its progress. In a job
+ * of several trainings, each `round` has a checkpoint that stays until the record is saved.
+ */
 export function asJob(
-  id: string,
-  { recipe, seed, encoder }: Omit<TaggerSettings, "hashes">,
+  { id, settings: { recipe, seed, encoder } }: Pick<Job<TaggerSettings>, "id" | "settings">,
   { out }: JobPaths,
   notify: Notify,
+  round?: { number: number; done: number; count: number },
 ): Omit<FitOptions, "corpora" | "devel"> & { recipe: Recipe } {
+  const { done, count } = round ?? { done: 0, count: 1 };
+  const prefix = round ? `round ${round.number}, ` : "";
   let lastNotified = -Infinity;
   let earlier = 0;
   let whose = "";
@@ -108,7 +135,7 @@ export function asJob(
     recipe,
     seed,
     features: encoder && featureStoreOf(encoder),
-    checkpoint: checkpointFile(checkpointPath(out, id)),
+    checkpoint: checkpointFile(checkpointPath(out, round ? `${id}-round-${round.number}` : id)),
     onRole(role) {
       whose = `${role}'s `;
       if (role === "student") earlier = expectedEpochs(teacherRecipe(recipe)!);
@@ -116,13 +143,13 @@ export function asJob(
     onStep(epochs) {
       if (performance.now() - lastNotified < 250) return;
       lastNotified = performance.now();
-      const fraction = Math.min(0.99, (earlier + epochs) / expectedEpochs(recipe));
-      notify({ type: "progress", fraction });
+      const share = Math.min(0.99, (earlier + epochs) / expectedEpochs(recipe));
+      notify({ type: "progress", fraction: (done + share) / count });
     },
     onEpoch({ epoch, loss, devel: { micro } }, history) {
       const text = `epoch ${epoch}, loss ${loss.toFixed(2)}, devel F1 ${micro.f1.toFixed(2)}`;
-      return notify({ type: "status", text: whose + text, curve: develCurve(history) });
+      return notify({ type: "status", text: prefix + whose + text, curve: develCurve(history) });
     },
-    onWarning: (text) => notify({ type: "warning", text }),
+    onWarning: (text) => notify({ type: "warning", text: prefix + text }),
   };
 }

@@ -30,11 +30,16 @@ export interface Job<Settings = unknown> {
   run?(job: Job<Settings>, paths: JobPaths, notify: Notify): Promise<object>;
 }
 
-/** Gives a job its id. */
-export function defineJob<Settings>(job: Omit<Job<Settings>, "id">): Job<Settings> {
-  const hash = sha256(stringify([job.kind, job.resultsVersion, job.settings]));
-  const name = job.title.toLowerCase().replace(/[^a-z0-9]+/g, "-");
-  return { ...job, id: `${name}-${hash.slice(0, 12)}` };
+/** Gives a job its id. By default it needs no other job, and its `resultsVersion` is 1. */
+export function defineJob<Settings>(
+  declared:
+    & Omit<Job<Settings>, "id" | "resultsVersion" | "needs">
+    & Partial<Pick<Job, "resultsVersion" | "needs">>,
+): Job<Settings> {
+  const { kind, settings, title, resultsVersion = 1, needs = [] } = declared;
+  const hash = sha256(stringify([kind, resultsVersion, settings]));
+  const name = title.toLowerCase().replace(/[^a-z0-9]+/g, "-");
+  return { ...declared, resultsVersion, needs, id: `${name}-${hash.slice(0, 12)}` };
 }
 
 /** Where things are on this machine. Nothing here may change a result. */

@@ -14,6 +14,8 @@ const IGNORED: Record<string, RegExp> = {
   "reproduce --executor slurm --no-notebooks --jobs 2": /--jobs has no use with --executor slurm/,
   "reproduce --experiment budget --full": /--full has no use in the budget experiment/,
   "reproduce --experiment espa --vectors none": /--vectors has no use in the espa experiment/,
+  "reproduce --experiment espa --corpus toy": /--corpus has no use .* corpora of its own/,
+  "reproduce --experiment active --recipe fast": /--recipe has no use .* quick, and then strong/,
 };
 
 testWithPermissions("a flag that would be ignored is refused", async (folder) => {

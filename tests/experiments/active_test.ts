@@ -10,7 +10,7 @@ testWithPermissions(
   "rounds keep to both limits, and a final run learns from their answers",
   async (out) => {
     // These read the environment on loading.
-    const { ACTIVE } = await import("../../lib/experiments/active/experiment.ts");
+    const { ACTIVE } = await import("../../lib/experiments/active.ts");
     const { saveRecord } = await import("../../lib/jobs/records.ts");
     const jobs = (await ACTIVE.plan({ full: false, corpus: "toy", vectors: null, warn() {} }))(1);
     assert.equal(new Set(jobs.map(({ id }) => id)).size, 9);

@@ -10,14 +10,19 @@ import { iobesLabels, pathOf } from "../../lib/crf/labels.ts";
 import { logScore } from "../../lib/crf/lattice.ts";
 import { partialMask, pathMask } from "../../lib/crf/masks.ts";
 import { bestPathLikelihood, marginalLikelihood } from "../../lib/crf/methods/loss.ts";
-import { BRIDGE, bridgeJob } from "../../lib/experiments/bridge/experiment.ts";
-import { learn, splitAnnotations, type Training } from "../../lib/experiments/bridge/learners.ts";
 import {
-  type BridgeMethod,
+  BRIDGE,
+  bridgeJob,
   BridgeRecord,
   type BridgeStage,
   keptStage,
-} from "../../lib/experiments/bridge/record.ts";
+} from "../../lib/experiments/bridge/experiment.ts";
+import {
+  type BridgeMethod,
+  learn,
+  type Round,
+  splitAnnotations,
+} from "../../lib/experiments/bridge/learners.ts";
 import { tableFiles } from "../../lib/experiments/table.ts";
 import { upgradeRecord } from "../../lib/jobs/identity.ts";
 import { fusedOps } from "../../lib/ops/fused/mod.ts";
@@ -76,7 +81,7 @@ Deno.test("the hardened loss and gradient are those of the best allowed path", (
 /** What a method asks to have trained. */
 async function trainingsOf(method: BridgeMethod) {
   const vocabulary = buildVocabulary(dataset.train);
-  const trainings: (Training & { tagger: Tagger })[] = [];
+  const trainings: (Round & { tagger: Tagger })[] = [];
   let seed = 0;
   await learn({ method, rounds: 2 }, annotations, {
     create: () =>
@@ -160,7 +165,7 @@ Deno.test("a version 1 record is read, and rounds are chosen on devel and not on
 });
 
 testWithPermissions("an interrupted SSPAN job resumes, and keeps every round", async (out) => {
-  const { runBridgeJob } = await import("../../lib/experiments/bridge/run.ts");
+  const { runBridgeJob } = await import("../../lib/experiments/bridge/experiment.ts");
   const job = bridgeJob(setup, "sspan");
   const recipe = { ...TINY, batchSize: 32, epochs: 1 };
   const settings = { ...job.settings, recipe, initialRecipe: recipe, rounds: 1 };

@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
-import { ESPA, espaJob, sweepBudgets } from "../../lib/experiments/espa/experiment.ts";
-import { EspaRecord } from "../../lib/experiments/espa/record.ts";
-import { formatGain, pairedGains } from "../../lib/experiments/espa/rows.ts";
+import {
+  ESPA,
+  espaJob,
+  EspaRecord,
+  formatGain,
+  pairedGains,
+  sweepBudgets,
+} from "../../lib/experiments/espa.ts";
 import { loadRuns } from "../../lib/experiments/experiment.ts";
 import { estimate } from "../../lib/experiments/gaps.ts";
 import { tableFiles } from "../../lib/experiments/table.ts";
@@ -58,9 +63,4 @@ testWithPermissions("a sweep becomes a record without text, and then espa.csv", 
     "roles,complete-drop-empty,10,1",
   ]);
   assert.match(text, /4 of 90/);
-});
-
-Deno.test("the toy corpus is refused, not replaced by a real one", async () => {
-  const request = { full: false, corpus: "toy" as const, vectors: null, warn() {} };
-  await assert.rejects(ESPA.plan(request), /no toy corpus/);
 });

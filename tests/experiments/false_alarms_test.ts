@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { loadRuns } from "../../lib/experiments/experiment.ts";
 import { judgeFalseAlarms } from "../../lib/experiments/false_alarms.ts";
-import { INTEGRATION } from "../../lib/experiments/integration/experiment.ts";
+import { INTEGRATION } from "../../lib/experiments/integration.ts";
 import { unpackSpans } from "../../lib/experiments/table2/record.ts";
 import { REFERENCE_FOLDER } from "../../lib/jobs/records.ts";
 import { testWithPermissions } from "../support.ts";

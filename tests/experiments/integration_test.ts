@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { keepTypes, type Sentence } from "../../lib/corpus/sentence.ts";
-import { precedentsIn, scoreType } from "../../lib/experiments/integration/analysis.ts";
+import { precedentsIn, scoreType } from "../../lib/experiments/integration.ts";
 import { upgradeRecord } from "../../lib/jobs/identity.ts";
 import { loadRuns } from "../../lib/experiments/experiment.ts";
 import { unpackSpans } from "../../lib/experiments/table2/record.ts";
@@ -50,7 +50,7 @@ Deno.test("each gold entity has one outcome and one precedent", () => {
 testWithPermissions("a job's record gives the table, and no hidden type trains", async (out) => {
   // These read the environment on loading.
   const { INTEGRATION, loadCollection } = await import(
-    "../../lib/experiments/integration/experiment.ts"
+    "../../lib/experiments/integration.ts"
   );
   const { saveRecord } = await import("../../lib/jobs/records.ts");
 
@@ -91,8 +91,9 @@ testWithPermissions("a job's record gives the table, and no hidden type trains",
 });
 
 testWithPermissions("a version 1 record still gives its table", async () => {
-  const { IntegrationRecord } = await import("../../lib/experiments/integration/record.ts");
-  const { INTEGRATION_TABLE } = await import("../../lib/experiments/integration/rows.ts");
+  const { INTEGRATION_TABLE, IntegrationRecord } = await import(
+    "../../lib/experiments/integration.ts"
+  );
   const path = new URL("../fixtures/integration-record-v1.json", import.meta.url);
   const record = IntegrationRecord.parse(upgradeRecord(JSON.parse(Deno.readTextFileSync(path))));
   assert.match(

@@ -1,17 +1,26 @@
 /** Four ways to learn one tagger from the same annotations: soft EM, and three kinds of hard EM. */
 import { type Corpus, type Sentence, typedCorpus } from "../../corpus/sentence.ts";
-import { sspan } from "../../espa/sspan.ts";
 import type { Path } from "../../crf/labels.ts";
 import { type LabelMask, pathMask } from "../../crf/masks.ts";
-import { bestPathLikelihood, type Loss } from "../../crf/methods/loss.ts";
 import { buildExamples } from "../../crf/methods/examples.ts";
+import { bestPathLikelihood, type Loss } from "../../crf/methods/loss.ts";
 import { type Example, goldPath, spanPath } from "../../crf/methods/method.ts";
 import { METHODS } from "../../crf/methods/mod.ts";
+import { sspan } from "../../espa/sspan.ts";
 import type { Tokens } from "../../tagger/batch.ts";
 import { disposeTagger, type Tagger } from "../../tagger/tagger.ts";
 import { tag } from "../../tagger/tagging.ts";
 import { simulateCorpora } from "../table2/data.ts";
-import type { BridgeMethod, BridgeSettings } from "./record.ts";
+
+/**
+ * - `marginal`: the marginal likelihood of Zhi et al.
+ * - `sspan`: the hard EM of Ning et al., which fills in once a round and trains afresh.
+ * - `hard-warm`: from SSPAN's initial model, fills in again at every batch.
+ * - `hard-cold`: the same from random weights, so `marginal` with a maximum in place of its sum.
+ */
+export const BRIDGE_METHODS = ["marginal", "sspan", "hard-warm", "hard-cold"] as const;
+
+export type BridgeMethod = typeof BRIDGE_METHODS[number];
 
 export interface Annotations {
   /** The poster's 𝒯: fully typed. */
@@ -25,7 +34,7 @@ export interface Annotations {
 /** Table 2's folds for this seed, with some sentences of each moved to the initial set. */
 export function splitAnnotations(
   train: readonly Sentence[],
-  { types, seed, initialEvery }: Pick<BridgeSettings, "types" | "seed" | "initialEvery">,
+  { types, seed, initialEvery }: { types: string[]; seed: number; initialEvery: number },
 ): Annotations {
   const split = simulateCorpora(train, { types, seed, method: "partial", share: 1 });
   const [initial, rest] = [true, false].map((wanted) =>
@@ -41,7 +50,7 @@ export function splitAnnotations(
 }
 
 /** One training of a tagger. */
-export interface Training {
+export interface Round {
   readonly examples: readonly Example[];
   readonly round: number;
   readonly loss?: Loss;
@@ -50,10 +59,10 @@ export interface Training {
 }
 
 /** What the methods are given. */
-export interface Trainer {
+interface Trainer {
   /** An untrained tagger, the same every time. */
   create(): Tagger;
-  train(tagger: Tagger, training: Training): Promise<void>;
+  train(tagger: Tagger, round: Round): Promise<void>;
 }
 
 /** Runs a method. Its results are what `trainer.train` records. */

@@ -12,9 +12,6 @@ import { METHOD_SPECS, TABLE2_METHODS } from "./data.ts";
 import type { Table2Record, Table2Settings } from "./record.ts";
 import { type OwnParts, runTable2Job } from "./run.ts";
 
-export const KIND = "table2";
-const RESULTS_VERSION = 1;
-
 /**
  * The size of JNLPBA's training set. With it, a record's job can be planned again without the
  * corpus.
@@ -94,18 +91,14 @@ function withoutMethod({ method: _, fingerprints, ...parts }: NonNullable<Run["o
 }
 
 /** The run's job, last, after those of any teachers that it needs. */
-function jobsOf({ dataset, seed, ...choices }: Setup, run: Run): Table2Job[] {
+function jobsOf(setup: Setup, run: Run): Table2Job[] {
+  const { dataset, seed, ...choices } = setup;
   const corpus = dataset.name;
   const variant = VARIANTS[run.variant!] ?? {};
   const { types = [...dataset.types], method, fold, share = 1, own } = run;
   const { sentences = corpus === "jnlpba" ? undefined : dataset.train.length } = run;
   const teacher = (fold: number) =>
-    jobsOf({ dataset, seed, ...choices }, {
-      ...run,
-      method: "teacher",
-      fold,
-      own: own && withoutMethod(own),
-    });
+    jobsOf(setup, { ...run, method: "teacher", fold, own: own && withoutMethod(own) });
   const { needsTeachers } = own?.method ?? METHOD_SPECS[method].method;
   const teachers = needsTeachers ? types.flatMap((_, fold) => teacher(fold)) : [];
 
@@ -121,8 +114,7 @@ function jobsOf({ dataset, seed, ...choices }: Setup, run: Run): Table2Job[] {
     `${recipe.name} seed ${seed}`,
   ];
   const job = defineJob<Table2Settings>({
-    kind: KIND,
-    resultsVersion: RESULTS_VERSION,
+    kind: "table2",
     identity,
     settings: {
       corpus,

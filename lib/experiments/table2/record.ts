@@ -1,13 +1,12 @@
 /** The record of one tagger trained on one simulated split. It holds no corpus text or gold span. */
 import { z } from "zod";
 import type { Span } from "../../corpus/sentence.ts";
-import { PretrainedId } from "../../features/features.ts";
 import { CountsBySentence, TaggerRecordHead } from "../../jobs/records.ts";
-import { Recipe } from "../../training/recipes.ts";
 import { Assessment, EpochReport } from "../../training/reports.ts";
+import { TaggerSettings, Training } from "../tagger_job.ts";
 import { TABLE2_METHODS } from "./data.ts";
 
-export const Table2Settings = z.object({
+export const Table2Settings = TaggerSettings.extend({
   /** `jnlpba`, `toy`, or a user's. */
   corpus: z.string(),
   /** The size of the training set, to which the recipe is fitted. JNLPBA's goes without saying. */
@@ -23,10 +22,7 @@ export const Table2Settings = z.object({
   sample: z.enum(["abstracts", "first", "last"]).optional(),
   /** Fingerprints of what a caller of `compare` brought: a method, an encoder, or the folds. */
   own: z.partialRecord(z.enum(["method", "encoder", "folds"]), z.string()).optional(),
-  recipe: Recipe,
-  encoder: PretrainedId.optional(),
-  /** The random seed of the folds, the first weights, the batches and the dropout. */
-  seed: z.int(),
+
   /** SHA-256 of the data. */
   hashes: z.object({
     train: z.string(),
@@ -50,9 +46,7 @@ export const Table2Record = TaggerRecordHead.extend({
   }),
   /** The epochs of self-training's teacher, if there was one. `epochs` are then the student's. */
   teacherEpochs: z.array(EpochReport).optional(),
-  epochs: z.array(EpochReport),
-  keptEpoch: z.int(),
-  /** At the best devel epoch, `keptEpoch`. */
+  ...Training.shape,
   test: Assessment,
   testSpans: PackedSpans,
   testCounts: CountsBySentence,

@@ -1,7 +1,15 @@
 /** Trains one tagger of Table 2, and gathers its record. */
-import { documentsOf, isDatasetName } from "../../datasets/datasets.ts";
-import { allTypes, countEntities, countTokens, typedCorpus } from "../../corpus/sentence.ts";
+import {
+  allSentences,
+  allTypes,
+  countEntities,
+  countTokens,
+  typedCorpus,
+} from "../../corpus/sentence.ts";
 import type { Method, Proposals } from "../../crf/methods/method.ts";
+import { documentsOf, isDatasetName } from "../../datasets/datasets.ts";
+import type { Job, JobPaths, Notify } from "../../jobs/job.ts";
+import { readRecord, recordPath } from "../../jobs/records.ts";
 import { countTriples, documentSizes } from "../../scoring/bootstrap.ts";
 import type { CreateEncoder } from "../../tagger/encoder.ts";
 import { disposeTagger } from "../../tagger/tagger.ts";
@@ -9,9 +17,7 @@ import { tag } from "../../tagger/tagging.ts";
 import { assess } from "../../training/assess.ts";
 import { fitTagger } from "../../training/fit.ts";
 import type { Results } from "../experiment.ts";
-import type { Job, JobPaths, Notify } from "../../jobs/job.ts";
-import { readRecord, recordPath } from "../../jobs/records.ts";
-import { asJob, loadJobVectors } from "../tagger_job.ts";
+import { asJob, loadJobVectors, trainingOf } from "../tagger_job.ts";
 import { datasetOf } from "../user_corpus.ts";
 import { dealFolds, METHOD_SPECS, type Sample, simulateCorpora } from "./data.ts";
 import { packSpans, Table2Record, type Table2Settings, unpackSpans } from "./record.ts";
@@ -50,8 +56,8 @@ export async function runTable2Job(
   const types = allTypes(corpora);
   const annotated = new Set(corpora.flatMap(({ indices }) => indices));
   const rest = train.filter((_, i) => !annotated.has(i)).map(({ tokens }) => tokens);
-  const { tagger, history, best, teacherHistory } = await fitTagger({
-    ...asJob(job.id, settings, paths, notify),
+  const { tagger, history, teacherHistory } = await fitTagger({
+    ...asJob(job, paths, notify),
     corpora,
     // Partial reads every sentence, so its rival may self-train on those that it did not pay for.
     unlabelled: settings.method === "standard-small" ? rest : [],
@@ -72,18 +78,15 @@ export async function runTable2Job(
   const { assessment, predicted } = assess(tagger, [gold]);
   const proposals = settings.method === "teacher" ? propose() : undefined;
   disposeTagger(tagger);
-  const sentences = corpora.flatMap(({ sentences }) => sentences);
+  const sentences = allSentences(corpora);
   return {
     training: {
       sentences: sentences.length,
       tokens: countTokens(sentences),
-      entities: Object.fromEntries(
-        types.map((type) => [type, countEntities(corpora, [type])]),
-      ),
+      entities: Object.fromEntries(types.map((type) => [type, countEntities(corpora, [type])])),
     },
     teacherEpochs: teacherHistory,
-    epochs: history,
-    keptEpoch: best.epoch,
+    ...trainingOf(history),
     test: assessment,
     testSpans: predicted.map((spans) => packSpans(spans, settings.types)),
     testCounts: countTriples(gold.sentences, predicted),

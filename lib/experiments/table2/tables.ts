@@ -1,25 +1,119 @@
-/** Table 2, and the tables of the budget sweep and the ablations. */
+/** From the records of runs on splits to rows, and to Table 2 beside the paper's. */
+import published from "../../../data/published.json" with { type: "json" };
 import type { Grid } from "../../base/grid.ts";
 import { JNLPBA_TYPES } from "../../corpus/parts.ts";
 import { datasetTitle } from "../../datasets/datasets.ts";
-import { NONE } from "../../jobs/identity.ts";
+import { NONE, recipeName } from "../../jobs/identity.ts";
+import { testDocumentsOf, type TestResult } from "../gaps.ts";
 import {
   type Cell,
+  columnMean,
   defineTable,
   meanAndSeeds,
   meanOf,
-  type Pivot,
   pivot,
   seedCount,
+  sortedBy,
   where,
 } from "../table.ts";
-import { METHOD_TITLES, PUBLISHED_METHODS } from "./data.ts";
-import { ABLATIONS } from "./plan.ts";
+import { develF1, scoreColumns } from "../tagger_job.ts";
+import { METHOD_TITLES, PUBLISHED_METHODS, TABLE2_METHODS, type Table2Method } from "./data.ts";
 import type { Table2Record } from "./record.ts";
-import { type RunRow, runRows, type ScoreRow, scoreRows, table2Order, table2Rows } from "./rows.ts";
 
-const RUN = ["corpus", "types", "method", "recipe", "seed"] as const;
-const SCORE = ["entity_type", "precision", "recall", "f1"] as const;
+/** The paper's Table 1: each fold of each split. */
+export const PAPER_TABLE1: readonly {
+  types: number;
+  type: string;
+  sentences: number;
+  entities: number;
+}[] = published.table1;
+
+/** A cell of the paper's own Table 2, if it has one. `entityType` is a type or `micro`. */
+export function paperF1(types: number, method: string, entityType = "micro"): number | undefined {
+  const row = published.table2.find((row) => row.types === types && row.method === method);
+  return new Map(Object.entries(row?.f1 ?? {})).get(entityType);
+}
+
+/** One run, with its test micro scores. */
+export interface RunRow extends TestResult {
+  corpus: string;
+  /** N, or 1 for 1-Type. */
+  types: number;
+  method: Table2Method;
+  /** The whole name, with any encoder and variant. */
+  recipe: string;
+  variant: string;
+  share: number;
+  sentences: number;
+  devel_f1: number;
+  precision: number;
+  recall: number;
+  f1: number;
+  /** The paper's F1 for this row of Table 2, on JNLPBA only. */
+  paper?: number;
+  record: Table2Record;
+}
+
+/** A row a run. Teachers have none. */
+export function runRows(records: readonly Table2Record[]): RunRow[] {
+  return records.flatMap((record) => {
+    const { identity, settings: { corpus, types, method, share, seed } } = record;
+    if (method === "teacher") return [];
+
+    return {
+      corpus,
+      types: types.length,
+      method,
+      recipe: recipeName(identity),
+      variant: identity.variant ?? NONE,
+      share,
+      seed,
+      sentences: record.training.sentences,
+      devel_f1: develF1(record),
+      ...scoreColumns(record.test.micro),
+      paper: corpus === "jnlpba" ? paperF1(types.length, method) : undefined,
+      counts: () => record.testCounts,
+      documents: record.testDocuments ?? testDocumentsOf(corpus),
+      record,
+    };
+  });
+}
+
+/** The runs that are rows of Table 2, rather than smaller budgets or variants. */
+export function table2Rows(records: readonly Table2Record[]): RunRow[] {
+  return runRows(records).filter(({ share, variant }) => share === 1 && variant === NONE);
+}
+
+/** A run's scores on one type, or on `micro`: a line of `table2.csv`. */
+export type ScoreRow = RunRow & { entity_type: string };
+
+/** A run's types in the split's order, then `micro` unless that would repeat its only type. */
+export function scoreRows(run: RunRow): ScoreRow[] {
+  const { corpus, types, method, record: { test } } = run;
+  const scores = Object.entries(test.types);
+  if (method !== "one-type") scores.push(["micro", test.micro]);
+  return scores.map(([entity_type, score]) => {
+    const paper = corpus === "jnlpba" ? paperF1(types, method, entity_type) : undefined;
+    return { ...run, entity_type, ...scoreColumns(score), paper };
+  });
+}
+
+/** The order of the paper's table, with 1-Type last. */
+export function table2Order({ corpus, recipe, types, method }: RunRow): (string | number)[] {
+  return [corpus, recipe, types === 1 ? Infinity : types, TABLE2_METHODS.indexOf(method)];
+}
+
+/** The cells of Table 2 that `records` hold, in its order. `f1` is the mean over `seeds`. */
+export function table2Cells(records: readonly Table2Record[]): (ScoreRow & { seeds: number })[] {
+  const rows = sortedBy(table2Rows(records), table2Order).flatMap(scoreRows);
+  const cells = Map.groupBy(rows, (row) => JSON.stringify([table2Order(row), row.entity_type]));
+  return [...cells.values()].map((cell) => (
+    { ...cell[0], f1: columnMean(cell, "f1"), seeds: cell.length }
+  ));
+}
+
+export const RUN_COLUMNS = ["corpus", "types", "method", "recipe", "seed"] as const;
+export const SCORE_COLUMNS = ["entity_type", "precision", "recall", "f1"] as const;
 const MICRO = { entity_type: "micro" };
 
 /** A cell with the paper's F1 for its line. */
@@ -42,7 +136,7 @@ function typeColumns(grid: ScoreRow[]): [string, Cell<ScoreRow>][] {
 export const TABLE2_TABLE = defineTable({
   name: "table2",
   rows: (records: readonly Table2Record[]) => table2Rows(records).flatMap(scoreRows),
-  columns: [...RUN, ...SCORE],
+  columns: [...RUN_COLUMNS, ...SCORE_COLUMNS],
   pivot: {
     caption: ({ corpus, recipe }) => `Test F1 on ${datasetTitle(corpus)}, ${recipe} recipe`,
     lines: {
@@ -52,51 +146,6 @@ export const TABLE2_TABLE = defineTable({
     cells: typeColumns,
     order: table2Order,
   },
-});
-
-/** A line for each configuration, for the experiments that the paper has no table for. */
-function byConfiguration(caption: string): Pivot<ScoreRow> {
-  return {
-    caption: () => caption,
-    lines: {
-      Corpus: ({ corpus }) => corpus,
-      Method: ({ method }) => method,
-      Recipe: ({ recipe }) => recipe,
-      Budget: ({ share }) => `${share}`,
-    },
-    cells: {
-      Seeds: seedCount,
-      Sentences: ([{ sentences }]) => `${sentences}`,
-      "Devel F1": meanOf("devel_f1"),
-      "Test F1": meanOf("f1"),
-    },
-    order: (row) => [...table2Order(row), row.share],
-    shown: ({ entity_type }) => entity_type === "micro",
-  };
-}
-
-export const BUDGET_TABLE = defineTable({
-  name: "budget",
-  /** The runs at smaller budgets, and the runs at Table 2's budget that continue their curves. */
-  rows(records: readonly Table2Record[]) {
-    const runs = where(runRows(records), { variant: NONE });
-    const curve = (run: RunRow) => JSON.stringify([table2Order(run), run.seed]);
-    const swept = new Set(runs.filter(({ share }) => share < 1).map(curve));
-    return runs.filter((run) => swept.has(curve(run))).flatMap(scoreRows).map((row) => (
-      { ...row, entities: Object.values(row.record.training.entities).reduce((a, b) => a + b) }
-    ));
-  },
-  columns: [...RUN, "share", "sentences", "entities", ...SCORE],
-  pivot: byConfiguration("Micro F1 against annotation budget"),
-});
-
-export const ABLATIONS_TABLE = defineTable({
-  name: "ablations",
-  rows: (records: readonly Table2Record[]) =>
-    where(runRows(records), { method: "partial" })
-      .filter(({ variant }) => ABLATIONS.includes(variant)).flatMap(scoreRows),
-  columns: [...RUN, ...SCORE],
-  pivot: byConfiguration("Micro F1 with one part taken away"),
 });
 
 /** The runs behind the front page: the paper's rows of JNLPBA's 5-split. */

@@ -1,13 +1,13 @@
 /** The stored runs of the `active` experiment. */
 import { datasetTitle } from "../../datasets/datasets.ts";
 import { sortedBy } from "../../experiments/table.ts";
-import { STRATEGY_TITLES } from "../../experiments/active/record.ts";
 import {
   type ActiveRow,
   activeRows,
   randomRows,
   rowOrder,
-} from "../../experiments/active/tables.ts";
+  STRATEGY_TITLES,
+} from "../../experiments/active.ts";
 import { pairedGap } from "../../experiments/gaps.ts";
 import { type DataFrame, table } from "../output/tables.ts";
 import { storedRecords, withoutCounts } from "./stored.ts";

@@ -1,7 +1,7 @@
 /** The stored runs of the bridge experiment, as lesson 12 asks for them. */
 import { type DataFrame, table } from "../output/tables.ts";
-import { BELIEFS, BRIDGE_METHODS } from "../../experiments/bridge/record.ts";
-import { BRIDGE_TITLES, stageRows } from "../../experiments/bridge/tables.ts";
+import { BELIEFS, BRIDGE_TITLES, stageRows } from "../../experiments/bridge/experiment.ts";
+import { BRIDGE_METHODS } from "../../experiments/bridge/learners.ts";
 import { pairedGap } from "../../experiments/gaps.ts";
 import { sortedBy, where } from "../../experiments/table.ts";
 import { type CostedScheme, type Effort, schemeEfforts, type Survey } from "../../theory/costs.ts";

@@ -4,7 +4,7 @@ import type { Finding } from "../../experiments/claims.ts";
 import { CHANGES, forensicsRows, partialUnder, PLAIN } from "../../experiments/forensics.ts";
 import { formatGap, pairedGap } from "../../experiments/gaps.ts";
 import { METHOD_TITLES } from "../../experiments/table2/data.ts";
-import { paperF1 } from "../../experiments/table2/published.ts";
+import { paperF1 } from "../../experiments/table2/tables.ts";
 import type { Table2Record } from "../../experiments/table2/record.ts";
 import { widen } from "../../scoring/verdict.ts";
 import type { Figure } from "../figures/figure.ts";

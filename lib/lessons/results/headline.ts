@@ -2,9 +2,8 @@
 import { mean } from "../../base/numbers.ts";
 import { where } from "../../experiments/table.ts";
 import { METHOD_TITLES, PUBLISHED_METHODS } from "../../experiments/table2/data.ts";
-import { paperF1 } from "../../experiments/table2/published.ts";
+import { headlineRows, paperF1 } from "../../experiments/table2/tables.ts";
 import type { Table2Record } from "../../experiments/table2/record.ts";
-import { headlineRows } from "../../experiments/table2/tables.ts";
 import { barChart } from "../figures/charts.ts";
 import type { Figure } from "../figures/figure.ts";
 import { GREY } from "../output/colours.ts";

@@ -1,8 +1,11 @@
 /** The stored runs on four real corpora that each mark one type, as lesson 9 shows them. */
 import { mean } from "../../base/numbers.ts";
 import type { PairedGap } from "../../experiments/gaps.ts";
-import { INTEGRATION_METHODS } from "../../experiments/integration/record.ts";
-import { INTEGRATION_TITLES, integrationRows } from "../../experiments/integration/rows.ts";
+import {
+  INTEGRATION_METHODS,
+  INTEGRATION_TITLES,
+  integrationRows,
+} from "../../experiments/integration.ts";
 import { heatmap } from "../figures/charts.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type DataFrame, type Rows, rowsOf, table } from "../output/tables.ts";

@@ -7,7 +7,7 @@ import { type Finding, judgeNing, judgeZhi } from "../../experiments/claims.ts";
 import { type PairedGap, pairedGap, type TestResult } from "../../experiments/gaps.ts";
 import { NONE, recipeName } from "../../jobs/identity.ts";
 import type { Table2Record } from "../../experiments/table2/record.ts";
-import { type RunRow, runRows } from "../../experiments/table2/rows.ts";
+import { type RunRow, runRows } from "../../experiments/table2/tables.ts";
 import { storedRecords } from "./stored.ts";
 
 /** Each key keeps the runs with that value, or with any value of a list. */

@@ -3,7 +3,7 @@ import { UserError } from "../../base/errors.ts";
 import { datasetTitle } from "../../datasets/datasets.ts";
 import type { Table2Record } from "../../experiments/table2/record.ts";
 import { METHOD_TITLES } from "../../experiments/table2/data.ts";
-import { table2Cells } from "../../experiments/table2/rows.ts";
+import { table2Cells } from "../../experiments/table2/tables.ts";
 import type { Figure } from "../figures/figure.ts";
 import { note } from "../output/notes.ts";
 import type { Displayable } from "../output/output.ts";

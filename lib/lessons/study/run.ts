@@ -10,7 +10,7 @@ import { describeOutcome, missingJobs, runLocally, runsHere } from "../../execut
 import { expectedWait } from "../../executors/progress.ts";
 import { checkpointPath, readRecord, recordPath } from "../../jobs/records.ts";
 import { Table2Record } from "../../experiments/table2/record.ts";
-import { type RunRow, runRows } from "../../experiments/table2/rows.ts";
+import { type RunRow, runRows } from "../../experiments/table2/tables.ts";
 import { develCurve } from "../../experiments/tagger_job.ts";
 import { saveUserDataset } from "../../experiments/user_corpus.ts";
 import type { CompareOptions } from "./options.ts";

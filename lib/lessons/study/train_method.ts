@@ -4,7 +4,7 @@ import { checkOptions } from "../../base/options.ts";
 import { type DatasetName, datasetTitle } from "../../datasets/datasets.ts";
 import { where } from "../../experiments/table.ts";
 import { METHOD_TITLES, type Table2Method } from "../../experiments/table2/data.ts";
-import { type RunRow, table2Rows } from "../../experiments/table2/rows.ts";
+import { type RunRow, table2Rows } from "../../experiments/table2/tables.ts";
 import { ownFolder } from "../../jobs/records.ts";
 import type { Displayable } from "../output/output.ts";
 import { type DataFrame, table } from "../output/tables.ts";
