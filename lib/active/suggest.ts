@@ -6,7 +6,7 @@ import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import { fineTypes } from "../corpus/subtypes.ts";
 import { quoted } from "../base/text.ts";
 import { cutAtMentions, tokenSpans } from "../formats/character_spans.ts";
-import { requireSentences } from "../formats/gold.ts";
+import { requireSentences } from "../formats/file.ts";
 import { Notes } from "../formats/notes.ts";
 import type { ReaderOptions } from "../formats/options.ts";
 import type { Renaming } from "../formats/renaming.ts";

@@ -1,23 +1,20 @@
 /** BioC's XML, turned a document at a time into the shape of its JSON. */
 import { SaxesParser } from "saxes";
 import { MAX_WHOLE_LENGTH } from "../corpus/limits.ts";
-import { lineError, refuser } from "../base/text.ts";
-import type { Passage } from "../text/passage.ts";
-import { biocPassage, parseDocument } from "./bioc.ts";
+import { biocPassage } from "./bioc.ts";
+import type { FileContext, Reader } from "./file.ts";
 import type { Fields } from "./json_record.ts";
 import { MentionFinder } from "./mentions.ts";
-import type { ReaderOptions } from "./options.ts";
-import type { PassageReader } from "./readers.ts";
 
 const REPEATED_ELEMENTS = ["passage", "sentence", "annotation", "location", "relation"];
 const TEXT_ELEMENTS = ["id", "offset", "text"];
 
-export function biocXmlReader(source: string, options: ReaderOptions = {}): PassageReader {
+export function biocXmlReader(file: FileContext): Reader {
   // It expands no entities but XML's own five, and fetches no DTD.
   const parser = new SaxesParser();
-  const finder = new MentionFinder(source, options);
+  const refuse = (cause: string) => file.refuse(cause, parser.line);
+  const finder = new MentionFinder(file);
   const open: { fields: Fields; text: string }[] = [];
-  const passages: Passage[] = [];
   let started = false;
   let documentStart = 0;
 
@@ -27,19 +24,11 @@ export function biocXmlReader(source: string, options: ReaderOptions = {}): Pass
   parser.on("text", addText);
   parser.on("cdata", addText);
   parser.on("error", ({ message }) => {
-    throw lineError(
-      source,
-      parser.line,
-      `this is not sound XML: ${message.replace(/^[\d:]+ /, "")}`,
-    );
+    refuse(`this is not sound XML: ${message.replace(/^[\d:]+ /, "")}`);
   });
   parser.on("opentag", ({ name, attributes }) => {
     if (open.length === 0 && name !== "collection" && name !== "document") {
-      throw lineError(
-        source,
-        parser.line,
-        `the only XML that we read is BioC, but this is <${name}>`,
-      );
+      refuse(`the only XML that we read is BioC, but this is <${name}>`);
     }
     open.push({ fields: { ...attributes, line: parser.line }, text: "" });
   });
@@ -47,13 +36,8 @@ export function biocXmlReader(source: string, options: ReaderOptions = {}): Pass
     const { fields, text } = open.pop()!;
     const parent = open.at(-1)?.fields ?? {};
     if (name === "document") {
-      const line = fields.line as number;
-      passages.push(
-        biocPassage(
-          parseDocument({ passages: [], ...fields }, line, refuser(source, line)),
-          finder,
-        ),
-      );
+      file.line = fields.line as number;
+      file.add(biocPassage({ passages: [], ...fields }, finder));
       documentStart = parser.position;
       if (open.length > 0) open.at(-1)!.text = "";
     } else if (name === "infon") ((parent.infons ??= {}) as Fields)[`${fields.key}`] = text.trim();
@@ -65,16 +49,14 @@ export function biocXmlReader(source: string, options: ReaderOptions = {}): Pass
   return {
     push(piece) {
       // XML forbids blank lines above its declaration, but they are harmless.
-      if (!started) piece = piece.replace(/^(\s+)(<\?xml[^>]*>)/, "$2$1");
+      parser.write(started ? piece : piece.replace(/^(\s+)(<\?xml[^>]*>)/, "$2$1"));
       started = true;
-      parser.write(piece);
-      if (parser.position - documentStart <= MAX_WHOLE_LENGTH) return passages.splice(0);
-      throw lineError(source, parser.line, `a document has over ${MAX_WHOLE_LENGTH} characters`);
+      if (parser.position - documentStart <= MAX_WHOLE_LENGTH) return;
+      refuse(`a document has over ${MAX_WHOLE_LENGTH} characters`);
     },
     end() {
       parser.close();
       finder.end();
-      return passages;
     },
   };
 }

@@ -1,12 +1,12 @@
 /** brat's standoff: a `.txt` file, and a `.ann` file with a line for each annotation. */
-import { lineError, linesOf, quoted } from "../base/text.ts";
+import { linesOf, quoted } from "../base/text.ts";
+import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
 import { countCodePoints } from "../text/offsets.ts";
-import { extentKey, type Passage } from "../text/passage.ts";
-import { partsBetween, textPassage } from "./character_spans.ts";
+import { idsOf, partsBetween, textPassage } from "./character_spans.ts";
 import type { MarkedDocument } from "./documents.ts";
+import { type FileContext, type Reader, whole } from "./file.ts";
 import { kindOfBratLine, Losses } from "./losses.ts";
 import { MentionFinder } from "./mentions.ts";
-import type { ReaderOptions } from "./options.ts";
 import type { StatedSpan } from "./stated_spans.ts";
 
 /** `T1<TAB>Type 0 4;9 12<TAB>text`. Editors turn the tabs into spaces. */
@@ -20,46 +20,38 @@ const OTHER = /^([REAMN#]\S*|\*)\s/;
  */
 const UNCHECKED = "UNCHECKED-delete-when-done";
 
-/**
- * `source` names the `.ann` file. `text` is as it was saved, since brat counts each CR. Undefined if
- * the document is still marked as unchecked.
- */
-export function readBrat(
-  text: string,
-  annotations: string,
-  source: string,
-  options: ReaderOptions,
-): Passage | undefined {
-  const spans: StatedSpan[] = [], lines: string[] = [];
+/** `file` is the `.ann` file. The reader takes the text as it was saved, since brat counts CRs. */
+export function bratReader(file: FileContext, annotations: string): Reader {
+  const spans: StatedSpan[] = [];
+  const lines: string[] = [];
   let line = 0;
   for (const written of linesOf(annotations)) {
     line++;
-    const content = written.trimStart(),
-      [, id, type, offsets, said] = TEXT_BOUND.exec(content) ?? [];
+    const content = written.trimStart();
+    const [, id, type, offsets, said] = TEXT_BOUND.exec(content) ?? [];
     if (id) {
       const fragments = offsets.split(";").map((pair) => pair.trim().split(" "))
         .map(([start, end]) => ({ start: +start, end: +end }));
       spans.push({ fragments, type, text: said?.trim() || undefined, id, line });
     } else if (OTHER.test(content)) lines.push(content);
     else if (content) {
-      throw lineError(
-        source,
-        line,
-        `expected a line such as "T1\\tgene 0 4\\tZab1", but found ${quoted(content)}`,
-      );
+      const expected = 'a line such as "T1\\tgene 0 4\\tZab1"';
+      file.refuse(`expected ${expected}, but found ${quoted(content)}`, line);
     }
   }
-  options.notes?.choose(source, "is read as brat, with the .txt file beside it");
-  if (spans.some(({ type }) => type === UNCHECKED)) {
-    return void options.notes?.count("documents left out, as still marked UNCHECKED", source);
-  }
-  const finder = new MentionFinder(source, options), mentions = finder.find(text, spans);
-  finder.end();
-  const mentionIds = new Map(mentions.map((mention) => [extentKey(mention), mention.id!]));
-  return {
-    ...textPassage(text, mentions, { source, line: 1 }),
-    carried: { format: "brat", mentionIds, lines },
-  };
+  file.choose("is read as brat, with the .txt file beside it");
+  return whole(file, MAX_LINE_LENGTH, (text) => {
+    const mark = spans.find(({ type }) => type === UNCHECKED);
+    if (mark) {
+      return file.count("documents left out, as still marked UNCHECKED", { line: mark.line });
+    }
+    const finder = new MentionFinder(file);
+    const mentions = finder.find(text, spans);
+    finder.end();
+    const { id } = file.options;
+    const carried = { format: "brat", mentionIds: idsOf(mentions), lines } as const;
+    file.add({ ...textPassage(file, text, mentions), carried, id, fields: { id } });
+  });
 }
 
 /** The ids that a line points to. A concept or an attribute's value may look like one, and is not. */
@@ -75,7 +67,8 @@ const idOf = (line: string) => line.split(/\s/, 1)[0];
 
 /** The lines that point only to what is still there, as brat rejects any other. */
 function withoutDangling(lines: readonly string[], entityIds: readonly string[], losses: Losses) {
-  const present = new Set([...entityIds, ...lines.map(idOf)]), sound = new Set(lines.keys());
+  const present = new Set([...entityIds, ...lines.map(idOf)]);
+  const sound = new Set(lines.keys());
   const pointers = Map.groupBy(
     lines.flatMap((line, place) => targetsOf(line).map((target) => ({ target, place }))),
     ({ target }) => target,

@@ -2,12 +2,36 @@
 import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
 import { tagsToSpans } from "../corpus/schemes.ts";
 import { type Span, UNANNOTATED } from "../corpus/sentence.ts";
-import { lineError } from "../base/text.ts";
-import { type Extent, joinTokens, type Passage, type SentenceRows } from "../text/passage.ts";
+import {
+  type Extent,
+  extentKey,
+  joinTokens,
+  type Passage,
+  type SentenceRows,
+} from "../text/passage.ts";
 import { segment, SHORTEST_PIECE, tokenise } from "../text/segment.ts";
 import { TREEBANK_BRACKETS } from "../text/treebank.ts";
-import type { Mention } from "./mentions.ts";
-import { requireLimits } from "./readers.ts";
+import type { FileContext } from "./file.ts";
+
+/** An entity in a text. `id` is its concept in PubTator, or its name in brat. */
+export interface Mention extends Extent {
+  readonly type: string;
+  readonly id?: string;
+  readonly confidence?: number;
+}
+
+/** The entities alone, by which two statements of them are compared. */
+export const entitiesOf = (mentions: readonly Mention[]): string =>
+  JSON.stringify(mentions.map(({ start, end, type }) => [start, end, type]));
+
+/** These two are what a passage keeps of its mentions, beside their spans. */
+export const idsOf = (mentions: readonly Mention[]): Map<string, string> =>
+  new Map(mentions.filter(({ id }) => id).map((mention) => [extentKey(mention), mention.id!]));
+
+export function confidencesOf(mentions: readonly Mention[] = []): Passage["confidences"] {
+  const rated = mentions.filter(({ confidence }) => confidence !== undefined);
+  if (rated.length > 0) return new Map(rated.map((each) => [extentKey(each), each.confidence!]));
+}
 
 /** What tokenisers in the Penn Treebank's manner write, and what the text may have had. */
 const ESCAPES = new Map(Object.entries({
@@ -59,7 +83,7 @@ export function cutAtMentions(tokens: readonly Extent[], mentions: readonly Exte
   const pieces: Extent[] = [];
   let next = 0;
   for (let { start, end } of tokens) {
-    for (; edges[next] < end; next++) {
+    for (; next < edges.length && edges[next] < end; next++) {
       if (edges[next] <= start) continue;
       pieces.push({ start, end: edges[next] });
       start = edges[next];
@@ -106,8 +130,12 @@ export function partsBetween(text: string, gap: RegExp): Extent[] {
   return [...parts, { start, end: text.length }];
 }
 
-export const linesAsSentences = (text: string): TextPart[] =>
-  partsBetween(text, /[\n\r]\s*/g).map((line) => ({ ...line, isSentence: true }));
+/** The stretch of a text from the first of some tokens to the last, and where they lie in that. */
+export function excerpt(text: string, tokens: readonly Extent[]) {
+  const from = tokens[0].start;
+  const extents = tokens.map(({ start, end }) => ({ start: start - from, end: end - from }));
+  return { text: text.slice(from, tokens.at(-1)!.end), extents };
+}
 
 /** The tokens of each sentence. Every reader of running text cuts it here. */
 export function segmentParts(text: string, parts?: readonly TextPart[]): Extent[][] {
@@ -121,14 +149,8 @@ export function segmentParts(text: string, parts?: readonly TextPart[]): Extent[
   ).filter((tokens) => tokens.length > 0);
 }
 
-/** Where a record or document stands in its file. */
-export interface FilePosition {
-  readonly source: string;
-  readonly line: number;
-}
-
 /** Tokens of a text or record, and the entities among them. `starts` has each sentence's first. */
-export interface MarkedTokens extends Pick<SentenceRows, "tokens" | "spans" | "tags"> {
+interface MarkedTokens extends Pick<SentenceRows, "tokens" | "spans" | "tags"> {
   readonly starts: readonly number[];
 }
 
@@ -137,9 +159,16 @@ export interface MarkedTokens extends Pick<SentenceRows, "tokens" | "spans" | "t
  * any entity that this breaks is reported later.
  */
 export function cutIntoSentences(
+  file: FileContext,
   { tokens, spans, tags, starts }: MarkedTokens,
-  { source, line }: FilePosition,
 ): SentenceRows[] {
+  function sentence(tokens: readonly string[], spans: readonly Span[], tags?: readonly string[]) {
+    const lines = tokens.map(() => file.line);
+    file.requireLimits({ tokens, lines }, "give each sentence its own record");
+    return { tokens, spans: tags ? tagsToSpans(tags) : spans, tags, lines };
+  }
+  if (tokens.length > 0 && starts.every((t) => t === 0)) return [sentence(tokens, spans, tags)];
+
   // By token: the span that covers it.
   const owners = new Array<Span | undefined>(tokens.length);
   for (const span of tags ? [] : spans) owners.fill(span, span.start, span.end);
@@ -152,55 +181,40 @@ export function cutIntoSentences(
   const firsts = [...new Set([0, ...moved])].filter((t) => t < tokens.length && !isInside(t));
   return firsts.map((first, s) => {
     const stop = firsts[s + 1] ?? tokens.length;
-    const ownTags = tags?.slice(first, stop);
     // A run of `?` may reach into the sentences on either side.
     const clipped = [...new Set(owners.slice(first, stop))].filter((span) => span !== undefined)
-      .map((span) => ({
-        ...span,
-        start: Math.max(span.start, first) - first,
-        end: Math.min(span.end, stop) - first,
-      }));
-    const rows = {
-      tokens: tokens.slice(first, stop),
-      spans: ownTags ? tagsToSpans(ownTags) : clipped,
-      tags: ownTags,
-      lines: new Array(stop - first).fill(line),
-    };
-    requireLimits(source, rows, "give each sentence its own record");
-    return rows;
+      .map(({ start, end, type }) => (
+        { start: Math.max(start, first) - first, end: Math.min(end, stop) - first, type }
+      ));
+    return sentence(tokens.slice(first, stop), clipped, tags?.slice(first, stop));
   });
 }
 
 /** A text, given the tokens of each sentence. A mention's edge cuts the token that it lies in. */
 export function tokenisedPassage(
+  file: FileContext,
   text: string,
-  sentences: readonly (readonly Extent[])[],
   mentions: readonly Mention[],
-  place: FilePosition,
+  sentences: readonly (readonly Extent[])[],
 ): Passage {
   const extents = cutAtMentions(sentences.flat(), mentions);
   const spans = tokenSpans(extents, mentions);
-  if (spans.some(({ start, end }) => start === end)) {
-    throw lineError(place.source, place.line, "a span covers no visible text");
-  }
+  if (spans.some(({ start, end }) => start === end)) file.refuse("a span covers no visible text");
   const starts = tokensAt(extents, sentences.map(([{ start }]) => start));
   const tokens = extents.map(({ start, end }) => text.slice(start, end));
   return {
-    sentences: cutIntoSentences({ tokens, spans, starts }, place),
+    sentences: cutIntoSentences(file, { tokens, spans, starts }),
     original: { text, extents },
   };
 }
 
 /** A text that we cut into sentences and tokens ourselves. */
 export function textPassage(
+  file: FileContext,
   text: string,
-  mentions: readonly Mention[] | undefined,
-  place: FilePosition,
+  mentions: readonly Mention[] = [],
   parts?: readonly TextPart[],
 ): Passage {
-  if (text.length > MAX_LINE_LENGTH) {
-    throw lineError(place.source, place.line, `the text has over ${MAX_LINE_LENGTH} characters`);
-  }
-  const sentences = segmentParts(text, parts);
-  return { ...tokenisedPassage(text, sentences, mentions ?? [], place), segmented: true };
+  if (text.length > MAX_LINE_LENGTH) file.refuse(`the text has over ${MAX_LINE_LENGTH} characters`);
+  return { ...tokenisedPassage(file, text, mentions, segmentParts(text, parts)), segmented: true };
 }

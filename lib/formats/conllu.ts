@@ -1,12 +1,11 @@
 /** CoNLL-U: ten columns, with entity tags in one of them or under a key of the last (MISC). */
 import { UserError } from "../base/errors.ts";
-import { lineError, quoted } from "../base/text.ts";
-import type { Passage } from "../text/passage.ts";
+import { quoted } from "../base/text.ts";
 import { cellsAtTabs } from "./columns/cells.ts";
+import type { CellRow } from "./columns/column_kinds.ts";
 import { newDocumentId, SentenceBuilder } from "./columns/table.ts";
 import { isTag, TagReader } from "./columns/tags.ts";
-import type { ReaderOptions } from "./options.ts";
-import { byLine, type PassageReader } from "./readers.ts";
+import { byLine, type FileContext, type Reader } from "./file.ts";
 
 const COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split(" ");
 /** Whatever these hold is a tag. */
@@ -14,29 +13,26 @@ const ENTITY_KEYS = /^((\w+:)?ner?|name|named_?entity|ner?_?(tag|label))$/i;
 /** These hold words, which may look like tags: `B-cell`. */
 const WORD_KEYS = /lemma|form|translit|gloss|seg|orig|norm/i;
 
-interface ConlluWord {
-  readonly line: number;
-  readonly token: string;
-  /** By the number of a column, from 1, or by a key of MISC. */
-  readonly values: ReadonlyMap<number | string, string>;
-}
+/** The number of a column, from 1, or a key of MISC. */
+type Place = number | string;
 
-export function conlluReader(source: string, options: ReaderOptions = {}): PassageReader {
-  const sentences = new SentenceBuilder(source);
-  const tagReader = new TagReader(source, options);
+export function conlluReader(file: FileContext): Reader {
+  const { columns, onLayer } = file.options;
+  const sentences = new SentenceBuilder(file);
+  const tagReader = new TagReader(file);
   let names = COLUMNS;
-  let words: ConlluWord[] = [];
-  let seen = false;
+  let words: CellRow[] = [];
   /** Where the tags are, once a sentence has shown it. */
-  let tagColumn: number | string | undefined;
+  let tagPlace: Place | undefined;
 
   const given = (role: "token" | "tag") => {
-    const name = options.columns?.[role];
+    const name = columns?.[role];
     return typeof name === "string" && names.indexOf(name.toUpperCase()) + 1 || name;
   };
+  const nameOf = (place: Place) => typeof place === "string" ? place : names[place - 1] ?? "MISC";
 
-  function readWord(cells: readonly string[], line: number): ConlluWord {
-    const values = new Map<number | string, string>(cells.map((cell, c) => [c + 1, cell]));
+  function valuesOf({ cells }: CellRow): Map<Place, string> {
+    const values = new Map<Place, string>(cells.map((cell, c) => [c + 1, cell]));
     const misc = names.indexOf("MISC") + 1;
     // A tag may stand in MISC with no key. It then counts as that column's value.
     values.delete(misc);
@@ -44,97 +40,93 @@ export function conlluReader(source: string, options: ReaderOptions = {}): Passa
       const [, key, value] = /^(?:([^=]+)=)?(.*)$/s.exec(attribute)!;
       values.set(key ?? misc, value);
     }
-    const token = values.get(given("token") ?? names.indexOf("FORM") + 1);
-    if (token !== undefined) return { line, token, values };
-    throw lineError(source, line, "the word's form is missing");
+    return values;
   }
 
-  const nameOf = (where: number | string) =>
-    typeof where === "string" ? where : names[where - 1] ?? "MISC";
+  function valueAt(word: CellRow, place?: Place): string | undefined {
+    if (place === undefined) return;
+    const isColumn = typeof place === "number" && names[place - 1] !== "MISC";
+    return isColumn ? word.cells[place - 1] : valuesOf(word).get(place);
+  }
 
-  function holdsTags(where: number | string, value: string): boolean {
-    const name = nameOf(where);
+  const tokenOf = (word: CellRow) =>
+    valueAt(word, given("token") ?? names.indexOf("FORM") + 1) ??
+      file.refuse("the word's form is missing", word.line);
+
+  function holdsTags(place: Place, value: string): boolean {
+    const name = nameOf(place);
     if (ENTITY_KEYS.test(name)) return !/^[_*]$/.test(value);
-    return !WORD_KEYS.test(name) && isTag(value) && (value !== "O" || name === "MISC");
+    return isTag(value) && !WORD_KEYS.test(name) && (value !== "O" || name === "MISC");
   }
 
-  function findTagColumn({ line, token, values }: ConlluWord): void {
-    for (const [where, value] of values) {
-      if (where === tagColumn || !holdsTags(where, value)) continue;
-      if (tagColumn !== undefined && value !== "O") {
-        const readings = [tagColumn, where].map((p) =>
-          `${quoted(`${token} ${values.get(p) ?? "O"}`)} with --columns tag=${p}`
+  function findTagPlace(word: CellRow): void {
+    for (const [place, value] of valuesOf(word)) {
+      if (place === tagPlace || !holdsTags(place, value)) continue;
+      if (tagPlace !== undefined && value !== "O") {
+        const readings = [tagPlace, place].map((p) =>
+          `${quoted(`${tokenOf(word)} ${valueAt(word, p) ?? "O"}`)} with --columns tag=${p}`
         );
-        throw lineError(source, line, `two places hold tags; read ${readings.join(", or ")}`);
+        file.refuse(`two places hold tags; read ${readings.join(", or ")}`, word.line);
       }
-      tagColumn ??= where;
+      tagPlace ??= place;
     }
   }
 
-  function tellLayers({ values }: ConlluWord): void {
-    for (const [column, value] of values) {
-      if (!holdsTags(column, value) && !(value === "O" && !WORD_KEYS.test(nameOf(column)))) {
-        continue;
-      }
-      options.onLayer?.({ column, name: nameOf(column) });
+  function tellLayers(word: CellRow): void {
+    for (const [column, value] of valuesOf(word)) {
+      const name = nameOf(column);
+      const isOutside = value === "O" && !WORD_KEYS.test(name);
+      if (isOutside || holdsTags(column, value)) onLayer!({ column, name });
     }
   }
 
-  function endSentence(passages: Passage[]): void {
+  function endSentence(): void {
     const stated = given("tag");
-    const tagged = options.tags !== false;
-    if (options.onLayer) words.forEach(tellLayers);
-    if (stated === undefined && tagged) words.forEach(findTagColumn);
-    else if (words.some(({ values }) => values.has(stated!))) tagColumn = stated;
+    if (onLayer) words.forEach(tellLayers);
+    if (stated === undefined && file.tagged) words.forEach(findTagPlace);
+    else if (words.some((word) => valueAt(word, stated) !== undefined)) tagPlace = stated;
+    const written = words.map((word) => valueAt(word, tagPlace) ?? "");
     // CoNLL-U Plus writes * for nothing, but between brackets it carries an entity on.
-    const nothing = words.some(({ values }) => values.get(tagColumn!)?.startsWith("("))
-      ? /^_$/
-      : /^[_*]$/;
-    for (const { line, token, values } of words) {
-      const written = values.get(tagColumn!)?.replace(nothing, "") || "O";
-      sentences.add(token, tagged ? tagReader.tag(written, line) : undefined, line);
-      seen = true;
-    }
+    const nothing = written.some((tag) => tag.startsWith("(")) ? /^_?$/ : /^[_*]?$/;
+    words.forEach((word, w) => {
+      file.line = word.line;
+      const tag = file.tagged ? tagReader.tag(written[w].replace(nothing, "O")) : undefined;
+      sentences.add(tokenOf(word), tag);
+    });
     words = [];
     sentences.unread = { columns: names.length - 3 }; // All but the word's number, form and tag.
-    sentences.endSentence(passages);
+    sentences.endSentence();
   }
 
-  function push(text: string, line: number, passages: Passage[]): void {
-    text = text.trim();
-    if (text === "") return endSentence(passages);
+  function read(content: string, line: number): void {
+    const text = content.trim();
+    if (text === "") return endSentence();
     if (/^"?#|^```\w*$/.test(text)) {
       names = /^# global\.columns = (.+)/.exec(text)?.[1].split(/\s+/) ?? names;
       const id = newDocumentId(text);
       if (id === undefined) return;
-      endSentence(passages);
-      return sentences.startDocument(passages, id);
+      endSentence();
+      return sentences.startDocument(id);
     }
     const cells = cellsAtTabs(text);
     const id = cells[names.indexOf("ID")] ?? "0";
     // Contractions (`3-4`) are followed by their words, and elided words (`8.1`) are not in the text.
     if (/^\d+[-.]\d+$/.test(id)) return;
     if (cells.length < names.length || !/^\d+$/.test(id)) {
-      const expected = `a word's number and ${
-        names.length - 1
-      } more columns, with tabs between them`;
-      throw lineError(source, line, `expected ${expected}, but found ${quoted(text)}`);
+      const expected = `a word's number and ${names.length - 1} more columns`;
+      file.refuse(`expected ${expected}, with tabs between them, but found ${quoted(text)}`);
     }
-    if (id === "1") endSentence(passages);
-    words.push(readWord(cells, line));
+    if (id === "1") endSentence();
+    words.push({ cells, line });
   }
 
-  function end(passages: Passage[]): void {
-    endSentence(passages);
-    if (tagColumn !== undefined) {
-      options.notes?.choose(source, `has its tags at --columns tag=${tagColumn}`);
-    } else if (seen && options.tags !== false) {
+  return byLine(file, read, () => {
+    if (tagPlace !== undefined) file.choose(`has its tags at --columns tag=${tagPlace}`);
+    else if (sentences.ended.tokens > 0 && file.tagged) {
       throw new UserError(
-        `Cannot read ${source}: no word has a tag such as NER=B-gene in ` +
+        `Cannot read ${file.name}: no word has a tag such as NER=B-gene in ` +
           `${given("tag") ?? "any column"}; name a key of MISC or a column with --columns tag=NAME`,
       );
     }
-  }
-
-  return byLine(source, { push, end });
+  });
 }

@@ -1,20 +1,17 @@
 /** CSV with commas, semicolons or bars: a token in each row, or a whole text or sentence. */
 import Papa from "papaparse";
+import { countLineBreaks, quoted, withLineFeeds } from "../base/text.ts";
 import { MAX_WHOLE_LENGTH } from "../corpus/limits.ts";
-import { countLineBreaks, lineError, quoted, withLineFeeds } from "../base/text.ts";
-import type { Passage } from "../text/passage.ts";
 import { withoutEmptyEnd } from "./columns/cells.ts";
-import type { CellRow } from "./columns/column_kinds.ts";
-import { findLayout, SAMPLE_ROWS } from "./columns/layout.ts";
-import { refuseProse, withoutDocumentMarks } from "./columns/conll_reader.ts";
-import { TableReader } from "./columns/table.ts";
-import { findDelimiter } from "./detect.ts";
+import { type CellRow, share } from "./columns/column_kinds.ts";
+import { SAMPLE_ROWS } from "./columns/layout.ts";
+import { openTable } from "./columns/table.ts";
+import { type FileContext, type Reader, whole } from "./file.ts";
+import { findDelimiter } from "./guess.ts";
 import { recordReader } from "./json.ts";
-import type { ReaderOptions } from "./options.ts";
-import { type PassageReader, whole } from "./readers.ts";
 
 /** A quoted cell is literal, line breaks and all. A run of blank lines is one row with no cells. */
-function parseCsv(text: string, source: string): CellRow[] {
+function parseCsv(text: string, file: FileContext): CellRow[] {
   const opening = withLineFeeds(text.slice(0, 2 ** 16)).trimStart().split("\n");
   const delimiter = findDelimiter(opening) ?? ",";
   const rows: CellRow[] = [];
@@ -26,7 +23,7 @@ function parseCsv(text: string, source: string): CellRow[] {
     step({ data: cells, errors: [error] }: { data: string[]; errors: { code: string }[] }) {
       if (error) {
         const cause = error.code === "MissingQuotes" ? "is never closed" : "closes in mid-cell";
-        throw lineError(source, line, `this is not sound CSV: a quote ${cause}; write one as """"`);
+        file.refuse(`this is not sound CSV: a quote ${cause}; write one as """"`, line);
       }
       cells.push(cells.pop()!.replace(/\r{1,3}$/, "")); // Of the line's CRLF.
       if (cells.some(withoutPadding)) rows.push({ cells, line });
@@ -60,74 +57,62 @@ function parseList(cell: string): unknown {
 /** The header, if each row below it is a record: a text, or a list of tokens. */
 function headerOfRecords(
   rows: readonly CellRow[],
-  { columns }: ReaderOptions,
+  file: FileContext,
 ): CellRow | undefined {
   const isText = (name: string) =>
-    name === columns?.token || /^(text|data|content|sentence|tokens|words)$/i.test(name.trim());
+    name === file.options.columns?.token ||
+    /^(text|data|content|sentence|tokens|words)$/i.test(name.trim());
   const h = rows.slice(0, 20).findIndex(({ cells }) => cells.some(isText));
   if (h < 0) return;
   const { cells: names } = rows[h];
   const sample = rows.slice(h + 1, h + 100);
   const mostly = (c: number, test: (cell: string) => boolean) =>
-    2 * sample.filter(({ cells }) => test(cells[c] ?? "")).length > sample.length;
+    share(sample, ({ cells }) => test(cells[c] ?? "")) > 0.5;
   const lists = names.some((_, c) => mostly(c, (cell) => Array.isArray(parseList(cell))));
   const ofTokens = names.some((name) => /^(token|word|form)s?$/i.test(name.trim()));
   const texts = names.some((name, c) => isText(name) && mostly(c, (cell) => /\S\s+\S/.test(cell)));
   if (lists || texts && !ofTokens) return rows[h];
 }
 
-function readCsvRecords(
-  rows: readonly CellRow[],
-  header: CellRow,
-  source: string,
-  options: ReaderOptions,
-) {
-  const passages: Passage[] = [];
-  const reader = recordReader(source, options, passages);
+function readRecords(rows: readonly CellRow[], header: CellRow, file: FileContext): void {
+  const reader = recordReader(file);
   const names = header.cells.map((name) => name.trim());
-  options.notes?.choose(source, "has a whole text or sentence in each row");
+  file.choose("has a whole text or sentence in each row");
   for (const { cells, line } of rows.filter(({ line }) => line > header.line)) {
-    if (withoutEmptyEnd([...cells]).length > names.length) {
+    file.line = line;
+    if (withoutEmptyEnd(cells).length > names.length) {
       const cause = `found ${cells.length} columns, but the header has ${names.length}`;
-      throw lineError(source, line, `${cause}; put quotes around ${quoted(cells.join(","))}`);
+      file.refuse(`${cause}; put quotes around ${quoted(cells.join(","))}`);
     }
     const entries = names.map((name, c) => {
       const cell = cells[c] ?? "";
       return [name, /^text$/i.test(name) ? cell : parseList(cell) ?? (cell || null)];
     });
-    reader.push(Object.fromEntries(entries), line);
+    reader.push(Object.fromEntries(entries));
   }
   reader.end();
-  return passages;
 }
 
-export function csvReader(source: string, options: ReaderOptions = {}): PassageReader {
-  return whole(source, MAX_WHOLE_LENGTH, (text) => {
-    const written = parseCsv(text, source);
+export function csvReader(file: FileContext): Reader {
+  return whole(file, MAX_WHOLE_LENGTH, (text) => {
+    const written = parseCsv(text, file);
     const filled = written.filter(({ cells }) => cells.length > 0);
-    const header = headerOfRecords(filled, options);
-    if (header) return readCsvRecords(filled, header, source, options);
+    const header = headerOfRecords(filled, file);
+    if (header) return readRecords(filled, header, file);
 
-    const rows = written.map((row) => ({
-      ...row,
-      cells: withoutEmptyEnd(row.cells.map(withoutPadding)),
-    }));
+    const rows = written
+      .map(({ cells, line }) => ({ cells: withoutEmptyEnd(cells.map(withoutPadding)), line }));
     const last = filled[SAMPLE_ROWS]?.line ?? Infinity;
-    const sample = withoutDocumentMarks(rows.filter(({ line }) => line < last));
-    const layout = findLayout(sample, source, options, { lone: true });
-    if (!layout) return [];
-    if (layout.tag === undefined) refuseProse(sample, layout.token, source);
-    const table = new TableReader(source, layout, options);
-    const passages: Passage[] = [];
-    for (const row of rows) {
-      const token = row.cells[layout.token];
-      if (row.line >= layout.start && /[\r\n]/.test(token)) {
-        const cause = `the token ${quoted(token)} holds a line break; is a quote unclosed?`;
-        throw lineError(source, row.line, cause);
+    const table = openTable(file, rows.filter(({ line }) => line < last), { isCsv: true });
+    if (!table) return;
+    for (const { cells, line } of rows) {
+      file.line = line;
+      const token = cells[table.layout.token];
+      if (line >= table.layout.start && /[\r\n]/.test(token)) {
+        file.refuse(`the token ${quoted(token)} holds a line break; is a quote unclosed?`);
       }
-      table.push(row, passages);
+      table.push(cells);
     }
-    table.end(passages);
-    return passages;
+    table.end();
   });
 }

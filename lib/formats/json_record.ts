@@ -1,9 +1,8 @@
 /** The keys of one JSON record, under the names that Hugging Face, doccano, Prodigy and spaCy use. */
 import { z } from "zod";
-import type { Refuse } from "../base/text.ts";
 import type { Extent } from "../text/passage.ts";
 import { isTag } from "./columns/tags.ts";
-import type { ReaderOptions } from "./options.ts";
+import type { FileContext } from "./file.ts";
 import type { StatedSpan } from "./stated_spans.ts";
 
 export type Fields = Record<string, unknown>;
@@ -15,7 +14,7 @@ export const isObject = (value: unknown): value is Fields =>
 export const isRejected = ({ answer }: { answer?: unknown }): boolean =>
   answer === "reject" || answer === "ignore";
 
-export interface JsonSpan extends Omit<StatedSpan, "line"> {
+interface JsonSpan extends StatedSpan {
   readonly answer?: unknown;
 }
 
@@ -31,6 +30,8 @@ export interface JsonRecord {
   /** By key. A record may state its entities more than once. */
   readonly tags: ReadonlyMap<string, readonly string[]>;
   readonly spans: ReadonlyMap<string, readonly JsonSpan[]>;
+  /** Whether `tag` or `convert` wrote it. If so, its offsets are code points. */
+  readonly ours?: boolean;
 }
 
 /** A whole number, which a spreadsheet may have turned into text. */
@@ -60,24 +61,22 @@ function withOurKeys(span: Fields): unknown {
   return span.gold === true ? { ...own, confidence: undefined } : own;
 }
 
+const SpanObject = extent.extend({
+  type,
+  confidence,
+  text: z.string().nullish(),
+  answer: z.unknown().optional(),
+});
 const SpanSchema = z.union([
-  z.looseObject({}).transform(withOurKeys)
-    .pipe(
-      extent.extend({
-        type,
-        confidence,
-        text: z.string().nullish(),
-        answer: z.unknown().optional(),
-      }),
-    ),
+  z.looseObject({}).transform(withOurKeys).pipe(SpanObject),
   z.tuple([offset, offset, type], z.unknown())
     .transform(([start, end, type]) => ({ start, end, type, text: undefined })),
 ]).transform(({ start, end, text, ...span }): JsonSpan => (
   { ...span, text: text ?? undefined, fragments: [{ start, end }] }
 ));
 
-interface Key<T> {
-  readonly names: readonly string[];
+/** What a key must hold. `expected` says so in words. */
+interface Shape<T> {
   readonly schema: z.ZodType<T>;
   readonly expected: string;
 }
@@ -111,44 +110,39 @@ export const SPANS = {
 const STARTS = { names: ["sentence_starts"], schema: z.array(offset), expected: "token numbers" };
 const SENTS = { names: ["sents"], schema: z.array(extent), expected: "a list of offsets" };
 
-/** Parses a value, or refuses it and shows the item at fault. */
-export function parsed<T>(
-  name: string,
-  value: unknown,
-  key: Omit<Key<T>, "names">,
-  refuse: Refuse,
-): T {
-  const { data, error } = key.schema.safeParse(value);
+/** Parses the value of a key, or refuses it and shows the item at fault. */
+export function parsed<T>(key: string, value: unknown, shape: Shape<T>, file: FileContext): T {
+  const { data, error } = shape.schema.safeParse(value);
   if (!error) return data;
-  const faulty = Array.isArray(value)
-    ? value.find((item) => !key.schema.safeParse([item]).success) ?? value
-    : value;
-  return refuse(
-    `"${name}" must be ${key.expected}, but holds ${`${JSON.stringify(faulty)}`.slice(0, 80)}`,
-  );
+  const items = Array.isArray(value) ? value : [];
+  const faulty = items.find((item) => !shape.schema.safeParse([item]).success) ?? value;
+  const shown = `${JSON.stringify(faulty)}`.slice(0, 80);
+  return file.refuse(`"${key}" must be ${shape.expected}, but holds ${shown}`);
 }
 
-/**
- * Whether `tag` or `convert` wrote a record. If so its `tags` and `spans` agree, and its offsets
- * are code points.
- */
-export function isOurs(fields: Fields): boolean {
-  const { tokens, tags, spans } = fields;
-  return [tokens, tags, spans].every(Array.isArray) &&
-    (spans as unknown[]).every((span) =>
-      isObject(span) && Object.keys(span).join().startsWith("start,end,type,text")
-    );
+const isOurs = ({ tokens, tags, spans }: Fields) =>
+  Array.isArray(tokens) && Array.isArray(tags) && Array.isArray(spans) &&
+  spans.every((span) =>
+    isObject(span) && Object.keys(span).join().startsWith("start,end,type,text")
+  );
+
+/** The keys of a record that hold something, and go by one of `names`, in the order of those. */
+function keysAmong(record: Fields, names: readonly string[]): string[] {
+  const placeOf = (key: string) => names.indexOf(key.toLowerCase());
+  return Object.keys(record).filter((key) => placeOf(key) >= 0 && record[key] != null)
+    .sort((a, b) => placeOf(a) - placeOf(b));
 }
 
 /** Some corpora join a sentence's tokens with spaces, and its tags likewise. */
 function withLists(record: Fields): Fields {
+  if (Array.isArray(record.tokens)) return record;
   const stringAt = (names: readonly string[]) =>
     Object.keys(record).find((key) =>
       typeof record[key] === "string" && names.includes(key.toLowerCase())
     );
   const tagKey = stringAt([...TAGS.names, "tag"]);
   const textKey = stringAt([...TOKENS.names, ...TEXT.names]);
-  if (!tagKey || !textKey || Array.isArray(record.tokens)) return record;
+  if (!tagKey || !textKey) return record;
   const [tokens, tags] = [textKey, tagKey].map((key) =>
     (record[key] as string).trim().split(/\s+/)
   );
@@ -156,116 +150,115 @@ function withLists(record: Fields): Fields {
 }
 
 /** spaCy keeps spans that may overlap in named groups, of which `columns` may choose one. */
-function withSpanGroup(record: Fields, { columns, tags }: ReaderOptions, refuse: Refuse): Fields {
+function withSpanGroup(record: Fields, file: FileContext): Fields {
   const { spans: groups, ents } = record;
-  const tag = columns?.tag;
-  if (!isObject(groups) || tags === false) return record;
+  const tag = file.options.columns?.tag;
+  if (!isObject(groups) || !file.tagged) return record;
   if (tag !== undefined) return tag in groups ? { ...record, [tag]: groups[tag] } : record;
   const isFilled = (list: unknown) => Array.isArray(list) && list.length > 0;
   const group = Object.keys(groups).find((name) => isFilled(groups[name]));
   if (group === undefined || isFilled(ents)) return record;
-  return refuse(
+  return file.refuse(
     `this has spaCy's span groups and no "ents"; read a group with --columns tag=${group}`,
   );
 }
 
-/**
- * Finds which keys of a record hold its text, tokens, tags and spans, by their names and shapes,
- * and parses them.
- */
-export function parseJsonRecord(given: Fields, options: ReaderOptions, refuse: Refuse): JsonRecord {
-  const record = withLists(withSpanGroup(given, options, refuse));
-  const keys = Object.keys(record).filter((key) =>
-    record[key] !== null && record[key] !== undefined
-  );
-  const keysOf = ({ names }: Key<unknown>) =>
-    names.flatMap((name) => keys.filter((key) => key.toLowerCase() === name));
-  const read = <T>(name: string | undefined, key: Key<T>) =>
-    name === undefined ? undefined : parsed(name, record[name], key, refuse);
-  const [tokenKey, tagKey] = [options.columns?.token, options.columns?.tag]
-    .map((name) => typeof name === "string" ? name : undefined);
+const isScalar = (item: unknown) => typeof item !== "object" || item === null;
 
-  const isText = (name?: string) => typeof record[name!] === "string";
+/** Finds a record's text, tokens, tags and spans, by the names and shapes of its keys. */
+export function parseJsonRecord(given: Fields, file: FileContext): JsonRecord {
+  const { columns, shared, onLayer } = file.options;
+  const record = withLists(withSpanGroup(given, file));
+  const keysOf = ({ names }: { names: string[] }) => keysAmong(record, names);
+  const has = (key: string) => Object.hasOwn(record, key) && record[key] != null;
+  const read = <T>(key: string | undefined, shape: Shape<T>) =>
+    key === undefined ? undefined : parsed(key, record[key], shape, file);
+  const [tokenKey, tagKey] = [columns?.token, columns?.tag]
+    .map((key) => typeof key === "string" ? key : undefined);
+
+  const isText = (key?: string) => typeof record[key!] === "string";
+  const isList = (key?: string) => Array.isArray(record[key!]);
   const textKey = [tokenKey, ...keysOf(TEXT)].find(isText);
-  const isList = (name?: string) => Array.isArray(record[name!]);
+  // Failing all others, the usual key is read, so that the message says what is wrong with it.
   const listKey = [tokenKey, ...keysOf(TOKENS), ...textKey ? [] : keysOf(TEXT)].find(isList) ??
-    keys.find((key) => key === "tokens");
-  const text = read(textKey ?? (listKey ? undefined : keys.find((key) => key === "text")), TEXT);
+    ["tokens"].find(has);
+  const text = read(textKey ?? (listKey ? undefined : ["text"].find(has)), TEXT);
   const tokens = read(listKey, TOKENS);
   if (text === undefined && !tokens) {
-    refuse('expected the key "tokens" or "text"; name another with --columns token=KEY');
+    file.refuse('expected the key "tokens" or "text"; name another with --columns token=KEY');
   }
 
   // "label" may hold tags, spans or a class of the whole text, so its shape decides.
-  const holds = (name: string, test: (item: unknown) => boolean) =>
-    Array.isArray(record[name]) && record[name].every(test);
-  const isScalar = (item: unknown) => typeof item !== "object" || item === null;
-  const count = tokens?.length;
-  const asTags = (name: string) =>
-    tokens !== undefined && holds(name, isScalar) &&
-    ((record[name] as unknown[]).length === count || /tags$/i.test(name));
-  const asSpans = (name: string) =>
+  const holds = (key: string, test: (item: unknown) => boolean) =>
+    Array.isArray(record[key]) && record[key].every(test);
+  const lengthOf = (key: string) => (record[key] as unknown[]).length;
+  const asTags = (key: string) =>
+    tokens !== undefined && holds(key, isScalar) &&
+    (lengthOf(key) === tokens.length || /tags$/i.test(key));
+  const asSpans = (key: string) =>
     text !== undefined &&
-    (holds(name, (item) => !isScalar(item)) ||
-      /^(spans|entities|ents)$/i.test(name) && !isObject(record[name]));
-  const annotation = [
-    ...keysOf(TAGS).filter(asTags),
-    ...keysOf(SPANS).filter(asSpans),
-    tagKey,
-    listKey === "text" && listKey,
-  ];
-  const fields = Object.fromEntries(
-    Object.entries(record).filter(([key]) => !annotation.includes(key)),
-  );
-  const common = {
-    fields,
+    (holds(key, (item) => !isScalar(item)) ||
+      /^(spans|entities|ents)$/i.test(key) && !isObject(record[key]));
+  let tagKeys = keysOf(TAGS).filter(asTags);
+  let spanKeys = keysOf(SPANS).filter(asSpans);
+  const annotation = [...tagKeys, ...spanKeys, tagKey, listKey === "text" && listKey];
+  const entries = Object.entries(record).filter(([key]) => !annotation.includes(key));
+  const parts = {
+    fields: Object.fromEntries(entries),
     text,
     tokens,
     sentenceStarts: tokens && read(keysOf(STARTS)[0], STARTS),
     sents: typeof tokens?.[0] === "object" ? read(keysOf(SENTS)[0], SENTS) : undefined,
+    tags: new Map<string, string[]>(),
+    spans: new Map<string, JsonSpan[]>(),
+    ours: file.tagged && isOurs(given),
   };
-  if (options.tags === false) return { ...common, tags: new Map(), spans: new Map() };
+  if (!file.tagged) return parts;
 
-  if (options.onLayer) {
-    const holdsEntities = (name: string) =>
-      asTags(name) && !/pos|chunk/i.test(name) &&
-        (holds(name, (item) => isTag(`${item}`)) || /tag|label|ner|pred/i.test(name)) ||
-      asSpans(name) && holds(name, (item) => SpanSchema.safeParse(item).success) &&
-        (SPANS.names.includes(name) || /pred/i.test(name) ||
-          (record[name] as unknown[]).length > 0);
-    for (const column of keys) {
-      if (column !== listKey && holdsEntities(column)) options.onLayer({ column });
-    }
+  const holdsEntities = (key: string) =>
+    asTags(key) && !/pos|chunk/i.test(key) &&
+      (holds(key, (item) => isTag(`${item}`)) || /tag|label|ner|pred/i.test(key)) ||
+    asSpans(key) && holds(key, (item) => SpanSchema.safeParse(item).success) &&
+      (SPANS.names.includes(key) || /pred/i.test(key) || lengthOf(key) > 0);
+  for (const column of onLayer ? Object.keys(record) : []) {
+    if (column !== listKey && holdsEntities(column)) onLayer!({ column });
   }
-  const chosen = tagKey !== undefined && (keys.includes(tagKey) || !options.shared)
-    ? [tagKey]
+
+  const chosen = tagKey !== undefined && (has(tagKey) || !shared)
+    ? [tagKey].filter(has)
     : undefined;
-  const present = (names: string[]) => names.filter((name) => keys.includes(name));
-  const tagKeys = present(chosen ?? keysOf(TAGS)).filter(asTags);
-  const spanKeys = present(chosen ?? keysOf(SPANS))
-    .filter((name) => chosen ? !asTags(name) : asSpans(name))
+  if (chosen) {
+    tagKeys = chosen.filter(asTags);
+    spanKeys = chosen.filter((key) => !asTags(key));
+  } else if (tagKeys.length > 0) {
     // Beside tags alone, a key such as "entities" more likely counts tokens, or serves another task.
-    .filter((name) =>
-      tagKeys.length === 0 || name === "spans" ||
-      keys.includes("spans") && SPANS.schema.safeParse(record[name]).success
+    spanKeys = spanKeys.filter((key) =>
+      key === "spans" || has("spans") && SPANS.schema.safeParse(record[key]).success
     );
-  // What has the name of annotation but not its shape is a fault, unless another key does its job.
-  if (tagKeys.length + spanKeys.length === 0) {
-    const names = present(chosen ?? [...tokens ? keysOf(TAGS) : [], ...keysOf(SPANS)]);
-    const name = names.find((name) =>
-      Array.isArray(record[name]) || /^\[/.test(`${record[name]}`) && isText(name)
-    );
-    if (name) (tokens && !isObject((record[name] as unknown[])[0]) ? tagKeys : spanKeys).push(name);
+  } else if (spanKeys.length === 0) {
+    // What has the name of annotation but not its shape is a fault, since no other key does its job.
+    const key = [...tokens ? keysOf(TAGS) : [], ...keysOf(SPANS)]
+      .find((key) => isList(key) || isText(key) && `${record[key]}`.startsWith("["));
+    if (key) (tokens && !isObject((record[key] as unknown[])[0]) ? tagKeys : spanKeys).push(key);
   }
-  if (text === undefined && !tagKeys.some((name) => holds(name, isScalar))) {
-    refuse(
+  if (text === undefined && !tagKeys.some((key) => holds(key, isScalar))) {
+    file.refuse(
       'expected "tags" beside "tokens", or another key named with --columns tag=KEY; spans need a "text" to ' +
         'count in, or else the keys of GLiNER ("tokenized_text" and "ner": [[first, last, type]])',
     );
   }
-  return {
-    ...common,
-    tags: new Map(tagKeys.map((name) => [name, read(name, TAGS)!])),
-    spans: new Map(spanKeys.map((name) => [name, read(name, SPANS)!])),
-  };
+
+  // Version 0.1 of `tag` and `convert` copied the input's annotation, and wrote its own after it.
+  const order = Object.keys(given);
+  const others = [...tagKeys, ...spanKeys].filter((key) => key !== "tags" && key !== "spans");
+  const isStale = parts.ours && tagKeys.includes("tags") && spanKeys.includes("spans") &&
+    others.length > 0 && others.every((key) => order.indexOf(key) < order.indexOf("tags"));
+  if (isStale) {
+    file.count(
+      `records read by "spans" and not "${others[0]}", which --columns tag=${others[0]} reads`,
+    );
+  }
+  for (const key of isStale ? ["tags"] : tagKeys) parts.tags.set(key, read(key, TAGS)!);
+  for (const key of isStale ? ["spans"] : spanKeys) parts.spans.set(key, read(key, SPANS)!);
+  return parts;
 }

@@ -2,7 +2,8 @@
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
 import { UserError } from "../base/errors.ts";
 import { MAX_LINE_LENGTH, MAX_WHOLE_LENGTH } from "../corpus/limits.ts";
-import { lineError, quoted } from "../base/text.ts";
+import { quoted } from "../base/text.ts";
+import type { FileContext, Reader } from "./file.ts";
 
 const { COMMA, LEFT_BRACKET, RIGHT_BRACE, RIGHT_BRACKET, STRING } = TokenType;
 /** The keys of objects that hold a whole corpus, and so may be far longer than a record. */
@@ -26,8 +27,19 @@ class ExactTokenizer extends Tokenizer {
   }
 }
 
-/** Calls `visit` with each record and its first line. The array around them is never held. */
-export function jsonValues(source: string, visit: (value: unknown, line: number) => void) {
+/**
+ * The record that fills a line, at a fraction of the tokenizer's cost. Undefined if there is none,
+ * or if `JSON.parse` might differ from the tokenizer: on a long number, or half of a character.
+ */
+function parseLine(text: string): unknown {
+  if (text[0] !== "{" || !text.endsWith("}") || /\d{16}|\\u[dD]/.test(text)) return;
+  try {
+    return JSON.parse(text);
+  } catch { /* The tokenizer will read it, or name the fault. */ }
+}
+
+/** Calls `visit` with each record, at its first line. The array around them is never held. */
+export function jsonValues(file: FileContext, visit: (value: unknown) => void): Reader {
   const tokenizer = new ExactTokenizer();
   const parser = new TokenParser({ paths: ["$"], separator: "" });
   let record: { line: number; length: number; limit: number } | undefined;
@@ -39,7 +51,8 @@ export function jsonValues(source: string, visit: (value: unknown, line: number)
   let afterComma = false;
 
   parser.onValue = ({ value }) => {
-    visit(value, record!.line);
+    file.line = record!.line;
+    visit(value);
     record = undefined;
   };
   tokenizer.onToken = (found) => {
@@ -80,28 +93,42 @@ export function jsonValues(source: string, visit: (value: unknown, line: number)
       if (error instanceof UserError) throw error;
       const fault = (error as Error).message.replace(/ (at chunk|in state) .*/s, "");
       const cause = part === "\n" ? "a string is never closed" : `${fault} in ${quoted(part)}`;
-      throw lineError(source, line, `this is not valid JSON: ${cause}`);
+      file.refuse(`this is not valid JSON: ${cause}`, line);
     }
     if (part === "\n") line++;
     if (!record || record !== open) return;
     record.length += part.length;
     if (record.length > record.limit) {
-      throw lineError(source, record.line, `the record has over ${record.limit} characters`);
+      file.refuse(`the record has over ${record.limit} characters`, record.line);
     }
   }
 
-  function push(piece: string): void {
+  function tokenize(piece: string): void {
     const text = held + piece;
     // One of the extras may have been cut in two.
     held = /[\\/`\w-]*$/.exec(text.slice(-9))![0];
     text.slice(0, text.length - held.length).split(EXTRAS).filter(Boolean).forEach(write);
   }
 
+  function push(piece: string): void {
+    const lines = piece.split("\n");
+    const unfinished = lines.pop()!;
+    for (const text of lines) {
+      const value = record || array || held || inString || inComment ? undefined : parseLine(text);
+      if (value === undefined) tokenize(`${text}\n`);
+      else {
+        file.line = line++;
+        visit(value);
+      }
+    }
+    tokenize(unfinished);
+  }
+
   function end(): void {
     push("\n");
     if (!record && !array) return;
     const cause = `this is not valid JSON: the ${record ? "record" : "array"} is never closed`;
-    throw lineError(source, record?.line ?? line - 1, `${cause}; is the file cut short?`);
+    file.refuse(`${cause}; is the file cut short?`, record?.line ?? line - 1);
   }
 
   return { push, end };

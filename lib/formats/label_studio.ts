@@ -1,23 +1,22 @@
 /** Label Studio: its JSON and JSON-MIN exports, and the predictions that it imports. */
 import { escapeUTF8 } from "entities/escape";
 import { z } from "zod";
-import { textPassage } from "./character_spans.ts";
-import type { MarkedDocument } from "./documents.ts";
-import { confidencesOf, entitiesOf, type MentionFinder } from "./mentions.ts";
 import type { Carried, Passage } from "../text/passage.ts";
-import { type Refuse, refuser } from "../base/text.ts";
+import { confidencesOf, entitiesOf, textPassage } from "./character_spans.ts";
+import type { MarkedDocument } from "./documents.ts";
+import type { FileContext } from "./file.ts";
 import { confidence, type Fields, isObject, offset, parsed } from "./json_record.ts";
+import type { MentionFinder } from "./mentions.ts";
 
+const Region = z.object({
+  start: offset,
+  end: offset,
+  text: z.string().nullish(),
+  labels: z.array(z.string()),
+  confidence,
+});
 const REGIONS = {
-  schema: z.array(
-    z.object({
-      start: offset,
-      end: offset,
-      text: z.string().nullish(),
-      labels: z.array(z.string()),
-      confidence,
-    }),
-  ),
+  schema: z.array(Region),
   expected: 'regions such as {"start": 0, "end": 4, "labels": ["gene"]}',
 };
 
@@ -25,14 +24,7 @@ const REGIONS = {
 const TEMPLATE = { from_name: "label", to_name: "text" };
 
 /** What JSON-MIN adds to a task's data. */
-const ABOUT_ANNOTATION = [
-  "annotator",
-  "annotation_id",
-  "created_at",
-  "updated_at",
-  "lead_time",
-  "agreement",
-];
+const ABOUT_ANNOTATION = /^(id|annotator|annotation_id|created_at|updated_at|lead_time|agreement)$/;
 
 /** A task may hold both. `columns.tag` can name either, in place of a control. */
 const LAYERS = ["annotations", "predictions"] as const;
@@ -40,6 +32,7 @@ const LAYERS = ["annotations", "predictions"] as const;
 const objectsIn = (value: unknown): Fields[] => Array.isArray(value) ? value.filter(isObject) : [];
 const isPlaced = (value: unknown) => isObject(value) && "start" in value;
 const isRegion = (value: unknown) => isObject(value) && "labels" in value && "start" in value;
+const timeOf = (answer: Fields) => `${answer.updated_at ?? answer.created_at ?? ""}`;
 
 /** One annotator's or model's work on a task. */
 interface Answer {
@@ -47,7 +40,7 @@ interface Answer {
   /** The kinds of its results that mark no stretch of text, such as `relation` and `choices`. */
   readonly others?: readonly unknown[];
   readonly groundTruth?: boolean;
-  readonly time?: string;
+  readonly time: string;
 }
 
 export interface Task {
@@ -71,7 +64,7 @@ function fromExport(record: Fields, data: Fields): Task {
         type
       ),
       groundTruth: answer.ground_truth === true,
-      time: `${answer.updated_at ?? answer.created_at ?? ""}`,
+      time: timeOf(answer),
     }));
   const annotations = record.annotations ?? record.completions;
   return {
@@ -86,16 +79,18 @@ function fromExport(record: Fields, data: Fields): Task {
 
 /** JSON-MIN has a record for each annotation, with the regions under their control's name. */
 function fromMinimal(record: Fields): Task | undefined {
-  const controls = Object.keys(record).filter((key) => objectsIn(record[key]).some(isRegion));
+  const controls = Object.keys(record).filter((key) =>
+    Array.isArray(record[key]) && record[key].some(isRegion)
+  );
   if (controls.length === 0 && !("annotation_id" in record && "lead_time" in record)) return;
   const results = controls.flatMap((name) =>
     objectsIn(record[name]).map((value) => ({ from_name: name, value }))
   );
-  const others = ["id", ...ABOUT_ANNOTATION, ...controls];
-  const data = Object.fromEntries(Object.entries(record).filter(([key]) => !others.includes(key)));
+  const isData = (key: string) => !ABOUT_ANNOTATION.test(key) && !controls.includes(key);
+  const data = Object.fromEntries(Object.entries(record).filter(([key]) => isData(key)));
   // A control that an annotator did not use is missing in JSON, and empty in CSV.
   const texts = Object.values(data).filter((value) => value && typeof value === "string");
-  const answer = { results, time: `${record.updated_at ?? record.created_at ?? ""}` };
+  const answer = { results, time: timeOf(record) };
   return {
     key: record.id == null ? undefined : JSON.stringify([record.id, texts[0]]),
     id: record.id,
@@ -112,83 +107,91 @@ export function taskOf(record: Fields): Task | undefined {
     : fromMinimal(record);
 }
 
-function findText({ data }: Task, names: readonly unknown[], refuse: Refuse): string {
+function findText({ data }: Task, names: readonly unknown[], file: FileContext): string {
   const keys = Object.keys(data).filter((key) => typeof data[key] === "string");
   const others = keys.filter((key) => !/^(document|id)$|_id$/.test(key));
   const key = names.map((name) => keys.find((key) => key.toLowerCase() === `${name}`.toLowerCase()))
     .find(Boolean) ?? (others.length === 1 && !("text" in data) ? others[0] : undefined);
   if (key !== undefined) return data[key] as string;
-  return refuse(`the task's data has no "text"; name one of its keys with --columns token=KEY`);
+  return file.refuse(
+    `the task's data has no "text"; name one of its keys with --columns token=KEY`,
+  );
 }
 
 /** Empty if nobody annotated the task. */
-export function readTask(task: Task, finder: MentionFinder, line: number): Passage[] {
-  const { source, options: { tags, notes, columns, repair } } = finder;
-  const refuse: Refuse = refuser(source, line);
-  notes?.choose(source, "is read as Label Studio's tasks");
+export function readTask(task: Task, finder: MentionFinder): Passage[] {
+  const { file } = finder;
+  const { columns, repair, shared, onLayer, onSkipped } = file.options;
+  file.choose("is read as Label Studio's tasks");
   // A model's guesses are not taken for an annotator's, if the file has a place for those.
   const layer = LAYERS.find((name) => name === columns?.tag);
   const answers = layer ? task[layer] ?? [] : task.annotations ?? task.predictions;
-  for (const column of LAYERS) if (task[column]?.length) finder.options.onLayer?.({ column });
+  for (const column of LAYERS) if (task[column]?.length) onLayer?.({ column });
   const result = [...answers, ...task.predictions].flatMap(({ results }) => results)
     .find(({ value }) => isRegion(value));
   const control = {
     from_name: `${result?.from_name ?? TEMPLATE.from_name}`,
     to_name: `${result?.to_name ?? TEMPLATE.to_name}`,
   };
-  const text = findText(task, [columns?.token, control.to_name, "text"], refuse);
+  const text = findText(task, [columns?.token, control.to_name, "text"], file);
 
   function mentionsOf({ results }: Answer) {
     // Predictions may come from us, under another name than the file that they are scored against.
-    const name = layer || finder.options.shared && !task.annotations ? undefined : columns?.tag;
-    const chosen = results.filter(({ from_name, value }) =>
-      isRegion(value) && (typeof name !== "string" || from_name === name)
-    );
-    const times = results.length - chosen.length;
-    notes?.count("regions left out, of other controls or with no labels", source, line, { times });
-    const values = chosen.map(({ value, score }) => ({ ...value as Fields, confidence: score }));
-    const regions = parsed("result", values, REGIONS, refuse);
-    const spans = regions.flatMap(({ start, end, text, labels, confidence }) =>
-      labels.map((type) => ({
-        fragments: [{ start, end }],
-        type,
-        text: text ?? undefined,
-        confidence,
-        line,
-      }))
-    );
+    const name = layer || shared && !task.annotations ? undefined : columns?.tag;
+    const values = results
+      .filter(({ from_name }) => typeof name !== "string" || from_name === name)
+      .map(({ value, score }) => ({ ...value as Fields, confidence: score })).filter(isRegion);
+    const times = results.length - values.length;
+    file.count("regions left out, of other controls or with no labels", { times });
+    const spans = parsed("result", values, REGIONS, file).flatMap((region) => {
+      const span = {
+        fragments: [region],
+        text: region.text ?? undefined,
+        confidence: region.confidence,
+      };
+      return region.labels.map((type) => ({ ...span, type }));
+    });
     return finder.find(text, spans);
   }
 
   function findMentions() {
-    if (!task.annotations) notes?.choose(source, "has no annotations, so its predictions are read");
+    if (!task.annotations) file.choose("has no annotations, so its predictions are read");
     const truths = answers.filter(({ groundTruth }) => groundTruth);
     const trusted = truths.length > 0 ? truths : answers;
-    const all = trusted.toSorted((a, b) => a.time?.localeCompare(b.time!) ?? 0).map(mentionsOf);
-    if (new Set(all.map((mentions) => JSON.stringify(entitiesOf(mentions)))).size > 1) {
-      const remedy =
-        "mark one as the ground truth and export JSON, or take the latest with --repair";
+    const all = trusted.toSorted((a, b) => a.time.localeCompare(b.time)).map(mentionsOf);
+    if (new Set(all.map(entitiesOf)).size > 1) {
       if (!repair) {
-        refuse(`task ${task.id ?? ""} has ${all.length} annotations that differ; ${remedy}`);
+        file.refuse(
+          `task ${
+            task.id ?? ""
+          } has ${all.length} annotations that differ; mark one as the ground ` +
+            "truth and export JSON, or take the latest with --repair",
+        );
       }
-      notes?.count("tasks read by the latest of their annotations", source, line);
+      file.count("tasks read by the latest of their annotations");
     }
     return all.at(-1);
   }
 
-  if (tags !== false && answers.length === 0) {
-    notes?.count("skipped or unannotated tasks left out", source, line);
-    if (task.skipped) finder.options.onSkipped?.(text);
+  if (file.tagged && answers.length === 0) {
+    file.count("skipped or unannotated tasks left out");
+    if (task.skipped) onSkipped?.(text);
     return [];
   }
-  const { id, data, meta } = task, name = data.document === text ? id : data.document ?? id;
+  const { id, data, meta } = task;
+  const name = data.document === text ? id : data.document ?? id;
   const carried: Carried = { format: "label-studio", task: { id, data, meta }, control };
-  const mentions = tags === false ? [] : findMentions();
-  const passage = { ...textPassage(text, mentions, { source, line }), ...confidencesOf(mentions) };
+  const mentions = file.tagged ? findMentions() : [];
   const others = answers.flatMap(({ others = [] }) => others);
   const relations = others.filter((kind) => kind === "relation").length;
-  const unread = { relations, "other answers": others.length - relations };
-  return [{ ...passage, fields: { id, ...data }, id: name?.toString(), carried, unread }];
+  return [{
+    ...textPassage(file, text, mentions),
+    confidences: confidencesOf(mentions),
+    fields: { id, ...data },
+    id: name?.toString(),
+    carried,
+    unread: { relations, "other answers": others.length - relations },
+  }];
 }
 
 /** A task with the entities as one prediction. */

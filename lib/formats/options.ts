@@ -67,6 +67,10 @@ export interface ReaderOptions
   readonly keepFaults?: boolean;
   /** Whether each line of plain text is one sentence. */
   readonly lines?: boolean;
+  /** Whether plain text comes as one document, exactly as saved, and not a sentence at a time. */
+  readonly wholeTexts?: boolean;
+  /** The id of a document that is the whole file. */
+  readonly id?: string;
   /** Whether the options may be meant for other files. Then a plain file is read as it is. */
   readonly shared?: boolean;
   /**

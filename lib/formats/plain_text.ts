@@ -1,79 +1,72 @@
-/** Plain text as a stream of sentences. Its lines may be of any length. */
+/** Plain text, as a stream of sentences or as one document. Its lines may be of any length. */
+import { countLineBreaks } from "../base/text.ts";
 import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
-import { countLineBreaks, lineError } from "../base/text.ts";
 import { countCodePoints } from "../text/offsets.ts";
-import type { Passage } from "../text/passage.ts";
 import { areOneSentence } from "../text/segment.ts";
 import { isClosed } from "../text/sentence_breaks.ts";
-import { linesAsSentences, segmentParts } from "./character_spans.ts";
-import type { ReaderOptions } from "./options.ts";
-import { type PassageReader, requireLimits } from "./readers.ts";
+import { excerpt, partsBetween, segmentParts, textPassage } from "./character_spans.ts";
+import { type FileContext, type Reader, whole } from "./file.ts";
 
-/** With `lines`, each line is one sentence. */
-export function plainTextReader(source: string, { lines }: ReaderOptions = {}): PassageReader {
-  // The text not yet returned, and its place in the file.
+export function plainTextReader(file: FileContext): Reader {
+  const { lines, wholeTexts, id } = file.options;
+  const partsOf = (text: string) =>
+    lines
+      ? partsBetween(text, /[\n\r]\s*/g).map((line) => ({ ...line, isSentence: true }))
+      : undefined;
+  if (wholeTexts) {
+    return whole(file, MAX_LINE_LENGTH, (text) => {
+      file.add({ ...textPassage(file, text, [], partsOf(text)), id, fields: { id } });
+    });
+  }
+  // The text that is in no passage yet, and its place in the file.
   let held = "";
   let line = 1;
   let offset = 0;
 
-  /** Returns the sentences of `held` that no more text can change, and keeps the rest. */
-  function take(ended: boolean): Passage[] {
-    const sentences = segmentParts(held, lines ? linesAsSentences(held) : undefined);
+  /** Adds the sentences of `held` that no more text can change, and keeps the rest. */
+  function settle(ended: boolean): void {
+    const sentences = segmentParts(held, partsOf(held));
     // More text may lengthen the last sentence, or undo the break before it.
     const last = held.slice(sentences.at(-1)?.[0].start);
     const breaks = countLineBreaks(last.slice(last.trimEnd().length));
     const closed = ended || (lines ? breaks > 0 : breaks > 1 || isClosed(last));
     const settled = closed ? sentences.length : Math.max(0, sentences.length - 2);
-    const passages: Passage[] = [];
     let reached = 0;
-    let lineReached = line;
-    let offsetReached = offset;
-    function reach(position: number): void {
+    function advanceTo(position: number): void {
       const passed = held.slice(reached, position);
+      line += countLineBreaks(passed);
+      offset += countCodePoints(passed);
       reached = position;
-      lineReached += countLineBreaks(passed);
-      offsetReached += countCodePoints(passed);
     }
     sentences.forEach((extents, s) => {
       const first = extents[0].start;
-      reach(first);
-      if (s === settled) {
-        line = lineReached;
-        offset = offsetReached;
-      }
+      if (s <= settled) advanceTo(first);
       const tokens = extents.map(({ start, end }) => held.slice(start, end));
-      const rows = { tokens, spans: [], lines: tokens.map(() => lineReached) };
-      requireLimits(source, rows, "break the line");
+      const own = line + countLineBreaks(held.slice(reached, first));
+      const rows = { tokens, spans: [], lines: tokens.map(() => own) };
+      file.requireLimits(rows, "break the line");
       if (s >= settled) return;
       const next = sentences[s + 1];
       const runsOn = !lines && next && areOneSentence(held, extents, next);
-      passages.push({
+      file.add({
         sentences: [rows],
-        original: {
-          text: held.slice(first, extents.at(-1)!.end),
-          extents: extents.map(({ start, end }) => ({ start: start - first, end: end - first })),
-        },
+        original: excerpt(held, extents),
         segmented: true,
-        ...runsOn && { runsOn: held.slice(extents.at(-1)!.end, next[0].start) },
-        fields: { line: lineReached, offset: offsetReached },
+        runsOn: runsOn ? held.slice(extents.at(-1)!.end, next[0].start) : undefined,
+        fields: { line, offset },
       });
     });
-    if (settled === sentences.length) {
-      reach(held.length);
-      line = lineReached;
-      offset = offsetReached;
-    }
-    held = held.slice(sentences[settled]?.[0].start ?? held.length);
+    if (settled === sentences.length) advanceTo(held.length);
+    held = held.slice(reached);
     if (held.length > MAX_LINE_LENGTH) {
-      throw lineError(source, line, `no sentence ends within ${MAX_LINE_LENGTH} characters`);
+      file.refuse(`no sentence ends within ${MAX_LINE_LENGTH} characters`, line);
     }
-    return passages;
   }
 
-  function push(piece: string): Passage[] {
+  function push(piece: string): void {
     held += piece;
-    return take(false);
+    settle(false);
   }
 
-  return { push, end: () => take(true) };
+  return { push, end: () => settle(true) };
 }

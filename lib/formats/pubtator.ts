@@ -1,12 +1,11 @@
 /** PubTator: `ID|t|title` and `ID|a|abstract`, then a line for each mention and each relation. */
-import { quoted, type Refuse, refuser } from "../base/text.ts";
-import { extentKey, joinTokens, type Passage } from "../text/passage.ts";
-import { textPassage } from "./character_spans.ts";
+import { quoted } from "../base/text.ts";
+import { joinTokens } from "../text/passage.ts";
+import { idsOf, textPassage } from "./character_spans.ts";
 import type { MarkedDocument } from "./documents.ts";
+import { byLine, type FileContext, type Reader } from "./file.ts";
 import type { Losses } from "./losses.ts";
 import { MentionFinder } from "./mentions.ts";
-import type { ReaderOptions } from "./options.ts";
-import { byLine, type PassageReader } from "./readers.ts";
 import { fits, type StatedSpan } from "./stated_spans.ts";
 
 interface Article {
@@ -17,82 +16,67 @@ interface Article {
   readonly relations: string[];
 }
 
-/** Offsets count as if one character stood between the title and the abstract. */
-function passageOf(
-  { id, line, sections, spans, relations }: Article,
-  finder: MentionFinder,
-): Passage {
-  const { source, options } = finder;
+function addArticle({ id, line, sections, spans, relations }: Article, finder: MentionFinder) {
+  const { file } = finder;
+  file.line = line;
+  // Offsets count as if one character stood between the title and the abstract. An editor may have
+  // left spaces at the lines' ends, which they do not count.
   const trimmed = sections.map((section) => section.trimEnd());
-  // An editor may have left spaces at the lines' ends, which the offsets do not count.
-  if (
-    !fits(sections.join(" "), spans, options.offsets) &&
-    fits(trimmed.join(" "), spans, options.offsets)
-  ) {
-    sections = trimmed;
-  }
-  const present = sections.filter((section, s) => s === 0 || section);
-  const { text, extents: parts } = joinTokens(present);
-  const mentions = options.tags === false ? undefined : finder.find(text, spans);
-  const mentionIds = new Map(mentions?.flatMap((m) => m.id ? [[extentKey(m), m.id]] : []));
-  return {
-    ...textPassage(text, mentions, { source, line }, parts),
+  const fit = (texts: string[]) => fits(texts.join(" "), spans, file.options.offsets);
+  const counted = !fit(sections) && fit(trimmed) ? trimmed : sections;
+  const { text, extents: parts } = joinTokens(counted.filter((section, s) => s === 0 || section));
+  const mentions = file.tagged ? finder.find(text, spans) : [];
+  file.add({
+    ...textPassage(file, text, mentions, parts),
     id,
     fields: { id },
     titleEnd: parts[0].end,
-    carried: { format: "pubtator", mentionIds, lines: mentions && relations },
-  };
+    carried: {
+      format: "pubtator",
+      mentionIds: idsOf(mentions),
+      lines: file.tagged ? relations : [],
+    },
+  });
 }
 
-export function pubtatorReader(source: string, options: ReaderOptions = {}): PassageReader {
-  const finder = new MentionFinder(source, options);
+export function pubtatorReader(file: FileContext): Reader {
+  const finder = new MentionFinder(file);
   let article: Article | undefined;
-  options.notes?.choose(source, "is read as PubTator");
+  file.choose("is read as PubTator");
 
-  function finish(passages: Passage[]): void {
-    if (article) passages.push(passageOf(article, finder));
-    article = undefined;
-  }
-
-  function push(content: string, line: number, passages: Passage[]): void {
-    const refuse: Refuse = refuser(source, line);
-    content = content.replace(/^\uFEFF/, "");
+  function read(written: string, line: number): void {
+    const content = written.replace(/^\uFEFF/, "");
     if (/^\s*$|^```\w*$/.test(content)) return;
     const [, textId, kind, section] = /^([^|\t]+)\|(\w+)\|(.*)$/s.exec(content) ?? [];
     if (textId) {
-      if (kind === "t" || textId !== article?.id) finish(passages);
-      article ??= { id: textId, line, sections: [], spans: [], relations: [] };
-      article.sections.push(section);
-      return;
+      if (kind === "t" || textId !== article?.id) {
+        if (article) addArticle(article, finder);
+        article = { id: textId, line, sections: [], spans: [], relations: [] };
+      }
+      return void article.sections.push(section);
     }
     const [id, start, end, text, type, ...concept] = content.trimEnd().split("\t");
     if (end === undefined) {
-      refuse(
-        `expected ID|t|title, ID|a|abstract, or a mention with tabs between its fields, but found ${
-          quoted(content)
-        }`,
-      );
+      const expected = "ID|t|title, ID|a|abstract, or a mention with tabs between its fields";
+      file.refuse(`expected ${expected}, but found ${quoted(content)}`);
     }
     if (id !== article?.id) {
-      refuse(`this line is about ${quoted(id)}, but does not follow that text`);
+      file.refuse(`this line is about ${quoted(id)}, but does not follow that text`);
     }
-    if (!/^\s*-?\d/.test(start)) {
-      article.relations.push(content);
-      return;
-    }
+    if (!/^\s*-?\d/.test(start)) return void article.relations.push(content);
     if (!type || !/^\d+ \d+$/.test(`${start.trim()} ${end.trim()}`)) {
-      refuse("a mention needs an id, a start, an end, its text and a type, with tabs between them");
+      file.refuse(
+        "a mention needs an id, a start, an end, its text and a type, with tabs between them",
+      );
     }
     const fragments = [{ start: +start, end: +end }];
     article.spans.push({ fragments, type, text, id: concept.join("\t"), line });
   }
 
-  function end(passages: Passage[]): void {
-    finish(passages);
+  return byLine(file, read, () => {
+    if (article) addArticle(article, finder);
     finder.end();
-  }
-
-  return byLine(source, { push, end });
+  });
 }
 
 export function formatPubtator(document: MarkedDocument, losses: Losses): string {

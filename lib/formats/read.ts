@@ -5,7 +5,7 @@ import { type Sentence, sentenceOf } from "../corpus/sentence.ts";
 import { lineError } from "../base/text.ts";
 import type { Passage, SentenceRows } from "../text/passage.ts";
 import type { Tagging } from "./faults.ts";
-import { requireSentences } from "./gold.ts";
+import { requireSentences } from "./file.ts";
 import { Notes } from "./notes.ts";
 import { type ReadOptions, UNTYPED } from "./options.ts";
 import { renamer } from "./renaming.ts";

@@ -1,181 +1,23 @@
 /** A user's file, folder or pipe as a stream of passages. Every command reads through this. */
 import { basename, relative } from "node:path";
 import { UserError } from "../base/errors.ts";
-import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
 import { lineError, withLineFeeds } from "../base/text.ts";
+import { MAX_LINE_LENGTH } from "../corpus/limits.ts";
 import type { Passage } from "../text/passage.ts";
-import { linesAsSentences, textPassage } from "./character_spans.ts";
-import { conllReader } from "./columns/conll_reader.ts";
 import { type Detection, findFormat, formatOfName, withoutGzip } from "./detect.ts";
 import type { Tagging } from "./faults.ts";
+import { FileContext, type Reader, whole } from "./file.ts";
 import { isFolder, listCorpus, partnerOf } from "./folder.ts";
-import { passageCleaner } from "./gold.ts";
 import { type Input, isStandardInput, openInput } from "./input.ts";
 import { readLabelNames } from "./label_names.ts";
 import type { Notes } from "./notes.ts";
 import type { Format, ReaderOptions, ReadOptions } from "./options.ts";
-import { byLine, type PassageReader } from "./readers.ts";
 
 export interface SourceOptions extends ReadOptions, Omit<ReaderOptions, "labels" | "notes"> {
-  /** Whether plain text comes as one document, exactly as saved, and not a sentence at a time. */
-  readonly wholeTexts?: boolean;
   /** Whether a pipe is first copied to a temporary file. */
   readonly rereadable?: boolean;
   /** The file's text, if the caller has opened it already. */
   readonly input?: Input;
-}
-
-type MakeReader = (source: string, options: ReaderOptions) => PassageReader;
-
-/** Loaded on demand, as their parsers take longer to load than a small file does to read. */
-const READERS: Record<Exclude<Format, "brat">, () => Promise<MakeReader> | MakeReader> = {
-  conll: () => (source, options) => byLine(source, conllReader(source, options)),
-  text: async () => (await import("./plain_text.ts")).plainTextReader,
-  conllu: async () => (await import("./conllu.ts")).conlluReader,
-  csv: async () => (await import("./csv.ts")).csvReader,
-  jsonl: async () => (await import("./json.ts")).jsonReader,
-  pubtator: async () => (await import("./pubtator.ts")).pubtatorReader,
-  webanno: async () => (await import("./webanno.ts")).webannoReader,
-  bioc: async () => (await import("./bioc_xml.ts")).biocXmlReader,
-};
-
-type FileOptions = Omit<SourceOptions, "labels"> & ReaderOptions;
-
-async function verbatimText(input: Input): Promise<string> {
-  let text = "";
-  for await (const piece of input.pieces()) {
-    text += piece;
-    if (text.length <= MAX_LINE_LENGTH) continue;
-    throw new UserError(
-      `Cannot read ${input.name} as one document: it has over ${MAX_LINE_LENGTH} characters`,
-    );
-  }
-  return text;
-}
-
-/** A text that is one document, with brat's annotations if they are wanted. Empty if unchecked. */
-async function readDocument(
-  input: Input,
-  annotations: string | undefined,
-  id: string,
-  options: FileOptions,
-): Promise<Passage[]> {
-  const text = await verbatimText(input);
-  const named = { id, fields: { id } };
-  if (annotations !== undefined && options.tags !== false) {
-    using ann = await openInput(annotations);
-    const { readBrat } = await import("./brat.ts");
-    const passage = readBrat(text, await verbatimText(ann), annotations, options);
-    return passage ? [{ ...passage, ...named }] : [];
-  }
-  const parts = options.lines ? linesAsSentences(text) : undefined;
-  return [{ ...textPassage(text, undefined, { source: input.name, line: 1 }, parts), ...named }];
-}
-
-/** The two files of brat, if `path` is one of them. A `.txt` that is only to be tagged needs none. */
-function bratPair(
-  path: string,
-  { from, tags }: FileOptions,
-): [text: string, annotations: string] | undefined {
-  const named = formatOfName(path);
-  if (from ? from !== "brat" : named !== "brat" && (named !== "text" || tags === false)) return;
-  const partner = partnerOf(path);
-  if (partner) return named === "brat" ? [partner, path] : [path, partner];
-  if (from || named === "brat") throw unpaired(path);
-}
-
-const unpaired = (name: string) =>
-  new UserError(
-    `Cannot read ${name}: brat needs a .txt and a .ann file of the same name, side by side`,
-  );
-
-/** Reads until the format is known. Returns it with the pieces read so far, as `held`. */
-async function readUntilDetected(
-  pieces: AsyncGenerator<string>,
-  path: string,
-  options: FileOptions,
-) {
-  const { from, lines } = options;
-  const stated = from ?? (lines && !formatOfName(path) ? "text" : undefined);
-  // BioC comes as XML or as JSON, which its first line tells apart.
-  let detected: Detection | undefined = stated && stated !== "bioc"
-    ? { format: stated }
-    : undefined;
-  const held: string[] = [];
-  for (let opening = ""; !detected;) {
-    const { value = "", done = false } = await pieces.next();
-    held.push(value);
-    const text = withLineFeeds(value);
-    opening = opening ? opening + text : text.replace(/^\s*\n|^\s+$|^\uFEFF/, "");
-    detected = findFormat(path, opening, done, options);
-  }
-  const format = stated === "bioc" && detected.format !== "jsonl" ? stated : detected.format;
-  return { ...detected, format, held };
-}
-
-/**
- * A pipe that opens with prose is provisionally taken for text, so that it is answered at once.
- * This watches the pieces that follow, and throws if a full sample turns out to be a table.
- */
-function textGuard(path: string, name: string, options: FileOptions) {
-  let opening = "";
-  let detected: Detection | undefined;
-  return (piece: string, ended = false) => {
-    if (detected) return;
-    opening = (opening + piece).trimStart();
-    detected = findFormat(path, opening, ended, options, { waitForSample: true });
-    if (!detected || detected.format === "text") return;
-    const cause = "it could be text or a table";
-    throw lineError(name, 1, `${cause}; add --from ${detected.format} or --from text`);
-  };
-}
-
-async function* readFormat(
-  path: string,
-  input: Input,
-  id: string,
-  options: FileOptions,
-  formats: Set<Format>,
-): AsyncGenerator<Passage[]> {
-  const pair = bratPair(path, options);
-  if (pair) {
-    formats.add("brat");
-    using text = await openInput(pair[0]);
-    return yield await readDocument(text, pair[1], id, options);
-  }
-  const pieces = input.pieces();
-  const { name } = input;
-  const { format, provisional, held } = await readUntilDetected(pieces, path, options);
-  formats.add(format);
-  if (format === "brat") throw unpaired(name);
-  if (options.lines && format !== "text") {
-    throw new UserError(`Cannot read ${name}: --lines is only for plain text`);
-  }
-  if (format === "text" && options.tags !== false) {
-    throw new UserError(
-      `Cannot read ${name}: plain text has no entities, and no .ann file lies beside it`,
-    );
-  }
-  if (format === "conll" && formatOfName(path) === "text") {
-    options.notes?.choose(name, "is read as CoNLL");
-  }
-  const check = provisional ? textGuard(path, name, options) : undefined;
-  const reader = format === "text" && options.wholeTexts
-    ? undefined
-    : (await READERS[format]())(name, options);
-  let started = false;
-  for (const part of [held, pieces]) {
-    for await (const saved of part) {
-      const text = started ? saved : saved.replace(/^\uFEFF/, "");
-      started ||= saved !== "";
-      // CSV keeps the line breaks of its quoted cells.
-      const piece = format === "csv" ? text : withLineFeeds(text);
-      check?.(piece);
-      if (reader) yield reader.push(piece);
-    }
-  }
-  check?.("", true);
-  yield reader?.end() ?? await readDocument(input, undefined, id, options);
 }
 
 export interface Source extends Disposable {
@@ -196,20 +38,149 @@ export interface Source extends Disposable {
   passages(notes?: Notes): AsyncGenerator<Passage[]>;
 }
 
+type FileOptions = Omit<SourceOptions, "labels"> & ReaderOptions;
+
+/** Loaded on demand, as their parsers take longer to load than a small file does to read. */
+const READERS: Record<Exclude<Format, "brat">, (file: FileContext) => Promise<Reader>> = {
+  conll: async (file) => (await import("./columns/conll_reader.ts")).conllReader(file),
+  text: async (file) => (await import("./plain_text.ts")).plainTextReader(file),
+  conllu: async (file) => (await import("./conllu.ts")).conlluReader(file),
+  csv: async (file) => (await import("./csv.ts")).csvReader(file),
+  jsonl: async (file) => (await import("./json.ts")).jsonReader(file),
+  pubtator: async (file) => (await import("./pubtator.ts")).pubtatorReader(file),
+  webanno: async (file) => (await import("./webanno.ts")).webannoReader(file),
+  bioc: async (file) => (await import("./bioc_xml.ts")).biocXmlReader(file),
+};
+
+/** A file whose format is known, with its reader, and the pieces to give that reader. */
+interface Opened {
+  readonly format: Format;
+  readonly file: FileContext;
+  readonly reader: Reader;
+  readonly pieces: AsyncIterable<string>;
+}
+
+const unpaired = (name: string) =>
+  new UserError(
+    `Cannot read ${name}: brat needs a .txt and a .ann file of the same name, side by side`,
+  );
+
+async function* piecesOf(path: string): AsyncGenerator<string> {
+  using input = await openInput(path);
+  yield* input.pieces();
+}
+
+/** Undefined unless `path` is one of brat's two files. A `.txt` to be tagged needs no `.ann`. */
+async function openBrat(path: string, options: FileOptions): Promise<Opened | undefined> {
+  const { from, tags } = options;
+  const named = formatOfName(path);
+  if (from ? from !== "brat" : named !== "brat" && (named !== "text" || tags === false)) return;
+  const partner = partnerOf(path);
+  if (!partner && (from || named === "brat")) throw unpaired(path);
+  if (!partner) return;
+  const [textPath, annPath] = named === "brat" ? [partner, path] : [path, partner];
+  const file = new FileContext(tags === false ? textPath : annPath, {
+    ...options,
+    wholeTexts: true,
+  });
+  if (!file.tagged) {
+    return { format: "brat", file, reader: await READERS.text(file), pieces: piecesOf(textPath) };
+  }
+  const { bratReader } = await import("./brat.ts");
+  let annotations = "";
+  const collector = whole(file, MAX_LINE_LENGTH, (text) => annotations = text);
+  for await (const piece of piecesOf(annPath)) collector.push(piece);
+  collector.end();
+  return {
+    format: "brat",
+    file,
+    reader: bratReader(file, annotations),
+    pieces: piecesOf(textPath),
+  };
+}
+
+/** Takes a file's pieces in order, and returns its format once they show it. */
+function detector(path: string, options: FileOptions, waitForSample = false) {
+  let opening = "";
+  return (piece: string, ended = false) => {
+    opening = (opening + withLineFeeds(piece)).replace(/^\s*\n|^\uFEFF/, "");
+    return findFormat(path, opening, ended, options, { waitForSample });
+  };
+}
+
+/** Reads until the format is known. Returns it with the pieces read so far, as `held`. */
+async function detect(pieces: AsyncGenerator<string>, path: string, options: FileOptions) {
+  const stated = options.from ?? (options.lines && !formatOfName(path) ? "text" : undefined);
+  const held: string[] = [];
+  // BioC comes as XML or as JSON, which its first line tells apart.
+  if (stated && stated !== "bioc") return { format: stated, held };
+  const formatSoFar = detector(path, options);
+  let detected: Detection | undefined;
+  while (!detected) {
+    const { value = "", done } = await pieces.next();
+    held.push(value);
+    detected = await formatSoFar(value, done);
+  }
+  return stated && detected.format !== "jsonl" ? { format: stated, held } : { ...detected, held };
+}
+
+async function openByContent(path: string, input: Input, options: FileOptions): Promise<Opened> {
+  const { name } = input;
+  const file = new FileContext(name, options);
+  const rest = input.pieces();
+  const { format, provisional, held }: Detection & { held: string[] } = await detect(
+    rest,
+    path,
+    options,
+  );
+  const refusal = (cause: string) => new UserError(`Cannot read ${name}: ${cause}`);
+  if (format === "brat") throw unpaired(name);
+  if (options.lines && format !== "text") throw refusal("--lines is only for plain text");
+  if (format === "text" && file.tagged) {
+    throw refusal("plain text has no entities, and no .ann file lies beside it");
+  }
+  if (format === "conll" && formatOfName(path) === "text") file.choose("is read as CoNLL");
+
+  // A pipe that opens with prose is provisionally taken for text, so that it is answered at once.
+  // It is refused if a full sample turns out to be a table.
+  let formatOfSample = provisional ? detector(path, options, true) : undefined;
+  async function confirm(piece: string, ended = false): Promise<void> {
+    const { format } = await formatOfSample?.(piece, ended) ?? {};
+    if (format === "text") formatOfSample = undefined;
+    else if (format) {
+      throw lineError(name, 1, `it could be text or a table; add --from ${format} or --from text`);
+    }
+  }
+
+  async function* pieces() {
+    // Offsets in a whole text count every character, and CSV keeps the breaks of its quoted cells.
+    const verbatim = format === "text" && options.wholeTexts;
+    let started = false;
+    for (const part of [held, rest]) {
+      for await (const saved of part) {
+        await confirm(saved);
+        const text = started || verbatim ? saved : saved.replace(/^\uFEFF/, "");
+        started ||= saved !== "";
+        yield verbatim || format === "csv" ? text : withLineFeeds(text);
+      }
+    }
+    await confirm("", true);
+  }
+  return { format, file, reader: await READERS[format](file), pieces: pieces() };
+}
+
 const withoutExtension = (path: string) => withoutGzip(path).replace(/(?<=[^\\/])\.\w+$/, "");
 
 /** In a folder, a file is a document, unless it has documents of its own. */
-const inFolder = (passage: Passage, source: string, name: string): Passage => ({
+const inFolder = (passage: Passage, source: string, id: string): Passage => ({
   ...passage,
   sentences: passage.sentences.map((rows) => ({ ...rows, source })),
-  document: passage.fields ? passage.document : [name, passage.document ?? []].flat().join("/"),
+  document: passage.fields ? passage.document : [id, passage.document ?? []].flat().join("/"),
 });
 
 export async function openSource(path: string, given: SourceOptions = {}): Promise<Source> {
   const labelFile = typeof given.labels === "string" ? given.labels : undefined;
-  const labels = typeof given.labels === "string"
-    ? await readLabelNames(given.labels)
-    : given.labels;
+  const labels = labelFile ? await readLabelNames(labelFile) : given.labels as string[] | undefined;
   const piped = isStandardInput(path);
   const formats = new Set<Format>();
   const taggings = new Map<string, Tagging>();
@@ -220,13 +191,20 @@ export async function openSource(path: string, given: SourceOptions = {}): Promi
     ? { files: piped ? [] : [path], leftOut: [] }
     : await listCorpus(path, given.tags === false, labelFile);
 
-  async function* readFile(file: string, input: Input, id: string, notes?: Notes) {
-    const options = { ...given, labels, notes, wholeTexts: given.wholeTexts || !single };
-    const cleaner = passageCleaner(input.name, options);
-    for await (const batch of readFormat(file, input, id, options, formats)) {
-      yield batch.map((passage) => cleaner.clean(single ? passage : inFolder(passage, file, id)));
+  async function* readFile(path: string, input: Input, id: string, notes?: Notes) {
+    const options = { ...given, labels, notes, id, wholeTexts: given.wholeTexts || !single };
+    const { format, file, reader, pieces } = await openBrat(path, options) ??
+      await openByContent(path, input, options);
+    formats.add(format);
+    const taken = () =>
+      file.passages.splice(0).map((passage) => single ? passage : inFolder(passage, path, id));
+    for await (const piece of pieces) {
+      reader.push(piece);
+      yield taken();
     }
-    taggings.set(input.name, cleaner.end());
+    reader.end();
+    yield taken();
+    taggings.set(file.name, file.finish());
   }
 
   async function* passages(notes?: Notes): AsyncGenerator<Passage[]> {
@@ -236,20 +214,15 @@ export async function openSource(path: string, given: SourceOptions = {}): Promi
     for (const file of leftOut) notes?.count("files left out, as no part of the corpus", file);
     for (const file of files) {
       using input = await openInput(file);
-      yield* readFile(
-        file,
-        input,
-        withoutExtension(relative(path, file)).replaceAll("\\", "/"),
-        notes,
-      );
+      const id = withoutExtension(relative(path, file)).replaceAll("\\", "/");
+      yield* readFile(file, input, id, notes);
     }
   }
 
   return {
     name: single?.name ?? path,
-    files: [...files.flatMap((file) => [file, partnerOf(file)]), labelFile].filter((file) =>
-      file !== undefined
-    ),
+    files: [...files.flatMap((file) => [file, partnerOf(file)]), labelFile]
+      .filter((file) => file !== undefined),
     formats,
     taggings,
     rereadable: single?.rereadable ?? true,

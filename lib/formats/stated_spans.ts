@@ -21,7 +21,8 @@ export interface StatedSpan {
   readonly confidence?: number;
   /** Whether white space at its ends is meant, as where the file's own tokens may hold some. */
   readonly exact?: boolean;
-  readonly line: number;
+  /** Default: that of its record. */
+  readonly line?: number;
 }
 
 const WORD_SEGMENTER = new Intl.Segmenter("en", { granularity: "word" });

@@ -1,7 +1,7 @@
 /** A pass over a whole source that keeps nothing, so that its faults are found before any output. */
 import { sentenceOf, type TypeSet } from "../corpus/sentence.ts";
 import type { SentenceRows } from "../text/passage.ts";
-import { requireSentences } from "./gold.ts";
+import { requireSentences } from "./file.ts";
 import type { Notes } from "./notes.ts";
 import type { Source } from "./source.ts";
 

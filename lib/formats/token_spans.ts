@@ -1,6 +1,5 @@
 /** JSON whose spans count tokens. Tools differ on where a span ends, so the keys must show the tool. */
 import { startsOf } from "../base/numbers.ts";
-import { type Refuse, refuser } from "../base/text.ts";
 import { joinTokens, type Passage } from "../text/passage.ts";
 import { cutIntoSentences, locateTokens, tokenSpans } from "./character_spans.ts";
 import { type Fields, isObject, parsed, SPANS, TAGS, TEXT, WORDS } from "./json_record.ts";
@@ -33,15 +32,11 @@ function toolOf(record: Fields, { token, tag }: Columns = {}): keyof typeof LAYO
   if ("doc_key" in record && isListOf(sentences, Array.isArray)) return "DyGIE";
 }
 
-/** Undefined if the record is in none of the layouts. `finder` must count UTF-16 units. */
-export function readTokenSpans(
-  record: Fields,
-  finder: MentionFinder,
-  line: number,
-): Passage | undefined {
-  const { source, options: { tags: tagged, columns, shared, notes, onLayer } } = finder;
+/** Undefined if the record is in none of the layouts. */
+export function readTokenSpans(record: Fields, finder: MentionFinder): Passage | undefined {
+  const { file } = finder;
+  const { columns, shared, onLayer } = file.options;
   const tool = toolOf(record, columns);
-  const refuse: Refuse = refuser(source, line);
   if (!tool) return;
   const layout = LAYOUTS[tool];
   const given = `${columns?.tag}`;
@@ -49,7 +44,7 @@ export function readTokenSpans(
   const { [layout.tokens]: listed, [key]: stated, ...fields } = record as Record<string, unknown[]>;
   const ending = layout.inclusive ? "at" : "one past";
   const rule = `spans count tokens from 0, and end ${ending} the last`;
-  notes?.choose(source, `is read as ${tool}'s JSON, whose ${rule}`);
+  file.choose(`is read as ${tool}'s JSON, whose ${rule}`);
   for (const column of Object.keys(record)) {
     if (column.replace(/^predicted_/, "") === layout.spans) onLayer?.({ column });
   }
@@ -57,26 +52,26 @@ export function readTokenSpans(
   // DyGIE has a list for each sentence, but counts tokens from the start of the document.
   const nested = tool === "DyGIE";
   const sentences = (nested ? listed : [listed]).map((list) =>
-    parsed(layout.tokens, list, WORDS, refuse)
+    parsed(layout.tokens, list, WORDS, file)
   );
   const starts = startsOf(sentences);
   const tokens = sentences.flat();
   const { text, extents } = joinTokens(tokens);
   const list = nested && Array.isArray(stated) ? stated.flat() : stated;
-  const marked = tagged === false ? [] : parsed(key, list, SPANS, refuse);
+  const marked = file.tagged ? parsed(key, list, SPANS, file) : [];
   const placed = marked.map(({ type, fragments: [{ start, end }] }) => {
     const first = extents[start];
     const last = extents[layout.inclusive ? end : end - 1];
     if (!first || !last || last.start < first.start) {
       const cause = `the span from ${start} to ${end} does not fit ${tokens.length} tokens`;
-      refuse(`${cause}; ${tool}'s ${rule}`);
+      file.refuse(`${cause}; ${tool}'s ${rule}`);
     }
-    return { type, fragments: [{ start: first.start, end: last.end }], exact: true, line };
+    return { type, fragments: [{ start: first.start, end: last.end }], exact: true };
   });
-  const spans = tokenSpans(extents, finder.find(text, placed));
+  const spans = tokenSpans(extents, finder.find(text, placed, "utf16"));
   const own = typeof record.text === "string" && locateTokens(record.text, tokens);
   return {
-    sentences: cutIntoSentences({ tokens, spans, starts }, { source, line }),
+    sentences: cutIntoSentences(file, { tokens, spans, starts }),
     original: own ? { text: record.text as string, extents: own } : undefined,
     fields,
   };

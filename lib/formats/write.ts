@@ -1,9 +1,11 @@
 /** Passages as CoNLL or JSON Lines, such that the readers give them back. */
+import { excerpt } from "./character_spans.ts";
 import { cellsOf } from "./columns/cells.ts";
 import { locate, type MarkedPassage } from "./documents.ts";
 import { METADATA } from "./columns/header.ts";
+import { isUncheckedLine } from "./columns/table.ts";
 import { offsetCursor } from "../text/offsets.ts";
-import type { Passage, SentenceRows } from "../text/passage.ts";
+import { extentsBySentence, type Passage, type SentenceRows } from "../text/passage.ts";
 import { type Scheme, spansToTags } from "../corpus/schemes.ts";
 import { markedSpans, type Sentence, type Span } from "../corpus/sentence.ts";
 import { lineError, quoted } from "../base/text.ts";
@@ -14,13 +16,13 @@ export type PassageSpans = readonly (readonly Span[])[];
 function readsBack(cell: string, token: string): boolean {
   const cells = cellsOf(`${cell}\tO`);
   return cells.length === 2 && cells[0] === token && !/^\uFEFF./.test(cell) &&
-    !METADATA.test(cells.join(" "));
+    !METADATA.test(cells.join(" ")) && !isUncheckedLine(cells);
 }
 
 /** The cell that reads back as `token`. Only JSON Lines can hold a token that has none. */
 function cellOf(token: string): string | undefined {
+  if (!/[\t\n\r\0 "#\uFEFF]|^-DOCSTART-/.test(token)) return token;
   if (/[\t\n\r\0]|^-DOCSTART-/.test(token)) return;
-  if (!/[ "#\uFEFF]/.test(token)) return token;
   return [token, `"${token.replaceAll('"', '""')}"`]
     .find((cell) => readsBack(cell, token));
 }
@@ -38,10 +40,13 @@ export function conllCells(rows: SentenceRows, source: string): string[] {
 
 /** `token<TAB>tag`, with a blank line after each sentence. */
 export function formatConll(passage: Passage, spans: PassageSpans, scheme: Scheme, source: string) {
-  return passage.sentences.map((rows, s) => {
+  let text = "";
+  passage.sentences.forEach((rows, s) => {
     const tags = spansToTags(spans[s], rows.tokens.length, scheme);
-    return conllCells(rows, source).map((cell, t) => `${cell}\t${tags[t]}\n`).join("") + "\n";
-  }).join("");
+    conllCells(rows, source).forEach((cell, t) => text += `${cell}\t${tags[t]}\n`);
+    text += "\n";
+  });
+  return text;
 }
 
 /** What stands before each document of a CoNLL file. */
@@ -52,7 +57,8 @@ export const DOCUMENT_MARK = "-DOCSTART-\tO\n\n";
  * document is one by itself if it is a text with an id, or has several sentences, or follows another.
  */
 export function documentStarts(): (passage: Passage) => boolean {
-  let last: string | undefined, started = false;
+  let last: string | undefined;
+  let started = false;
   return ({ document, id, segmented, sentences }) => {
     if (sentences.length === 0) return false;
     const starts = document === undefined
@@ -66,19 +72,18 @@ export function documentStarts(): (passage: Passage) => boolean {
 
 /** A text whose sentences are its lines, as a passage for each, with an id such as `notes-12`. */
 export function eachLine({ passage, spans }: MarkedPassage): MarkedPassage[] {
-  const { text, extents } = passage.original!;
-  let passed = 0, reached = 0, line = 1;
-  return passage.sentences.map((rows, s) => {
-    const own = extents.slice(passed, passed + rows.tokens.length), from = own[0].start;
-    line += text.slice(reached, from).match(/\r\n?|\n/g)?.length ?? 0;
-    passed += own.length;
-    reached = from;
-    const original = {
-      text: text.slice(from, own.at(-1)!.end),
-      extents: own.map(({ start, end }) => ({ start: start - from, end: end - from })),
+  const { sentences, original } = passage;
+  const { text } = original!;
+  let reached = 0;
+  let line = 1;
+  return extentsBySentence(sentences, original!).map((extents, s) => {
+    line += text.slice(reached, extents[0].start).match(/\r\n?|\n/g)?.length ?? 0;
+    reached = extents[0].start;
+    const own = { sentences: [sentences[s]], original: excerpt(text, extents) };
+    return {
+      passage: { ...own, id: `${passage.id}-${line}`, fields: { line } },
+      spans: [spans[s]],
     };
-    const id = `${passage.id}-${line}`;
-    return { passage: { sentences: [rows], original, id, fields: { line } }, spans: [spans[s]] };
   });
 }
 
@@ -94,7 +99,8 @@ export function sentencesAsConll(sentences: readonly Sentence[]): string {
  */
 export function formatJsonLine(passage: Passage, spans: PassageSpans): string {
   const { sentences, original, fields, document } = passage;
-  const { text, starts, entities } = locate(passage, spans), offsetAt = offsetCursor(text);
+  const { text, starts, entities } = locate(passage, spans);
+  const offsetAt = offsetCursor(text);
   const placed = original !== undefined || fields?.text === undefined;
   return JSON.stringify({
     ...fields ?? { document },

@@ -3,6 +3,7 @@ import type { Sentence, Span, TypeSet } from "../corpus/sentence.ts";
 import { decodeText } from "../base/text.ts";
 import { fetchCorpusFile } from "../datasets/fetch.ts";
 import { lettersOf } from "../experiments/members.ts";
+import { parsePassages } from "../formats/conll.ts";
 import { pubtatorReader } from "../formats/pubtator.ts";
 import { scoreEntities } from "../scoring/f1.ts";
 import { tagText } from "../tagger/entities.ts";
@@ -21,8 +22,7 @@ const DISTINCTIVE_LETTERS = 50;
 
 /** Where two mentions overlap, the longer stays. */
 export function parseAbstracts(text: string, source: string): Passage[] {
-  const reader = pubtatorReader(source, { nested: "longest" });
-  return [...reader.push(text), ...reader.end()];
+  return parsePassages(text, source, { nested: "longest" }, pubtatorReader).passages;
 }
 
 /** An abstract's mentions, as spans of its text. */

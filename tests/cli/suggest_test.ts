@@ -145,7 +145,7 @@ testWithPermissions("a page of brat is an answer only once it is checked", async
   const answered = await readSentences(join(folder, "q/protein"), { onWarning });
   assert.equal(answered.length, 10);
   assert.ok(answered.flatMap(mentions).includes("𝛽 chain"));
-  assert.match(warnings.join(), /still marked UNCHECKED: 1, the first is .*2\.ann/);
+  assert.match(warnings.join(), /still marked UNCHECKED: 1, the first on line .*2\.ann/);
 
   const { files } = await suggest(folder, `${flags} --known q/protein=protein --ask all --out r`);
   const sizes = files.map(({ path, sentences }) => [path.slice("r/".length), sentences]);

@@ -7,8 +7,8 @@ import { spansToTags } from "../../lib/corpus/schemes.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { conllReader } from "../../lib/formats/columns/conll_reader.ts";
 import { parseConll, parseRows, readConll } from "../../lib/formats/conll.ts";
-import { byLine } from "../../lib/formats/readers.ts";
 import { testWithPermissions } from "../support.ts";
+import { batchesOf } from "./support.ts";
 
 const read = (text: string) => parseConll(text, "a.tsv").sentences;
 const CLEAN = 'Zab1\tB-protein\nkinase\tI-protein\n"\tO\n\n#\tO\nβ-Küx\tB-DNA\n,\tO\n';
@@ -150,8 +150,7 @@ Deno.test("rows keep ill-formed tags and their lines", () => {
 });
 
 Deno.test("a stream yields each sentence at its blank line, and may lack tags", () => {
-  const reader = byLine("input", conllReader("input", { tags: false }));
-  const batches = [...["a\n", "b\n", "\n", "c NN"].map(reader.push), reader.end()];
+  const batches = batchesOf(conllReader, ["a\n", "b\n", "\n", "c NN"], { tags: false });
   assert.deepEqual(
     batches.map((batch) => batch.flatMap(({ sentences }) => sentences[0].tokens)),
     [[], [], ["a", "b"], [], ["c NN"]],

@@ -1,6 +1,7 @@
 /** What annotation tools and shared tasks write, each laid out as its specification says. */
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { FileContext } from "../../lib/formats/file.ts";
 import { jsonValues } from "../../lib/formats/json_values.ts";
 import { readAnnotated, readSentences } from "../../lib/formats/read.ts";
 import { testWithPermissions } from "../support.ts";
@@ -368,11 +369,18 @@ Deno.test("records are those of JSON.parse, however they are laid out and cut", 
   await fc.assert(
     fc.property(
       fc.array(record, { maxLength: 3 }),
-      fc.integer({ min: 1, max: 9 }),
+      fc.constantFrom(1, 2, 3, 5, 9, 30, 9999),
       (records, size) => {
         const each = records.map((one) => JSON.stringify(one));
-        for (const written of [JSON.stringify(records, null, 1), `// a\n${each.join(" # b\n")}`]) {
-          const read: unknown[] = [], values = jsonValues("a", (value) => read.push(value));
+        for (
+          const written of [
+            JSON.stringify(records, null, 1),
+            each.join("\n"),
+            `// a\n${each.join(" # b\n")}`,
+          ]
+        ) {
+          const read: unknown[] = [],
+            values = jsonValues(new FileContext("a"), (value) => read.push(value));
           for (let at = 0; at < written.length; at += size) {
             values.push(
               written.slice(at, at + size),

@@ -4,21 +4,18 @@ import * as fc from "fast-check";
 import { projectPath } from "../../lib/base/files.ts";
 import { parseConll } from "../../lib/formats/conll.ts";
 import { jsonReader } from "../../lib/formats/json.ts";
-import { passageCleaner } from "../../lib/formats/gold.ts";
 import { MAX_SENTENCE_TOKENS } from "../../lib/corpus/limits.ts";
 import { readSentences } from "../../lib/formats/read.ts";
 import { formatConll, formatJsonLine } from "../../lib/formats/write.ts";
 import { testWithPermissions } from "../support.ts";
 import { readInPieces } from "./support.ts";
 
-const passages = (text: string) => readInPieces(jsonReader("a.jsonl"), text, 50);
+const passages = (text: string, size = 50) => readInPieces(jsonReader, text, size);
 function read(text: string) {
-  const gold = passageCleaner("a.jsonl"), settled = passages(text).map(gold.clean);
-  gold.end();
-  return settled.flatMap(({ sentences }) => sentences).map(({ tokens, spans }) => ({
-    tokens,
-    spans,
-  }));
+  // A line that arrives whole takes a faster road than one that is cut.
+  const [cut, whole] = [passages(text), passages(text, 2 ** 16)];
+  assert.deepEqual(cut, whole);
+  return cut.flatMap(({ sentences }) => sentences).map(({ tokens, spans }) => ({ tokens, spans }));
 }
 const lines = (...records: unknown[]) =>
   records.map((record) => typeof record === "string" ? record : JSON.stringify(record)).join("\n");
@@ -84,7 +81,7 @@ const REFUSALS: [what: string, record: unknown, message: RegExp][] = [
 for (const [what, record, message] of REFUSALS) {
   Deno.test(`JSON Lines with ${what} is refused, with the line and cause`, () => {
     const attempt = () => read(lines({ tokens, tags }, record));
-    assert.throws(attempt, { name: "UserError", message: /^Cannot read a\.jsonl, line 2: .*$/ });
+    assert.throws(attempt, { name: "UserError", message: /^Cannot read a, line 2: .*$/ });
     assert.throws(attempt, { message });
   });
 }

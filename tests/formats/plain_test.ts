@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { MAX_TOKEN_LENGTH } from "../../lib/corpus/limits.ts";
+import { FileContext } from "../../lib/formats/file.ts";
 import { plainTextReader } from "../../lib/formats/plain_text.ts";
-import { readInPieces } from "./support.ts";
+import { batchesOf, readInPieces } from "./support.ts";
 
 const read = (text: string, size?: number, lines = false) =>
-  readInPieces(plainTextReader("a.txt", { lines }), text, size);
+  readInPieces(plainTextReader, text, size, { lines });
 /** Spaces part tokens, and bars part sentences. */
 const shown = (text: string, lines = false) =>
   read(text, undefined, lines).map(({ sentences }) => sentences[0].tokens.join(" ")).join(" | ");
@@ -55,11 +56,11 @@ Deno.test("sentences are the same however a stream is cut, and lose no character
 });
 
 Deno.test("a line that ends a sentence is returned at once", () => {
-  assert.equal(plainTextReader("input").push("It binds. So does this.\n").length, 2);
+  assert.equal(batchesOf(plainTextReader, ["It binds. So does this.\n"])[0].length, 2);
 });
 
 Deno.test("text past a limit is refused before it ends", () => {
-  const push = (text: string) => () => plainTextReader("a.txt").push(`Fine.\n${text}`);
+  const push = (text: string) => () => plainTextReader(new FileContext("a")).push(`Fine.\n${text}`);
   assert.throws(push("a".repeat(MAX_TOKEN_LENGTH + 1)), /line 2: the token/);
 });
 
@@ -73,12 +74,7 @@ Deno.test("text with no stops comes in pieces that end with their lines, however
 
 Deno.test("blank lines are counted, and not held", () => {
   // Together they are longer than the most that the reader would hold.
-  const reader = plainTextReader("a.txt"), blank = "\n \n ".repeat(2 ** 14);
-  const passages = ["One", ...new Array(80).fill(blank), "Two"].flatMap((piece) =>
-    reader.push(piece)
-  );
-  assert.deepEqual([...passages, ...reader.end()].map(({ fields }) => fields!.line), [
-    1,
-    80 * 2 ** 15 + 1,
-  ]);
+  const blank = "\n \n ".repeat(2 ** 14);
+  const passages = batchesOf(plainTextReader, ["One", ...new Array(80).fill(blank), "Two"]).flat();
+  assert.deepEqual(passages.map(({ fields }) => fields!.line), [1, 80 * 2 ** 15 + 1]);
 });

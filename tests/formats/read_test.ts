@@ -610,16 +610,16 @@ testWithPermissions("tag gets a file's tokens, and nothing else", async (folder,
   }
 });
 
-Deno.test("a file's format is the same however little of it has arrived", () => {
+Deno.test("a file's format is the same however little of it has arrived", async () => {
   const texts = [...TABLES, ...RECORDS, ...DOCUMENTS, ...UNTAGGED].flatMap(([, files]) =>
     Object.values(files)
   )
     .filter((content) => typeof content === "string");
   for (const text of texts) {
-    const whole = findFormat("-", text, true, { tags: false });
+    const whole = await findFormat("-", text, true, { tags: false });
     for (let end = 0; end < Math.min(text.length, 400); end++) {
       assert.deepEqual(
-        findFormat("-", text.slice(0, end), false, { tags: false }) ?? whole,
+        await findFormat("-", text.slice(0, end), false, { tags: false }) ?? whole,
         whole,
         text,
       );

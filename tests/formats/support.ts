@@ -2,19 +2,39 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Sentence } from "../../lib/corpus/sentence.ts";
-import type { ReadOptions } from "../../lib/formats/options.ts";
+import type { ReaderOptions, ReadOptions } from "../../lib/formats/options.ts";
 import { readSentences } from "../../lib/formats/read.ts";
-import type { PassageReader } from "../../lib/formats/readers.ts";
+import { FileContext, type Reader } from "../../lib/formats/file.ts";
 import type { Passage } from "../../lib/text/passage.ts";
 import { testWithPermissions } from "../support.ts";
 
-/** What `reader` makes of `text`, given in pieces of `size` code points. */
-export function readInPieces(reader: PassageReader, text: string, size = 2 ** 16): Passage[] {
-  const characters = [...text], passages: Passage[] = [];
-  for (let at = 0; at < characters.length; at += size) {
-    passages.push(...reader.push(characters.slice(at, at + size).join("")));
-  }
-  return [...passages, ...reader.end()];
+type MakeReader = (file: FileContext) => Reader;
+
+/** The passages that a reader gives for each of `pieces`, and then at the file's end. */
+export function batchesOf(
+  make: MakeReader,
+  pieces: string[],
+  options?: ReaderOptions,
+): Passage[][] {
+  const file = new FileContext("a", options);
+  const reader = make(file);
+  const batches = pieces.map((piece) => {
+    reader.push(piece);
+    return file.passages.splice(0);
+  });
+  reader.end();
+  file.finish();
+  return [...batches, file.passages];
+}
+
+/** What a reader makes of `text`, given in pieces of `size` code points. */
+export function readInPieces(
+  make: MakeReader,
+  text: string,
+  size = 2 ** 16,
+  options?: ReaderOptions,
+) {
+  return batchesOf(make, text.match(new RegExp(`.{1,${size}}`, "gsu")) ?? [], options).flat();
 }
 
 export type Files = Record<string, string | Uint8Array>;

@@ -72,7 +72,7 @@ Deno.test("a citation is no part of the last word", () => {
 });
 
 const streamed = (text: string, size: number) =>
-  readInPieces(plainTextReader("a.txt"), text, size).map(({ sentences }) => sentences[0].tokens);
+  readInPieces(plainTextReader, text, size).map(({ sentences }) => sentences[0].tokens);
 
 Deno.test("a stream is cut as the whole text is, at every kind of stop", () => {
   const words = Object.values(KINDS).flat().flatMap((marked) => marked.split(" ")).filter((word) =>

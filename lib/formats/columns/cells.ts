@@ -1,14 +1,34 @@
 /** From one line of a CoNLL file to its cells. Only tabs and spaces part them, never U+00A0. */
 
-const PLAIN_PAIR = /^[^\t "]+\t[^\t "]+$/;
+const TAB = 9;
+const SPACE = 32;
+const QUOTE = 34;
+
+/**
+ * Nearly every line has no quote, and either one tab or one space between each two cells. This
+ * splits those at a fraction of the cost. Undefined for any other line.
+ */
+function plainCells(line: string): string[] | undefined {
+  const cells = [];
+  let separator = 0;
+  let start = 0;
+  for (let at = 0; at < line.length; at++) {
+    const code = line.charCodeAt(at);
+    if (code === QUOTE) return;
+    if (code !== TAB && code !== SPACE) continue;
+    separator ||= code;
+    if (code !== separator || at === start) return;
+    cells.push(line.slice(start, at));
+    start = at + 1;
+  }
+  if (start < line.length) cells.push(line.slice(start));
+  return cells;
+}
 
 /** A line with a tab is split at tabs alone, so its token may hold spaces. No cell is empty. */
 export function cellsOf(line: string): string[] {
-  // The commonest line by far, at a fraction of the cost.
-  if (PLAIN_PAIR.test(line)) {
-    const tab = line.indexOf("\t");
-    return [line.slice(0, tab), line.slice(tab + 1)];
-  }
+  const plain = plainCells(line);
+  if (plain && (plain.length < 4 || plain[1] !== "-X-")) return plain;
   // Label Studio's own layout, in which a type may hold spaces.
   const exported = /^(\S+) -X- _ (\S[^\t]*)$/.exec(line.trimEnd());
   if (exported) return [exported[1], "-X-", "_", exported[2]];
@@ -22,11 +42,12 @@ export function cellsOf(line: string): string[] {
 
 /** As a spreadsheet sees a line: each tab starts a cell, which may be empty. */
 export function cellsAtTabs(line: string): string[] {
+  if (!/[ "]/.test(line)) return withoutEmptyEnd(line.split("\t"));
   const cells = line.replace(/ {2,}/g, " ").split("\t").map((cell) => cell.replace(/^ | $/g, ""));
   return withoutEmptyEnd(line.includes('"') ? unquoted(cells, true) : cells);
 }
 
-export function withoutEmptyEnd(cells: string[]): string[] {
+export function withoutEmptyEnd(cells: readonly string[]): string[] {
   return cells.slice(0, cells.findLastIndex(Boolean) + 1);
 }
 

@@ -1,13 +1,11 @@
 /** CoNLL: a token a line, with tabs or spaces between its columns. */
+import { quoted } from "../../base/text.ts";
 import { outsideIfUnannotated } from "../../corpus/schemes.ts";
-import { lineError, quoted } from "../../base/text.ts";
-import type { Passage } from "../../text/passage.ts";
-import type { ReaderOptions } from "../options.ts";
-import type { LineReader } from "../readers.ts";
+import { byLine, type FileContext, type Reader } from "../file.ts";
 import { cellsAtTabs, cellsOf } from "./cells.ts";
 import { type CellRow, share } from "./column_kinds.ts";
-import { findLayout, isPlain, type Layout, SAMPLE_ROWS } from "./layout.ts";
-import { isUncheckedLine, startsDocument, TableReader } from "./table.ts";
+import { isPlain, type Layout, SAMPLE_ROWS } from "./layout.ts";
+import { openTable, type TableReader, withoutMarks } from "./table.ts";
 import { isTag, suggestsTag } from "./tags.ts";
 
 type Splitter = (text: string) => string[];
@@ -22,15 +20,16 @@ function atTabsOnly(text: string): string[] {
 }
 
 /** How a file parts its cells, as its first lines show. */
-function findSplitter(texts: readonly string[], source: string, options: ReaderOptions): Splitter {
+function findSplitter(texts: readonly string[], file: FileContext): Splitter {
+  const { columns } = file.options;
   const data = texts.filter((text) => !/^\s*$|^#|^-DOCSTART-/.test(text));
   const rows = data.map(cellsOf);
   const tabbed = data.filter((text) => text.trim().includes("\t"));
   if (2 * tabbed.length <= data.length) {
     const tagged = rows.some((cells) => cells.length > 1 && cells.some(suggestsTag));
     const even = rows.every(({ length }) => length > 1 && length === rows[0].length) &&
-      !/\.tsv\b/i.test(source);
-    return tagged || even || options.tags !== false || options.columns ? cellsOf : atTabsOnly;
+      !/\.tsv\b/i.test(file.name);
+    return tagged || even || file.tagged || columns ? cellsOf : atTabsOnly;
   }
   // Tabs that only pad or align come in any number, but a spreadsheet's are the same on each row.
   const tabs = (text: string) => text.split("\t").length;
@@ -39,12 +38,12 @@ function findSplitter(texts: readonly string[], source: string, options: ReaderO
   const gaps = tabbed.some((text) => cellsAtTabs(text).includes(""));
   if (!regular || !gaps) return atTabsOnly;
   const places = tabbed.map((text) => cellsAtTabs(text).map(Boolean).join());
-  if (!options.columns && places.every((filled) => filled === places[0])) return atTabsOnly;
+  if (!columns && places.every((filled) => filled === places[0])) return atTabsOnly;
   return (text) => text.includes("\t") ? cellsAtTabs(text) : atTabsOnly(text);
 }
 
 /** The shape of CoNLL-U's rows for contractions (`3-4`) and elided words (`8.1`). */
-const isRange = ({ cells }: CellRow) => cells.length >= 10 && /^\d+[-.]\d+$/.test(cells[0]);
+const isRange = (cells: readonly string[]) => cells.length >= 10 && /^\d+[-.]\d+$/.test(cells[0]);
 
 const isLoneTag = (text: string) => /^\t\S+$/.test(text) && suggestsTag(text.slice(1));
 
@@ -57,27 +56,11 @@ function withEmptyToken(text: string, cells: string[], { width, token, tag }: La
   return suggestsTag(outsideIfUnannotated(restored[tag!] ?? "")) ? restored : cells;
 }
 
-/** The rows of a sample, with each `-DOCSTART-` or `UNCHECKED` line made blank. */
-export function withoutDocumentMarks(rows: readonly CellRow[]): CellRow[] {
-  const isMark = ({ cells }: CellRow) => startsDocument(cells) || isUncheckedLine(cells);
-  return rows.map((row) => isMark(row) ? { ...row, cells: [] } : row);
-}
-
-/** Refuses a table whose "tokens" are mostly whole sentences. */
-export function refuseProse(rows: readonly CellRow[], token: number, source: string): void {
-  const filled = rows.filter(({ cells }) => cells[token] && cells[0][0] !== "#");
-  const prose = filled.filter(({ cells }) => cells[token].split(" ", 4).length > 3);
-  if (2 * prose.length <= filled.length) return;
-  const cause = `${quoted(prose[0].cells[token])} is running text, where a token should be; ` +
-    'read it with --from text, or give the table a header with a column called "text"';
-  throw lineError(source, prose[0].line, cause);
-}
-
 /**
  * Holds lines back until they settle the layout: the first sentence if it is plain, and otherwise
  * `SAMPLE_ROWS` rows. So a pipe is read just as a file is, however its lines arrive.
  */
-export function conllReader(source: string, options: ReaderOptions = {}): LineReader {
+export function conllReader(file: FileContext): Reader {
   let held: { text: string; line: number }[] = [];
   let filled = 0;
   let sawFirstSentence = false;
@@ -92,60 +75,59 @@ export function conllReader(source: string, options: ReaderOptions = {}): LineRe
 
   const rowsHeld = () => held.map(({ text, line }) => ({ cells: split(text), line }));
 
-  function settle(passages: Passage[]): void {
-    split = findSplitter(held.map(({ text }) => text), source, options);
+  function settle(): void {
     const lines = held;
+    split = findSplitter(lines.map(({ text }) => text), file);
     const data = lines.filter(({ text }) => /^[^#]/.test(text));
     numbered = share(data, ({ text }) => /^\d+\s/.test(text)) > 0.5;
-    const rows = withoutDocumentMarks(rowsHeld())
-      .filter((row, r) => !(numbered && isRange(row)) && !isLoneTag(lines[r].text));
-    const layout = findLayout(rows, source, options);
+    const rows = rowsHeld()
+      .filter(({ cells }, r) => !(numbered && isRange(cells)) && !isLoneTag(lines[r].text));
+    table = openTable(file, rows);
     held = [];
     filled = 0;
-    if (!layout) return;
-    if (layout.tag === undefined && options.tags === false) refuseProse(rows, layout.token, source);
-    table = new TableReader(source, layout, options);
-    for (const { text, line } of lines) readRow(text, line, passages);
+    for (const { text, line } of lines) {
+      file.line = line;
+      if (table) readRow(text, table);
+    }
   }
 
-  function readRow(text: string, line: number, passages: Passage[]): void {
-    const { layout } = table!;
-    const row = { cells: withEmptyToken(text, split(text), layout), line };
-    if (numbered && isRange(row)) return;
-    table!.push(row, passages);
-    const rest = layout.tag! > layout.token ? row.cells.slice(layout.tag) : [];
-    if (rest.length < 2 || /\t|^#/.test(text)) return;
-    if (rest[0] === "O") hasWordAfterO = true;
-    else if (isTag(rest[0]) && /^\p{L}+$/u.test(rest[1])) wordAfterTag ??= { cells: rest, line };
+  function readRow(text: string, table: TableReader): void {
+    const { token, tag = token } = table.layout;
+    const cells = withEmptyToken(text, split(text), table.layout);
+    if (numbered && isRange(cells)) return;
+    table.push(cells);
+    if (hasWordAfterO || tag <= token || cells.length < tag + 2 || /\t|^#/.test(text)) return;
+    if (cells[tag] === "O") hasWordAfterO = true;
+    else if (isTag(cells[tag]) && /^\p{L}+$/u.test(cells[tag + 1])) {
+      wordAfterTag ??= { cells: cells.slice(tag), line: file.line };
+    }
   }
 
-  function push(text: string, line: number, passages: Passage[]): void {
+  function read(text: string, line: number): void {
     // Joining files leaves byte-order marks in the middle too.
-    if (text[0] === "\uFEFF" && !/^.[ \t]+\S+$/.test(text)) text = text.slice(1);
-    if (table) return readRow(text, line, passages);
+    if (text.startsWith("\uFEFF") && !/^.[ \t]+\S+$/.test(text)) text = text.slice(1);
+    if (table) return readRow(text, table);
     const blank = /^[ \t]*$/.test(text);
     if (blank && !held.at(-1)?.text) return;
     held.push({ text: blank ? "" : text, line });
-    if (!blank && ++filled > SAMPLE_ROWS) return settle(passages);
+    if (!blank && ++filled > SAMPLE_ROWS) return settle();
     if (!blank || sawFirstSentence) return;
-    const rows = withoutDocumentMarks(rowsHeld()).filter(({ cells }) => cells.length > 0);
+    const rows = withoutMarks(rowsHeld()).filter(({ cells }) => cells.length > 0);
     sawFirstSentence = rows.length > 0 || held.length > 20;
-    const bare = options.tags === false && rows.length > 1 &&
-      rows.every(({ cells }) => cells.length === 1);
-    if (bare || isPlain(rows)) settle(passages);
+    const bare = !file.tagged && rows.length > 1 && rows.every(({ cells }) => cells.length === 1);
+    if (bare || isPlain(rows)) settle();
   }
 
-  function end(passages: Passage[]): void {
-    if (!table) settle(passages);
-    table?.end(passages);
-    if (!wordAfterTag || hasWordAfterO || options.tags === false || options.columns?.tag) return;
-    const cause = `${
-      quoted(wordAfterTag.cells.join(" "))
-    } may be a type with spaces, or have a note`;
+  return byLine(file, read, () => {
+    if (!table) settle();
+    table?.end();
+    if (!wordAfterTag || hasWordAfterO || !file.tagged || file.options.columns?.tag) return;
+    const { cells, line } = wordAfterTag;
+    const cause = `${quoted(cells.join(" "))} may be a type with spaces, or have a note`;
     const flag = `--columns tag=${table!.layout.tag! + 1}`;
-    const remedy = `put a tab before each tag, or ignore what follows it with ${flag}`;
-    throw lineError(source, wordAfterTag.line, `${cause}; ${remedy}`);
-  }
-
-  return { push, end };
+    file.refuse(
+      `${cause}; put a tab before each tag, or ignore what follows it with ${flag}`,
+      line,
+    );
+  });
 }

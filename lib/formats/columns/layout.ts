@@ -1,7 +1,8 @@
 /** Which columns of a table hold its tokens, tags and ids, as its first rows show. */
 import { range } from "../../base/numbers.ts";
-import { quoted, type Refuse, refuser } from "../../base/text.ts";
-import { COLUMN_ROLES, type ReaderOptions } from "../options.ts";
+import { quoted } from "../../base/text.ts";
+import type { FileContext } from "../file.ts";
+import { COLUMN_ROLES } from "../options.ts";
 import {
   asIds,
   asTags,
@@ -59,10 +60,10 @@ export function isPlain(rows: readonly CellRow[]): boolean {
  */
 export function findLayout(
   sample: readonly CellRow[],
-  source: string,
-  options: ReaderOptions,
+  file: FileContext,
   { lone = false } = {},
 ): Layout | undefined {
+  const { options } = file;
   const given = options.shared && isPlain(sample) ? {} : options.columns ?? {};
   const uncommented = withoutUnannotated(withoutComments(sample));
   const givenNames = Object.values(given).filter((name) => typeof name === "string");
@@ -72,7 +73,7 @@ export function findLayout(
   const rows = below.filter((row) => row.cells.length > 0 && !repeats(row));
   if (rows.length === 0) return;
   const [first] = rows;
-  const refuse: Refuse = refuser(source, first.line);
+  const refuse = (cause: string) => file.refuse(cause, first.line);
   const { cells: { length: width }, line: widthLine } = usualWidth(rows);
   const cells = range(Math.max(width, found.header?.length ?? 0)).map((c) => column(rows, c));
   const opening = new Set(below.filter((_, r) => !below[r - 1]?.cells.length));
@@ -93,7 +94,7 @@ export function findLayout(
       ? name - 1
       : header?.findIndex((cell) => bareName(cell) === bareName(name)) ?? -1;
     if (c in cells) chosen[role] = c;
-    else if (role !== "tag" || options.tags !== false) {
+    else if (role !== "tag" || file.tagged) {
       const has = header
         ? `the columns ${header.map(quoted).join(", ")}`
         : `${width} columns and no header`;
@@ -162,18 +163,18 @@ export function findLayout(
     pool = narrowed(pool, (c) => !tags[c].chunks);
     pool = narrowed(pool, (c) => named("tag").includes(c));
     pool = narrowed(pool, (c) => !tags[c].empty);
-    if (pool.length > 1 && options.tags !== false) {
+    if (pool.length > 1 && file.tagged) {
       const row = rows.find(({ cells }) => cells[pool[0]] !== cells[pool[1]]) ?? first;
       const readings = pool.slice(0, 3).map((c) =>
         `${quoted(`${row.cells[chosen.token!]} ${row.cells[c]}`)} with --columns tag=${c + 1}`
       );
-      refuser(source, row.line)(`${pool.length} columns hold tags; read ${readings.join(", or ")}`);
+      file.refuse(`${pool.length} columns hold tags; read ${readings.join(", or ")}`, row.line);
     }
     // Failing those, the column that is meant for tags, so that its first fault is the message.
     const meant = (c: number) => tags[c].numbers || tags[c].tagShare > 0;
     const byName = named("tag").filter((c) => meant(c) || rows.length <= 10);
     const last = free().findLast((c) => c > chosen.token! && meant(c));
-    return pool[0] ?? byName.at(-1) ?? (options.tags === false ? undefined : last);
+    return pool[0] ?? byName.at(-1) ?? (file.tagged ? last : undefined);
   }
 
   chosen.document ??= named("document")[0];

@@ -1,13 +1,12 @@
 /** From the rows of a table with a token in each, such as CoNLL or CSV, to sentences. */
+import { quoted } from "../../base/text.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../../corpus/limits.ts";
 import { tagsToSpans } from "../../corpus/schemes.ts";
-import { lineError, quoted } from "../../base/text.ts";
 import type { Passage } from "../../text/passage.ts";
-import type { ReaderOptions } from "../options.ts";
-import { requireLimits } from "../readers.ts";
+import type { FileContext } from "../file.ts";
 import type { CellRow } from "./column_kinds.ts";
-import { describeLayout, type Layout } from "./layout.ts";
 import { METADATA } from "./header.ts";
+import { describeLayout, findLayout, type Layout } from "./layout.ts";
 import { isTag, NEARLY_TAG, suggestsTag, TagReader } from "./tags.ts";
 
 const NO_TAG = "expected a token and a tag with a tab, space or comma between them";
@@ -37,23 +36,23 @@ export class SentenceBuilder {
   /** Whether to leave out the sentence that is being gathered, or else the next. */
   leavesOut = false;
 
-  constructor(readonly source: string) {}
+  constructor(readonly file: FileContext) {}
 
   /** The number of tokens in the sentence so far. */
   get length(): number {
     return this.#tokens.length;
   }
 
-  add(token: string, tag: string | undefined, line: number): void {
+  add(token: string, tag: string | undefined): void {
     this.#tokens.push(token);
-    this.#lines.push(line);
+    this.#lines.push(this.file.line);
     if (tag !== undefined) this.#tags.push(tag);
     if (token.length > MAX_TOKEN_LENGTH || this.length > MAX_SENTENCE_TOKENS) {
-      requireLimits(this.source, { tokens: this.#tokens, spans: [], lines: this.#lines }, REMEDY);
+      this.file.requireLimits({ tokens: this.#tokens, lines: this.#lines }, REMEDY);
     }
   }
 
-  endSentence(passages: Passage[]): void {
+  endSentence(): void {
     if (this.length === 0) return;
     this.ended.sentences++;
     this.ended.tokens += this.length;
@@ -61,7 +60,7 @@ export class SentenceBuilder {
     const spans = tagsToSpans(this.#tags);
     const sentences = [{ tokens: this.#tokens, spans, tags, lines: this.#lines }];
     const passage = { sentences, document: this.#document, unread: this.unread };
-    if (!this.leavesOut) passages.push(passage);
+    if (!this.leavesOut) this.file.add(passage);
     this.leavesOut = false;
     this.#tokens = [];
     this.#tags = [];
@@ -69,16 +68,21 @@ export class SentenceBuilder {
   }
 
   /** A document with no id goes by its number. An id that is stated again starts nothing. */
-  startDocument(passages: Passage[], id?: string): void {
+  startDocument(id?: string): void {
     if (id && id === this.#document) return;
-    this.endSentence(passages);
+    this.endSentence();
     this.#documents++;
     this.#document = id || `${this.#documents}`;
   }
 }
 
 const isMarker = (cell: string) => cell[0] === "-" && cell.startsWith("-DOCSTART-");
-export const startsDocument = (cells: readonly string[]): boolean => cells.some(isMarker);
+
+/** The rows of a sample, with each `-DOCSTART-` or `UNCHECKED` line made blank. */
+export function withoutMarks(rows: readonly CellRow[]): CellRow[] {
+  const isMark = ({ cells }: CellRow) => cells.some(isMarker) || isUncheckedLine(cells);
+  return rows.map((row) => isMark(row) ? { ...row, cells: [] } : row);
+}
 
 /** The id in `# newdoc id = ID` or HIPE's `# document_id = ID`. It is empty in a bare `# newdoc`. */
 export function newDocumentId(comment: string): string | undefined {
@@ -88,82 +92,76 @@ export function newDocumentId(comment: string): string | undefined {
 
 const joined = (cells: readonly string[]) => cells.filter(Boolean).join("\t");
 
-/**
- * Reads the rows of a table whose layout is known. It holds one sentence at a time, so it serves a
- * stream as well as a string.
- */
+/** HIPE ends a sentence with this flag, among others in one cell. */
+const hasEndFlag = (cell: string) => cell.length > 12 && /(^|\|)EndOfSentence\b/i.test(cell);
+
+/** Reads the rows of a table whose layout is known. It holds one sentence at a time. */
 export class TableReader {
   readonly #sentences: SentenceBuilder;
   readonly #tagReader?: TagReader;
   readonly #header?: string;
   readonly #hasIds: boolean;
-  /** Whether the last row had HIPE's flag `EndOfSentence`. */
+  /** Whether the last row had HIPE's flag. */
   #flagged = false;
   #ids: { sentence?: string; document?: string; firstCount?: string } = {};
 
-  constructor(
-    readonly source: string,
-    readonly layout: Layout,
-    readonly options: ReaderOptions,
-  ) {
-    this.#sentences = new SentenceBuilder(source);
-    if (options.tags !== false) this.#tagReader = new TagReader(source, options);
-    this.#hasIds = (layout.sentence ?? layout.document ?? layout.counter) !== undefined;
-    const read = new Set([
-      layout.token,
-      layout.tag,
-      layout.sentence,
-      layout.document,
-      layout.counter,
-    ]);
-    read.delete(undefined);
-    if (layout.width > read.size) this.#sentences.unread = { columns: layout.width - read.size };
-    if (layout.header && layout.width > 1) this.#header = joined(layout.header);
+  constructor(readonly file: FileContext, readonly layout: Layout) {
+    const { width, header, token, tag, sentence, document, counter } = layout;
+    this.#sentences = new SentenceBuilder(file);
+    if (file.tagged) this.#tagReader = new TagReader(file);
+    this.#hasIds = (sentence ?? document ?? counter) !== undefined;
+    const read = new Set([token, tag, sentence, document, counter].filter((c) => c !== undefined));
+    if (width > read.size) this.#sentences.unread = { columns: width - read.size };
+    if (header && width > 1) this.#header = joined(header);
     const choice = describeLayout(layout);
-    if (choice) options.notes?.choose(source, choice);
+    if (choice) file.choose(choice);
   }
 
-  push({ cells, line }: CellRow, passages: Passage[]): void {
+  /** Takes the cells of the file's current line. */
+  push(cells: readonly string[]): void {
     const sentences = this.#sentences;
-    const { layout } = this;
-    if (cells.length === 0) return layout.blanksPart ? sentences.endSentence(passages) : undefined;
-    if (isMarker(cells[0]) || layout.token > 0 && isMarker(cells[layout.token] ?? "")) {
-      return sentences.startDocument(passages);
-    }
-    if ('#"'.includes(cells[0][0]) && isUncheckedLine(cells)) {
-      sentences.endSentence(passages);
-      if (this.options.tags === false) return;
-      sentences.leavesOut = true;
-      const what = "sentences left out, as still marked UNCHECKED";
-      return this.options.notes?.count(what, this.source, line);
-    }
-    if (line < layout.start) return;
-    if (cells[0][0] === "#" && this.#isComment(cells)) {
-      const id = newDocumentId(cells.join(" "));
-      if (id !== undefined) sentences.startDocument(passages, id);
+    const { file, layout } = this;
+    if (cells.length === 0) return layout.blanksPart ? sentences.endSentence() : undefined;
+    const token = cells[layout.token] ?? "";
+    const [first] = cells;
+    if (isMarker(first) || isMarker(token)) return sentences.startDocument();
+    if ((first[0] === "#" || first[0] === '"') && isUncheckedLine(cells)) {
+      sentences.endSentence();
+      sentences.leavesOut = file.tagged;
+      if (file.tagged) file.count("sentences left out, as still marked UNCHECKED");
       return;
     }
-    // The fence around a table that was copied from Markdown.
-    if (cells.length === 1 && layout.width > 1 && /^```\w*$/.test(cells[0])) return;
-    // Files that were joined keep their headers.
-    if (this.#header && this.#header === joined(cells)) {
-      this.#ids = {};
-      return sentences.endSentence(passages);
+    if (file.line < layout.start) return;
+    if (first[0] === "#" && this.#isComment(cells)) {
+      const id = newDocumentId(cells.join(" "));
+      return id === undefined ? undefined : sentences.startDocument(id);
     }
-    if (this.#hasIds) this.#followIds(cells, passages);
-    const has = (pattern: RegExp) =>
-      cells.some((cell, c) => c !== layout.token && pattern.test(cell));
-    // A program set those flags, and some fall inside an entity.
-    if (this.#flagged && !has(/^I-/)) sentences.endSentence(passages);
-    this.#flagged = cells.length > 2 && has(/(^|\|)EndOfSentence\b/i);
-    sentences.add(cells[layout.token] ?? "", this.#tag(cells, line), line);
+    // The fence around a table that was copied from Markdown.
+    if (cells.length === 1 && layout.width > 1 && /^```\w*$/.test(first)) return;
+    // Files that were joined keep their headers.
+    if (this.#header?.startsWith(first) && this.#header === joined(cells)) {
+      this.#ids = {};
+      return sentences.endSentence();
+    }
+    if (this.#hasIds) this.#followIds(cells);
+    // A program set HIPE's flags, and some fall inside an entity.
+    if (this.#flagged && !this.#has(cells, (cell) => cell.startsWith("I-"))) {
+      sentences.endSentence();
+    }
+    this.#flagged = cells.length > 2 && this.#has(cells, hasEndFlag);
+    sentences.add(token, this.#tag(cells));
   }
 
-  end(passages: Passage[]): void {
-    this.#sentences.endSentence(passages);
+  end(): void {
+    this.#sentences.endSentence();
     const { sentences, tokens } = this.#sentences.ended;
     if (sentences > 1 || tokens <= LONG_SENTENCE) return;
-    this.options.notes?.warn(`${this.source} is one sentence of ${tokens} tokens; ${REMEDY}`);
+    this.file.warn(`${this.file.name} is one sentence of ${tokens} tokens; ${REMEDY}`);
+  }
+
+  /** Whether some cell beside the token passes a test. */
+  #has(cells: readonly string[], test: (cell: string) => boolean): boolean {
+    return cells.some((cell, c) => c !== this.layout.token && test(cell));
   }
 
   /** `#` may also be a token, with a tag like any other. */
@@ -178,7 +176,7 @@ export class TableReader {
     return marked && !suggestsTag(cells[tag!]) && (token > 0 || cells.length > 2);
   }
 
-  #followIds(cells: readonly string[], passages: Passage[]): void {
+  #followIds(cells: readonly string[]): void {
     const { layout } = this;
     const ids = this.#ids;
     const [document, sentence, count] = [layout.document, layout.sentence, layout.counter]
@@ -186,22 +184,19 @@ export class TableReader {
     // An id may be given on its first row alone.
     if (document && document !== ids.document) {
       ids.document = document;
-      this.#sentences.startDocument(passages, document);
+      this.#sentences.startDocument(document);
     }
     const restarted = layout.sentence === undefined && count !== undefined &&
       count === (ids.firstCount ??= count);
-    if (restarted || sentence && sentence !== ids.sentence) this.#sentences.endSentence(passages);
+    if (restarted || sentence && sentence !== ids.sentence) this.#sentences.endSentence();
     ids.sentence = sentence || ids.sentence;
   }
 
-  #tag(cells: readonly string[], line: number): string | undefined {
-    const { width, widthLine, token, tag } = this.layout;
-    const tagReader = this.#tagReader;
-    if (tag !== undefined && cells.length === width) return tagReader?.tag(cells[tag] ?? "", line);
-    const refusal = (cause: string) => lineError(this.source, line, cause);
+  #tag(cells: readonly string[]): string | undefined {
+    const { file, layout: { width, widthLine, token, tag } } = this;
     if (tag === undefined) {
-      if (!tagReader) return;
-      throw refusal(
+      if (!file.tagged) return;
+      return file.refuse(
         width === 1
           ? `${NO_TAG}, but found only ${quoted(cells.join(" "))}`
           : 'this is neither CoNLL with tags such as "O" and "B-gene", nor another format that we ' +
@@ -209,17 +204,38 @@ export class TableReader {
             "with --columns tag=N",
       );
     }
-    // Notes after the tag may come and go, but a second tag there means that columns have moved.
-    const noted = tag > token && tag < cells.length &&
-      (cells.findLastIndex(isTag) === tag || this.options.columns?.tag !== undefined);
-    const untagged = cells.length === tag && tag === token + 1 &&
-      (!tagReader || this.options.repair && !isTag(cells[token]));
-    if (cells.length === 1 && !untagged) {
-      throw refusal(`${NO_TAG}, but found only ${quoted(cells[0])}`);
+    if (cells.length !== width) {
+      // Notes after the tag may come and go, but a second tag there means that columns have moved.
+      const noted = tag > token && tag < cells.length &&
+        (cells.findLastIndex(isTag) === tag || file.options.columns?.tag !== undefined);
+      const untagged = cells.length === tag && tag === token + 1 &&
+        (!file.tagged || file.options.repair && !isTag(cells[token]));
+      if (cells.length === 1 && !untagged) {
+        file.refuse(`${NO_TAG}, but found only ${quoted(cells[0])}`);
+      }
+      if (!noted && !untagged && (file.tagged || cells.length > width)) {
+        file.refuse(`found ${cells.length} columns, but line ${widthLine} has ${width}`);
+      }
     }
-    if (!noted && !untagged && (tagReader || cells.length > width)) {
-      throw refusal(`found ${cells.length} columns, but line ${widthLine} has ${width}`);
-    }
-    return tagReader?.tag(cells[tag] ?? "", line);
+    return this.#tagReader?.tag(cells[tag] ?? "");
   }
+}
+
+/** Refuses a table whose "tokens" are mostly whole sentences. */
+function refuseProse(rows: readonly CellRow[], token: number, file: FileContext): void {
+  const filled = rows.filter(({ cells }) => cells[token] && cells[0][0] !== "#");
+  const prose = filled.filter(({ cells }) => cells[token].split(" ", 4).length > 3);
+  if (2 * prose.length <= filled.length) return;
+  const cause = `${quoted(prose[0].cells[token])} is running text, where a token should be; ` +
+    'read it with --from text, or give the table a header with a column called "text"';
+  file.refuse(cause, prose[0].line);
+}
+
+/** The reader of the table that starts with `sample`. Undefined if those rows hold no data. */
+export function openTable(file: FileContext, sample: readonly CellRow[], { isCsv = false } = {}) {
+  const rows = withoutMarks(sample);
+  const layout = findLayout(rows, file, { lone: isCsv });
+  if (!layout) return;
+  if (layout.tag === undefined && (isCsv || !file.tagged)) refuseProse(rows, layout.token, file);
+  return new TableReader(file, layout);
 }

@@ -1,8 +1,9 @@
 /** From a tag as some corpus spells it to ours: `O`, `?`, or a prefix, a hyphen and a type. */
+import { quoted } from "../../base/text.ts";
 import { MAX_TYPES } from "../../corpus/limits.ts";
-import { type ReaderOptions, UNTYPED } from "../options.ts";
 import { UNANNOTATED } from "../../corpus/sentence.ts";
-import { quoted, type Refuse, refuser } from "../../base/text.ts";
+import type { FileContext } from "../file.ts";
+import { UNTYPED } from "../options.ts";
 
 /** Whether a cell is a tag in our own spelling. */
 export const isTag = (cell: string): boolean =>
@@ -51,134 +52,125 @@ export function suggestsTag(cell: string): boolean {
 
 /** The tags and types of one file. All its tags must be spelt in one way. */
 export class TagReader {
-  /** One shared copy of each distinct tag, and whether it was repaired. */
-  readonly #known = new Map<string, string>([["O", "O"], [UNANNOTATED, UNANNOTATED]]);
-  readonly #repaired = new Map<string, [tag: string, what: string]>();
+  /** By its spelling in the file: one shared copy of each tag, and the kind of repair it took. */
+  readonly #known = new Map<string, [tag: string, repair?: string]>();
   /** Each type, by its name without case, width or punctuation at its ends. */
-  readonly #types = new Map<string, Set<string>>();
-  #typeCount = 0;
+  readonly #alike = new Map<string, Set<string>>();
+  readonly #types = new Set([UNANNOTATED]);
   #first?: { spelling: Spelling; tag: string; line: number };
   /** In brackets, the type of the entity that is open. */
   #open?: string;
 
-  constructor(readonly source: string, readonly options: ReaderOptions = {}) {}
+  constructor(readonly file: FileContext) {}
 
   /** A tag in our own spelling. Tags must come in reading order. */
-  tag(written: string, line: number): string {
-    const known = this.#known.get(written);
-    if (known) return known;
-    const refuse: Refuse = refuser(this.source, line);
-    const name = this.#nameOfNumber(written, refuse);
-    if (BRACKETS.test(name)) return this.#bracket(name, line);
-    let repair = this.#repaired.get(written);
-    if (!repair) {
-      const [tag, what] = this.#read(name, line, refuse);
-      if (!what) return this.#known.set(written, tag).get(written)!;
-      repair = [tag, what];
-      this.#repaired.set(written, repair);
+  tag(written: string): string {
+    if (written === "O") return "O";
+    let known = this.#known.get(written);
+    if (!known) {
+      const name = this.#nameOfNumber(written);
+      if (BRACKETS.test(name)) return this.#bracket(name);
+      known = this.#read(name);
+      this.#known.set(written, known);
     }
-    this.options.notes?.count(repair[1], this.source, line, { example: written });
-    return repair[0];
+    if (known[1]) this.file.count(known[1], { example: written });
+    return known[0];
   }
 
   /** The type of a span. */
-  type(written: string | number, line: number): string {
-    const refuse: Refuse = refuser(this.source, line);
-    const type = typeof written === "number"
-      ? this.#nameOfNumber(`${written}`, refuse)
-      : written.trim();
-    if (!isTag(`B-${type}`)) refuse(`the type ${quoted(type)} must be visible text on one line`);
-    return this.#registerType(type, refuse);
+  type(written: string | number): string {
+    const type = typeof written === "number" ? this.#nameOfNumber(`${written}`) : written.trim();
+    if (isTag(`B-${type}`)) return this.#registerType(type);
+    return this.file.refuse(`the type ${quoted(type)} must be visible text on one line`);
   }
 
-  #nameOfNumber(written: string, refuse: Refuse): string {
-    const { labels, repair } = this.options;
+  #nameOfNumber(written: string): string {
+    const { file } = this;
+    const { labels, repair } = file.options;
     if (!/^-?\d+(\.0)?$/.test(written)) return written;
     if (labels) {
       return labels[+written] ??
-        refuse(`--labels names the numbers 0 to ${labels.length - 1}, but here is ${written}`);
+        file.refuse(`--labels names the numbers 0 to ${labels.length - 1}, but here is ${written}`);
     }
     // Among tags by name, 0 is a slip for O. By itself it could be the number of any tag.
     if (written === "0" && repair && this.#first) return written;
-    return refuse(
+    return file.refuse(
       `the tag ${written} is a number; name the numbers in order with --labels O,B-X,I-X,…` +
         (written === "0" ? ', or did you mean "O"?' : ""),
     );
   }
 
-  /** The tag, and the kind of repair if it took one. */
-  #read(name: string, line: number, refuse: Refuse): [string, string?] {
+  #read(name: string): [tag: string, repair?: string] {
+    const { file } = this;
     if (name === "O" || name === UNANNOTATED) return [name];
     if (name === "-") {
       return [UNANNOTATED, 'tags "-" read as "?" (not looked at), as spaCy means them'];
     }
     if (JOINED.test(name) && marked(name)) {
-      if (this.options.nested !== "longest") {
-        refuse(`${quoted(name)} joins several tags; keep the first of each with --nested longest`);
+      if (file.options.nested !== "longest") {
+        file.refuse(
+          `${quoted(name)} joins several tags; keep the first of each with --nested longest`,
+        );
       }
-      return [this.#read(name.replace(JOINED, ""), line, refuse)[0], "inner tags left out"];
+      return [this.#read(name.replace(JOINED, ""))[0], "inner tags left out"];
     }
     const guess = respelt(name);
     const io = this.#first?.spelling === "io";
     const bare = BARE_TYPE.test(name) && (guess === undefined || io && name !== "o");
     const [spelling, tag] = marked(name) ?? (bare ? ["io" as const, `I-${name}`] : []);
     if (spelling && isTag(tag!)) {
-      this.#requireSpelling(spelling, name, line);
-      return [`${tag![0]}-${this.#registerType(tag!.slice(2), refuse)}`];
+      this.#requireSpelling(spelling, name);
+      return [`${tag![0]}-${this.#registerType(tag!.slice(2))}`];
     }
-    if (guess && this.options.repair) return [this.#read(guess, line, refuse)[0], "tags respelt"];
-    if (/^[BIESLU]-$/.test(name)) refuse(`the tag ${quoted(name)} names no entity type`);
-    return refuse(
-      `unknown tag ${quoted(name)}; ` +
-        (guess
-          ? `did you mean ${quoted(guess)}? --repair reads it so`
-          : 'expected "O" or a tag like "B-gene"'),
-    );
+    if (guess && file.options.repair) return [this.#read(guess)[0], "tags respelt"];
+    if (/^[BIESLU]-$/.test(name)) file.refuse(`the tag ${quoted(name)} names no entity type`);
+    const remedy = guess
+      ? `did you mean ${quoted(guess)}? --repair reads it so`
+      : 'expected "O" or a tag like "B-gene"';
+    return file.refuse(`unknown tag ${quoted(name)}; ${remedy}`);
   }
 
-  #bracket(name: string, line: number): string {
-    this.#requireSpelling("brackets", name, line);
-    const refuse: Refuse = refuser(this.source, line);
+  #bracket(name: string): string {
+    this.#requireSpelling("brackets", name);
     const type = BRACKETS.exec(name)![1];
     if (type ? this.#open : name === "*)" && !this.#open) {
-      refuse(`${quoted(name)} does not match the brackets before it`);
+      this.file.refuse(`${quoted(name)} does not match the brackets before it`);
     }
-    if (type) this.#open = this.#registerType(type, refuse);
+    if (type) this.#open = this.#registerType(type);
     const tag = this.#open ? `${type ? "B" : "I"}-${this.#open}` : "O";
     if (name.endsWith(")")) this.#open = undefined;
     return tag;
   }
 
-  #requireSpelling(spelling: Spelling, tag: string, line: number): void {
-    const first = this.#first ??= { spelling, tag, line };
-    const { notes } = this.options;
+  #requireSpelling(spelling: Spelling, tag: string): void {
+    const { file } = this;
+    const here = { spelling, tag, line: file.line };
+    const first = this.#first ??= here;
     if (first.spelling !== spelling) {
       // Of a bare type and any other spelling, the bare type is the likelier slip.
-      const here = { tag, line };
       const [odd, usual] = first.spelling === "io" ? [first, here] : [here, first];
-      refuser(this.source, odd.line)(
-        `unknown tag ${quoted(odd.tag)}; expected "O" or a tag like ${quoted(usual.tag)}, ` +
-          `as on line ${usual.line}`,
-      );
+      const expected = `"O" or a tag like ${quoted(usual.tag)}, as on line ${usual.line}`;
+      file.refuse(`unknown tag ${quoted(odd.tag)}; expected ${expected}`, odd.line);
     }
-    if (!notes || spelling === "prefix") return;
-    if (spelling === "io" || spelling === "untyped") notes.spelling = spelling;
-    notes.choose(this.source, SPELLINGS[spelling]);
+    const { notes } = file.options;
+    if (notes && (spelling === "io" || spelling === "untyped")) notes.spelling = spelling;
+    if (spelling !== "prefix") file.choose(SPELLINGS[spelling]);
   }
 
-  #registerType(written: string, refuse: Refuse): string {
+  #registerType(written: string): string {
+    const { file } = this;
     const type = written.normalize();
-    if (type === UNANNOTATED) return type;
-    const key = type.normalize("NFKC").toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, "");
-    const alike = this.#types.get(key) ?? new Set<string>();
-    if (alike.has(type)) return type;
-    if (++this.#typeCount > MAX_TYPES) {
-      refuse(`${quoted(type)} brings the file to over ${MAX_TYPES} entity types`);
+    if (this.#types.has(type)) return type;
+    if (this.#types.size > MAX_TYPES) {
+      file.refuse(`${quoted(type)} brings the file to over ${MAX_TYPES} entity types`);
     }
-    this.#types.set(key, alike.add(type));
+    this.#types.add(type);
+    const key = type.normalize("NFKC").toLowerCase().replace(/^\p{P}+|\p{P}+$/gu, "");
+    const alike = (this.#alike.get(key) ?? new Set<string>()).add(type);
+    this.#alike.set(key, alike);
     if (alike.size > 1) {
-      this.options.notes?.warn(
-        `${this.source} has the types ${[...alike].map(quoted).join(" and ")}, which count as ` +
+      file.warn(
+        `${file.name} has the types ${[...alike].map(quoted).join(" and ")}, which count as ` +
           "different; if they are one, join them with --rename",
       );
     }
