@@ -5,7 +5,8 @@
 import { UserError } from "./errors.ts";
 
 /** Lines may end in LF, CRLF or CR, or in the CR CR LF of a file that was converted twice. */
-export const withLineFeeds = (text: string): string => text.replace(/\r{1,3}\n|\r/g, "\n");
+export const withLineFeeds = (text: string): string =>
+  text.includes("\r") ? text.replace(/\r{1,3}\n|\r/g, "\n") : text;
 
 /** A text's lines, one at a time, so that a large file is never held twice. */
 export function* linesOf(text: string): Generator<string> {

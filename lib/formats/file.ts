@@ -118,11 +118,15 @@ export interface Reader {
   end(): void;
 }
 
-/** A reader of whole lines. Line breaks must already be line feeds. */
+/**
+ * A reader of whole lines, whose breaks must already be line feeds. After each line, `readMany` may
+ * take those that follow it in the same piece. It moves `file.line` on, and returns where it stopped.
+ */
 export function byLine(
   file: FileContext,
   read: (text: string, line: number) => void,
   end: () => void,
+  readMany = (_piece: string, start: number) => start,
 ): Reader {
   let unfinished = "";
   let line = 1;
@@ -133,12 +137,15 @@ export function byLine(
 
   function push(piece: string): void {
     let start = 0;
-    for (let stop; (stop = piece.indexOf("\n", start)) >= 0; start = stop + 1) {
+    for (let stop; (stop = piece.indexOf("\n", start)) >= 0;) {
       const text = unfinished + piece.slice(start, stop);
       unfinished = "";
       requireShort(text);
       file.line = line;
-      read(text, line++);
+      read(text, line);
+      file.line = line + 1;
+      start = readMany(piece, stop + 1);
+      line = file.line;
     }
     unfinished += piece.slice(start);
     requireShort(unfinished);

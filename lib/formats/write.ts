@@ -21,15 +21,16 @@ function readsBack(cell: string, token: string): boolean {
 
 /** The cell that reads back as `token`. Only JSON Lines can hold a token that has none. */
 function cellOf(token: string): string | undefined {
-  if (!/[\t\n\r\0 "#\uFEFF]|^-DOCSTART-/.test(token)) return token;
   if (/[\t\n\r\0]|^-DOCSTART-/.test(token)) return;
+  if (!/[ "#\uFEFF]/.test(token)) return token;
   return [token, `"${token.replaceAll('"', '""')}"`]
     .find((cell) => readsBack(cell, token));
 }
 
 /** Each token as a CoNLL cell. `source` names the file that the sentence came from. */
-export function conllCells(rows: SentenceRows, source: string): string[] {
+export function conllCells(rows: SentenceRows, source: string): readonly string[] {
   const { tokens, lines } = rows;
+  if (!/[\t\n\r\0 "#\uFEFF]|-DOCSTART-/.test(tokens.join(""))) return tokens;
   return tokens.map((token, t) => {
     const cell = cellOf(token);
     if (cell !== undefined) return cell;

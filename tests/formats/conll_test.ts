@@ -6,9 +6,11 @@ import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH, MAX_TYPES } from "../../lib/corp
 import { spansToTags } from "../../lib/corpus/schemes.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { conllReader } from "../../lib/formats/columns/conll_reader.ts";
+import { SAMPLE_ROWS } from "../../lib/formats/columns/layout.ts";
+import { FileContext } from "../../lib/formats/file.ts";
 import { parseConll, parseRows, readConll } from "../../lib/formats/conll.ts";
 import { testWithPermissions } from "../support.ts";
-import { batchesOf } from "./support.ts";
+import { batchesOf, readInPieces } from "./support.ts";
 
 const read = (text: string) => parseConll(text, "a.tsv").sentences;
 const CLEAN = 'Zab1\tB-protein\nkinase\tI-protein\n"\tO\n\n#\tO\nβ-Küx\tB-DNA\n,\tO\n';
@@ -142,6 +144,55 @@ Deno.test("any text gives sentences or one line that names the file", async () =
     }),
     { seed: 1, numRuns: 3000 },
   );
+});
+
+Deno.test("a late row is read or refused alike, whether it arrives whole or in pieces", async () => {
+  const openings = [
+    "a\tO\nb\tB-X\n\n",
+    "a O\nb B-X\n\n",
+    "a\nb\n\n",
+    ...["a NN O\n\n", "a\tB-X\tsure\n\n", "O\ta\n\n"].map((row) => row.repeat(SAMPLE_ROWS + 1)),
+    "token\ttag\n" + "a\tO\n\n".repeat(SAMPLE_ROWS),
+  ];
+  const cell = fc.constantFrom(
+    ...'a,a,O,O,O,B-X,I-X,?,#,"a",,-DOCSTART-,```,\uFEFFa,token,tag,EndOfSentence,# UNCHECKED'
+      .split(","),
+  );
+  const row = fc.tuple(fc.array(cell, { maxLength: 3 }), fc.constantFrom("\t", "\t", " "))
+    .map(([cells, gap]) => `${cells.join(gap)}\n`);
+  const late = fc.array(row, { minLength: 1, maxLength: 4 }).map((rows) => `\n${rows.join("")}`);
+  for (const opening of openings) {
+    for (const tags of [true, false]) {
+      // The sample is read once. A refusal leaves a reader in the same state on either road.
+      const [whole, cut] = [Infinity, 1].map((size) => {
+        const file = new FileContext("a", { tags });
+        const reader = conllReader(file);
+        reader.push(opening);
+        return (text: string) => {
+          file.passages.length = 0;
+          try {
+            for (let at = 0; at < text.length; at += size) reader.push(text.slice(at, at + size));
+            reader.push("\n");
+          } catch (error) {
+            return `${error}`.replace(/line \d+/g, "line");
+          }
+          return file.passages.flatMap(({ sentences, document }) =>
+            sentences.map(({ tokens, tags }) => [tokens, tags, document])
+          );
+        };
+      });
+      await fc.assert(
+        fc.property(late, (text) => assert.deepEqual(whole(text), cut(text))),
+        { seed: 1, numRuns: 300, endOnFailure: true },
+      );
+    }
+  }
+});
+
+Deno.test("lines are counted alike however they arrive", () => {
+  const read = (size: number) => readInPieces(conllReader, `${CLEAN}\n`.repeat(3), size);
+  assert.deepEqual(read(2 ** 16), read(1));
+  assert.deepEqual(read(2 ** 16).at(-1)!.sentences[0].lines, [21, 22, 23]);
 });
 
 Deno.test("rows keep ill-formed tags and their lines", () => {

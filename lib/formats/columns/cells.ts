@@ -1,34 +1,8 @@
 /** From one line of a CoNLL file to its cells. Only tabs and spaces part them, never U+00A0. */
 
-const TAB = 9;
-const SPACE = 32;
-const QUOTE = 34;
-
-/**
- * Nearly every line has no quote, and either one tab or one space between each two cells. This
- * splits those at a fraction of the cost. Undefined for any other line.
- */
-function plainCells(line: string): string[] | undefined {
-  const cells = [];
-  let separator = 0;
-  let start = 0;
-  for (let at = 0; at < line.length; at++) {
-    const code = line.charCodeAt(at);
-    if (code === QUOTE) return;
-    if (code !== TAB && code !== SPACE) continue;
-    separator ||= code;
-    if (code !== separator || at === start) return;
-    cells.push(line.slice(start, at));
-    start = at + 1;
-  }
-  if (start < line.length) cells.push(line.slice(start));
-  return cells;
-}
-
 /** A line with a tab is split at tabs alone, so its token may hold spaces. No cell is empty. */
 export function cellsOf(line: string): string[] {
-  const plain = plainCells(line);
-  if (plain && (plain.length < 4 || plain[1] !== "-X-")) return plain;
+  if (!/[ "]/.test(line)) return line.split("\t").filter(Boolean);
   // Label Studio's own layout, in which a type may hold spaces.
   const exported = /^(\S+) -X- _ (\S[^\t]*)$/.exec(line.trimEnd());
   if (exported) return [exported[1], "-X-", "_", exported[2]];

@@ -66,6 +66,7 @@ export function conllReader(file: FileContext): Reader {
   let sawFirstSentence = false;
   let table: TableReader | undefined;
   let split: Splitter = cellsOf;
+  let readOrdinary: ReturnType<TableReader["ordinaryRows"]>;
   /** Whether rows start with a number, so that one with a range there is no token. */
   let numbered = false;
   /** For a file whose cells are separated by spaces: whether any word follows an `O`. */
@@ -85,10 +86,16 @@ export function conllReader(file: FileContext): Reader {
     table = openTable(file, rows);
     held = [];
     filled = 0;
+    if (!table) return;
     for (const { text, line } of lines) {
       file.line = line;
-      if (table) readRow(text, table);
+      readRow(text, table);
     }
+    // Where spaces part the cells, any word after a tag must go through `readRow`.
+    const { width, widthLine, tag = width - 1 } = table.layout;
+    const tabbed = lines.some(({ text, line }) => line === widthLine && text.includes("\t"));
+    const isSimple = tabbed || width === 1 || split === cellsOf && tag === width - 1;
+    if (isSimple && !numbered) readOrdinary = table.ordinaryRows(tabbed ? "\t" : " ");
   }
 
   function readRow(text: string, table: TableReader): void {
@@ -118,7 +125,7 @@ export function conllReader(file: FileContext): Reader {
     if (bare || isPlain(rows)) settle();
   }
 
-  return byLine(file, read, () => {
+  function end(): void {
     if (!table) settle();
     table?.end();
     if (!wordAfterTag || hasWordAfterO || !file.tagged || file.options.columns?.tag) return;
@@ -129,5 +136,7 @@ export function conllReader(file: FileContext): Reader {
       `${cause}; put a tab before each tag, or ignore what follows it with ${flag}`,
       line,
     );
-  });
+  }
+
+  return byLine(file, read, end, (piece, start) => readOrdinary?.(piece, start) ?? start);
 }

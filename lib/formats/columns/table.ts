@@ -92,16 +92,13 @@ export function newDocumentId(comment: string): string | undefined {
 
 const joined = (cells: readonly string[]) => cells.filter(Boolean).join("\t");
 
-/** HIPE ends a sentence with this flag, among others in one cell. */
-const hasEndFlag = (cell: string) => cell.length > 12 && /(^|\|)EndOfSentence\b/i.test(cell);
-
 /** Reads the rows of a table whose layout is known. It holds one sentence at a time. */
 export class TableReader {
   readonly #sentences: SentenceBuilder;
   readonly #tagReader?: TagReader;
   readonly #header?: string;
   readonly #hasIds: boolean;
-  /** Whether the last row had HIPE's flag. */
+  /** Whether the last row had HIPE's flag `EndOfSentence`. */
   #flagged = false;
   #ids: { sentence?: string; document?: string; firstCount?: string } = {};
 
@@ -139,17 +136,54 @@ export class TableReader {
     // The fence around a table that was copied from Markdown.
     if (cells.length === 1 && layout.width > 1 && /^```\w*$/.test(first)) return;
     // Files that were joined keep their headers.
-    if (this.#header?.startsWith(first) && this.#header === joined(cells)) {
+    if (this.#header && this.#header === joined(cells)) {
       this.#ids = {};
       return sentences.endSentence();
     }
     if (this.#hasIds) this.#followIds(cells);
+    const has = (pattern: RegExp) =>
+      cells.some((cell, c) => c !== layout.token && pattern.test(cell));
     // A program set HIPE's flags, and some fall inside an entity.
-    if (this.#flagged && !this.#has(cells, (cell) => cell.startsWith("I-"))) {
+    if (this.#flagged && !has(/^I-/)) {
       sentences.endSentence();
     }
-    this.#flagged = cells.length > 2 && this.#has(cells, hasEndFlag);
+    this.#flagged = cells.length > 2 && has(/(^|\|)EndOfSentence\b/i);
     sentences.add(token, this.#tag(cells));
+  }
+
+  /**
+   * Nearly every row of a large file is *ordinary*: it has the usual cells, with one `separator`
+   * between each two, and nothing that `push` would look at twice. One pattern finds a run of those,
+   * which are then read in place. The result reads such a run, and returns where it ends.
+   */
+  ordinaryRows(separator: string): ((text: string, start: number) => number) | undefined {
+    if (this.#hasIds) return;
+    const { file, layout: { width, token, tag } } = this;
+    if (file.tagged && tag === undefined || Math.max(token, tag ?? 0) >= width) return;
+    const cell = '(?![#`\\uFEFF]|-DOCSTART-)[^\\t\\n "]+';
+    const header = this.#header ? `(?!${this.#header.replace(/\W/g, "[^]")}\\n)` : "";
+    const flag = width > 2 ? "(?![^\\n]*EndOfSentence)" : "";
+    const row = `${header}${flag}${new Array(width).fill(cell).join(separator)}\\n`;
+    const run = new RegExp(`(?:${row}){1,1000}`, "iy");
+    const last = Math.max(token, file.tagged ? tag! : 0);
+    return (text, start) => {
+      run.lastIndex = start;
+      if (this.#flagged || !run.test(text)) return start;
+      for (const stop = run.lastIndex; start < stop; file.line++) {
+        const rowEnd = text.indexOf("\n", start);
+        let word = "";
+        let label;
+        for (let c = 0; c <= last; c++) {
+          const end = c === width - 1 ? rowEnd : text.indexOf(separator, start);
+          if (c === token) word = text.slice(start, end);
+          if (c === tag) label = this.#tagReader?.tag(text.slice(start, end));
+          start = end + 1;
+        }
+        this.#sentences.add(word, label);
+        start = rowEnd + 1;
+      }
+      return start;
+    };
   }
 
   end(): void {
@@ -157,11 +191,6 @@ export class TableReader {
     const { sentences, tokens } = this.#sentences.ended;
     if (sentences > 1 || tokens <= LONG_SENTENCE) return;
     this.file.warn(`${this.file.name} is one sentence of ${tokens} tokens; ${REMEDY}`);
-  }
-
-  /** Whether some cell beside the token passes a test. */
-  #has(cells: readonly string[], test: (cell: string) => boolean): boolean {
-    return cells.some((cell, c) => c !== this.layout.token && test(cell));
   }
 
   /** `#` may also be a token, with a tag like any other. */
