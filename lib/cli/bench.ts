@@ -8,6 +8,7 @@ import { formatScale } from "../tools/bench/scale_table.ts";
 import { measureTaggingScale } from "../tools/bench/scale_tagging.ts";
 import { measureTrainingScale } from "../tools/bench/scale_training.ts";
 import { type Round, timeRound } from "../tools/bench/speed.ts";
+import { formatCurves, measureCurves } from "../tools/bench/spacy.ts";
 import { formatRounds } from "../tools/bench/speed_table.ts";
 import { timeInChromium } from "../tools/live/bench.ts";
 import { host } from "../base/host.ts";
@@ -17,6 +18,7 @@ import { defineCommand, refuseFlags, runCommand, wholeNumber } from "./command.t
 interface Options {
   corpus: DatasetName;
   peer?: string;
+  spacy?: string;
   python: string;
   chromium?: string;
   rounds: number;
@@ -51,32 +53,44 @@ async function benchScale({ corpus }: Options) {
   return { training, tagging };
 }
 
+async function benchSpacy({ corpus, spacy, python }: Options) {
+  await readBytes(spacy!);
+  const curves = await measureCurves(await loadDataset(corpus), { script: spacy!, python });
+  console.log(formatCurves(`${corpus}, ${host.machine().cpu}`, curves));
+  return curves;
+}
+
 const FORMAT = "partial-ner/bench";
 
-/** Measurements of speed and of scale share a format, and neither may replace the other. */
-const kindOf = (scale?: boolean): FileKind => ({
-  name: `a file of our measurements of ${scale ? "scale" : "speed"}`,
-  matches: (opening) =>
-    opening.includes(`"${FORMAT}"`) && opening.includes('"rounds": [') !== !!scale,
-});
+/** The benchmarks share a format. `key` is in one's files alone, so that none replaces another's. */
+const BENCHMARKS = {
+  speed: { measure: benchSpeed, version: 3, key: "rounds" },
+  scale: { measure: benchScale, version: 1, key: "training" },
+  spaCy: { measure: benchSpacy, version: 1, key: "curves" },
+};
 
 async function bench(options: Options, command: Command): Promise<void> {
-  const { corpus, scale, peer, out } = options;
-  if (scale) refuseFlags(command, ["--peer", "--chromium", "--rounds"], "has no use with --scale");
-  if (!peer) refuseFlags(command, ["--python"], "needs --peer");
-  const commit = await currentCommit();
-  if (out) await checkDestination(out, kindOf(scale));
-  const results = await (scale ? benchScale : benchSpeed)(options);
+  const { corpus, scale, spacy, peer, out } = options;
+  const ofSpeed = ["--peer", "--chromium", "--rounds"];
+  if (scale) refuseFlags(command, [...ofSpeed, "--spacy"], "has no use with --scale");
+  if (spacy) refuseFlags(command, ofSpeed, "has no use with --spacy");
+  if (!peer && !spacy) refuseFlags(command, ["--python"], "needs --peer or --spacy");
+  const name = scale && "scale" || spacy && "spaCy" || "speed";
+  const { measure, version, key } = BENCHMARKS[name];
+  const kind: FileKind = {
+    name: `a file of our measurements of ${name}`,
+    matches: (opening) => opening.includes(`"${FORMAT}"`) && opening.includes(`"${key}": `),
+  };
   const head = {
     format: FORMAT,
-    version: scale ? 1 : 3,
-    commit,
+    version,
+    commit: await currentCommit(),
     machine: host.machine(),
     corpus,
   };
-  if (out) {
-    await saveFile(out, kindOf(scale), `${JSON.stringify({ ...head, ...results }, null, 2)}\n`);
-  }
+  if (out) await checkDestination(out, kind);
+  const results = await measure(options);
+  if (out) await saveFile(out, kind, `${JSON.stringify({ ...head, ...results }, null, 2)}\n`);
 }
 
 await runCommand(
@@ -85,10 +99,11 @@ await runCommand(
       new Option("--corpus <name>", "the data").choices(["jnlpba", "toy"]).default("jnlpba"),
     )
     .option("--peer <script>", "a PyTorch tagger to time in the same run (see docs/speed.md)")
-    .option("--python <program>", "the Python that runs the peer", "python3")
+    .option("--python <program>", "the Python that runs either script", "python3")
     .option("--chromium <program>", "the Chromium or Chrome to time (default: chromium, if found)")
     .option("--rounds <n>", "repeat every measurement", wholeNumber(1, 100), 1)
     .option("--scale", "instead, measure ten times the corpus, and tagging a 100 MB file")
+    .option("--spacy <script>", "instead, measure F1 against processor time beside spaCy's")
     .option("--out <file>", "also save the measurements as JSON")
     .action(bench),
 );

@@ -2,11 +2,13 @@
 import { UserError } from "../base/errors.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
 import { wholeSentences } from "../text/segment.ts";
-import { hasSoundSpans, type Sentence, type TypeSet } from "../corpus/sentence.ts";
+import { hasSoundSpans, type Sentence, type Span, type TypeSet } from "../corpus/sentence.ts";
+import type { BatchMasks } from "../ops/ops.ts";
+import type { Tokens } from "./batch.ts";
 import { predictWithConfidence } from "./predict.ts";
 import { rounded } from "./rounded.ts";
 import type { Tagger } from "./tagger.ts";
-import type { ScoredSpan } from "./tagging.ts";
+import { type ScoredSpan, tag as bestSpans } from "./tagging.ts";
 import { TextViewer } from "./text_view.ts";
 
 export interface TaggedSentence extends Sentence {
@@ -61,6 +63,14 @@ export function tagTokens(
   sentences: readonly (readonly string[])[],
 ): TaggedSentence[] {
   return completeSentences(tagger, sentences.map((tokens) => ({ tokens, spans: [] })));
+}
+
+/**
+ * Only the entities of each sentence, within its mask if it has one. It is quicker than `tagTokens`,
+ * since it computes no confidences and takes each token exactly as it is spelt.
+ */
+export function tag(tagger: Tagger, sentences: readonly Tokens[], allowed?: BatchMasks): Span[][] {
+  return bestSpans(rounded(tagger), sentences, allowed);
 }
 
 /** The entities of running text, in reading order. It is folded and cut as the tagger's corpora were. */

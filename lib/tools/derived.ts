@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { projectPath } from "../base/files.ts";
 import { formatScale } from "./bench/scale_table.ts";
+import { formatCurves } from "./bench/spacy.ts";
 import { formatRounds, speedSentence } from "./bench/speed_table.ts";
 import { figureSvg } from "../lessons/figures/figure.ts";
 import { headlineFigure, headlineScores } from "../lessons/results/headline.ts";
@@ -51,6 +52,10 @@ function quotes(results: FolderResults): Record<string, () => string> {
     bench() {
       const { corpus, machine, rounds } = saved("bench.json");
       return formatRounds(`${corpus}, ${machine.cpu}`, rounds);
+    },
+    spacy() {
+      const measured = saved("spacy.json");
+      return formatCurves(`${measured.corpus}, ${measured.machine.cpu}`, measured);
     },
     speed: () => filled(speedSentence(saved("bench.json").rounds)),
     card: () => formatModelCard(ModelCard.parse(saved(MODEL_CARD))),

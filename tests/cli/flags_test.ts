@@ -6,6 +6,7 @@ import { assertRefused, printed, task, writeFiles } from "./support.ts";
 
 const IGNORED: Record<string, RegExp> = {
   "bench --scale --rounds 2": /--rounds has no use with --scale/,
+  "bench --spacy a.py --rounds 2": /--rounds has no use with --spacy/,
   "bench --python python3": /--python needs --peer/,
   "site --port 8000": /--port needs --serve/,
   "notebooks --check --timeout 5": /--timeout has no use with --check/,

@@ -5,7 +5,7 @@ import { splitByType } from "../../corpus/splits.ts";
 import { buildExamples } from "../../crf/methods/examples.ts";
 import { METHODS } from "../../crf/methods/mod.ts";
 import { createTagger } from "../../tagger/tagger.ts";
-import { tag } from "../../tagger/tagging.ts";
+import { tag, tagTokens } from "../../tagger/entities.ts";
 import { buildVocabulary } from "../../tagger/vocabulary.ts";
 import { trainEpoch } from "../../training/loop.ts";
 import { startOptimiser } from "../../training/optimiser.ts";
@@ -15,6 +15,8 @@ import { RECIPES } from "../../training/recipes.ts";
 export interface Speed {
   trained: number;
   tagged: number;
+  /** Tagging with a confidence for each entity, where that is measured. */
+  scored?: number;
 }
 
 function secondsOf(work: () => void): number {
@@ -36,7 +38,13 @@ export async function timeEpoch(corpus: DatasetName): Promise<Speed> {
   const sentences = test.map(({ tokens }) => tokens);
   tag(tagger, sentences);
   const tagging = secondsOf(() => tag(tagger, sentences));
-  return { trained: countTokens(train) / training, tagged: countTokens(test) / tagging };
+  tagTokens(tagger, sentences);
+  const scoring = secondsOf(() => tagTokens(tagger, sentences));
+  return {
+    trained: countTokens(train) / training,
+    tagged: countTokens(test) / tagging,
+    scored: countTokens(test) / scoring,
+  };
 }
 
 if (import.meta.main) console.log(JSON.stringify(await timeEpoch(Deno.args[0] as DatasetName)));

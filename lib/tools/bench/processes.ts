@@ -6,18 +6,27 @@ import type { Sentence } from "../../corpus/sentence.ts";
 import { sentencesAsConll } from "../../formats/write.ts";
 import type { EpochReport } from "../../training/reports.ts";
 
-/** The last line that a program prints. */
-export async function lastLineOf(program: string, args: string[]): Promise<string> {
+/** A script of another tagger, and the Python that has its packages. */
+export interface Peer {
+  script: string;
+  python: string;
+}
+
+/** The lines that a program prints. */
+export async function linesOf(program: string, args: string[]): Promise<string[]> {
   let output;
   try {
     output = await new Deno.Command(program, { args }).output();
   } catch (error) {
     throw fileError("run", program, error);
   }
-  const lastLine = (bytes: Uint8Array) =>
-    new TextDecoder().decode(bytes).trim().split("\n").at(-1)!;
-  if (!output.success) throw new UserError(`${program} failed: ${lastLine(output.stderr)}`);
-  return lastLine(output.stdout);
+  const lines = (bytes: Uint8Array) => new TextDecoder().decode(bytes).trim().split("\n");
+  if (!output.success) throw new UserError(`${program} failed: ${lines(output.stderr).at(-1)}`);
+  return lines(output.stdout);
+}
+
+export async function lastLineOf(program: string, args: string[]): Promise<string> {
+  return (await linesOf(program, args)).at(-1)!;
 }
 
 /** `deno task`, as a user types it. */
@@ -41,10 +50,10 @@ export function scratchFolder() {
   };
 }
 
-/** Runs `train` for one epoch, with the network and loss that the PyTorch peer has. */
-export async function trainOneEpoch(
+/** Runs `train`, with its defaults wherever `flags` are silent. */
+export async function train(
+  epochs: number,
   ...flags: string[]
 ): Promise<{ history: EpochReport[]; peakMegabytes: number }> {
-  const network = ["--no-subwords", "--method", "partial"];
-  return JSON.parse(await runTask("train", ...flags, ...network, "--epochs", "1", "--json"));
+  return JSON.parse(await runTask("train", ...flags, "--epochs", `${epochs}`, "--json"));
 }

@@ -4,7 +4,7 @@ import { type DatasetName, loadDataset } from "../../datasets/datasets.ts";
 import { countTokens, type Sentence } from "../../corpus/sentence.ts";
 import { splitByType } from "../../corpus/splits.ts";
 import { sentencesAsConll } from "../../formats/write.ts";
-import { scratchFolder, trainOneEpoch } from "./processes.ts";
+import { scratchFolder, train } from "./processes.ts";
 
 export interface TrainingCost {
   tokens: number;
@@ -35,22 +35,24 @@ function conllCopies(sentences: readonly Sentence[], times: number, rare: Set<st
   return Array.from({ length: times }, (_, copy) => sentencesAsConll(respelt(copy))).join("");
 }
 
-/** The 5-split as five files, under Partial with the shipped vectors. */
+/** The 5-split as five files, with `train`'s defaults. */
 async function costOf(corpus: DatasetName, times: number): Promise<TrainingCost> {
-  const { train, devel, types } = await loadDataset(corpus);
+  const { train: sentences, devel, types } = await loadDataset(corpus);
   using folder = scratchFolder();
-  const occurrences = Map.groupBy(train.flatMap(({ tokens }) => tokens), (token) => token);
+  const occurrences = Map.groupBy(sentences.flatMap(({ tokens }) => tokens), (token) => token);
   const rare = new Set(
     occurrences.keys().filter((token) => occurrences.get(token)!.length <= RARE),
   );
-  const write = (name: string, sentences: readonly Sentence[]) =>
-    folder.write(name, conllCopies(sentences, times, rare));
-  const files = splitByType(train, types, 1).map((fold, i) => write(`${i}.tsv`, fold.sentences));
+  const write = (name: string, part: readonly Sentence[]) =>
+    folder.write(name, conllCopies(part, times, rare));
+  const files = splitByType(sentences, types, 1).map((fold, i) =>
+    write(`${i}.tsv`, fold.sentences)
+  );
   const data = ["--corpus", ...files, "--dev", write("devel.tsv", devel)];
   const output = ["--threads", "1", "--out", join(folder.path, "model")];
-  const { history: [epoch], peakMegabytes } = await trainOneEpoch(...data, ...output);
+  const { history: [epoch], peakMegabytes } = await train(1, ...data, ...output);
   return {
-    tokens: times * countTokens(train),
+    tokens: times * countTokens(sentences),
     cpuSeconds: epoch.cpuSeconds,
     wallSeconds: epoch.seconds + epoch.develSeconds,
     peakMegabytes,

@@ -9,13 +9,7 @@ import { type DatasetName, loadDataset } from "../../datasets/datasets.ts";
 import { RECIPES } from "../../training/recipes.ts";
 import type { Speed } from "./epoch.ts";
 import { permissionsOf } from "../tasks.ts";
-import { lastLineOf, runTask, scratchFolder, trainOneEpoch } from "./processes.ts";
-
-/** A script that trains the same network, and the Python that has its packages. */
-export interface Peer {
-  script: string;
-  python: string;
-}
+import { lastLineOf, type Peer, runTask, scratchFolder, train } from "./processes.ts";
 
 export interface Round {
   /** `train` and `tag` themselves, on one thread and on two. */
@@ -44,21 +38,19 @@ async function textToTag(dataset: Dataset): Promise<Sentence[]> {
 /** Training is timed over its epoch, as the peer's is; tagging from start to exit, file to file. */
 async function timeCommands(dataset: Dataset, text: Sentence[], threads: number): Promise<Speed> {
   using folder = scratchFolder();
-  const { train, devel, types } = dataset;
-  const folds = splitByType(train, types, 1).map((f, i) => folder.write(`${i}.tsv`, f.sentences));
+  const folds = splitByType(dataset.train, dataset.types, 1)
+    .map((fold, i) => folder.write(`${i}.tsv`, fold.sentences));
   const writing = (name: string) => ["--threads", `${threads}`, "--out", join(folder.path, name)];
-  const data = ["--corpus", ...folds, "--dev", folder.write("devel.tsv", devel)];
-  const { history: [epoch] } = await trainOneEpoch(
-    ...data,
-    "--vectors",
-    "none",
-    ...writing("model"),
-  );
+  const data = ["--corpus", ...folds, "--dev", folder.write("devel.tsv", dataset.devel)];
+  const { history: [epoch] } = await train(1, ...data, ...writing("model"));
   const input = folder.write("text.tsv", text);
   const started = performance.now();
   await runTask("tag", input, ...writing("tagged.tsv"));
   const seconds = (performance.now() - started) / 1000;
-  return { trained: countTokens(train) / epoch.seconds, tagged: countTokens(text) / seconds };
+  return {
+    trained: countTokens(dataset.train) / epoch.seconds,
+    tagged: countTokens(text) / seconds,
+  };
 }
 
 const PeerResult = z.object({ tokens_per_second: z.number(), tagged_per_second: z.number() });

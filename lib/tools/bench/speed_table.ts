@@ -4,7 +4,7 @@ import { asMarkdown } from "../../base/grid.ts";
 import type { Speed } from "./epoch.ts";
 import type { Round } from "./speed.ts";
 
-type SpeedOf = (round: Round) => Speed | undefined;
+type SpeedOf = (round: Round) => Partial<Speed> | undefined;
 
 const ONE: SpeedOf = ({ commands }) => commands[0];
 const TWO: SpeedOf = ({ commands }) => commands[1];
@@ -18,6 +18,7 @@ const ROWS: [name: string, of: SpeedOf, over?: SpeedOf][] = [
   ["The commands, 1,000 tokens/s", ONE],
   ["The commands / PyTorch", ONE, PEER],
   ["V8's defaults / PyTorch", PLAIN, PEER],
+  ["The same, with confidences", ({ plain }) => ({ tagged: plain.scored }), PEER],
   ["Chromium / V8's defaults", ({ chromium }) => chromium, PLAIN],
   ["The commands, two threads / one", TWO, ONE],
   ["PyTorch, two threads / one", PEER_TWO, PEER],
@@ -31,7 +32,7 @@ function figures(
   of: SpeedOf,
   over?: SpeedOf,
 ): number[] {
-  return rounds.map((round) => of(round)![task] / (over ? over(round)![task] : 1000))
+  return rounds.map((round) => of(round)![task]! / (over ? over(round)![task]! : 1000))
     .sort((a, b) => a - b);
 }
 
@@ -40,6 +41,7 @@ export function formatRounds(title: string, rounds: readonly Round[]): string {
   const rows = measured.map(([name, of, over]) => [
     name,
     ...(["trained", "tagged"] as const).map((task) => {
+      if (!of(rounds[0])![task]) return "";
       const all = figures(rounds, task, of, over);
       const shown = (x: number) => x.toFixed(over ? 2 : 1);
       const range = all.length > 1 ? ` (${shown(all[0])}–${shown(all.at(-1)!)})` : "";
@@ -57,8 +59,10 @@ export function speedSentence(rounds: readonly Round[]): string {
     jstat.median(figures(rounds, task, of, over)).toFixed(1);
   const both = (of: SpeedOf, over: SpeedOf) =>
     `${times("trained", of, over)} and ${times("tagged", of, over)}`;
-  return `On one thread, \`train\` and \`tag\` are ${both(ONE, PEER)} times as fast as the same ` +
-    `network in PyTorch; a notebook cell or your own program is ${both(PLAIN, PEER)} times. ` +
+  return `On one thread, \`train\` and \`tag\` are ${both(ONE, PEER)} times as fast as the ` +
+    `paper's network in PyTorch; a notebook cell or your own program is ${
+      both(PLAIN, PEER)
+    } times. ` +
     `On two threads the commands ran at ${both(TWO, ONE)} times their ` +
     "speed on one ([measurements](docs/speed.md)).";
 }
