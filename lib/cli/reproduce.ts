@@ -4,14 +4,15 @@ import { join, relative, resolve } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { attempt, writeAtomically } from "../base/files.ts";
 import { checkRunsFolder } from "../base/folders.ts";
-import { waitForLock } from "../base/lock.ts";
+import { duration } from "../base/progress.ts";
 import { byPart, type Dataset } from "../corpus/parts.ts";
 import type { Sentence } from "../corpus/sentence.ts";
 import { CorpusUnavailable } from "../datasets/fetch.ts";
 import { removeCorpusCopies } from "../executors/corpus_copies.ts";
 import { missingJobs, runLocally } from "../executors/local.ts";
-import { duration, expectedSeconds, expectedWait, showProgress } from "../executors/progress.ts";
-import { listUnfinished, runOnSlurm } from "../executors/slurm/executor.ts";
+import { expectedSeconds, expectedWait, showProgress } from "../executors/progress.ts";
+import { runOnSlurm } from "../executors/slurm/executor.ts";
+import { describeUnfinished, findUnfinished } from "../executors/slurm/status.ts";
 import { stopOnSignals } from "../executors/stop.ts";
 import { type Experiment, planJobs, type Request } from "../experiments/experiment.ts";
 import { EXPERIMENTS } from "../experiments/experiments.ts";
@@ -24,7 +25,7 @@ import { openEncoder } from "../features/store.ts";
 import { readSentences } from "../formats/read.ts";
 import { renamer } from "../formats/renaming.ts";
 import type { Job, JobPaths } from "../jobs/job.ts";
-import { LOCAL_FOLDER, lockPath, removeLeftovers } from "../jobs/records.ts";
+import { LOCAL_FOLDER, removeLeftovers, takeTurn } from "../jobs/records.ts";
 import type { Tokens } from "../tagger/batch.ts";
 import { executeCourse } from "../tools/notebooks/execute.ts";
 import { parseCorpusSpec } from "../training/sources.ts";
@@ -42,12 +43,11 @@ function banner(message: string): void {
 /** Returns how many jobs did not finish. */
 async function runJobs(jobs: Job[], paths: JobPaths, parallel: number, signal: AbortSignal) {
   const start = performance.now();
-  let outcomes;
-  {
-    using observer = showProgress(jobs, parallel);
-    signal.addEventListener("abort", observer[Symbol.dispose]);
-    outcomes = await runLocally(jobs, paths, { parallel, observer, signal });
-  }
+  const observer = showProgress(jobs, parallel);
+  signal.addEventListener("abort", observer[Symbol.dispose]);
+  const outcomes = await runLocally(jobs, paths, { parallel, observer, signal }).finally(
+    observer[Symbol.dispose],
+  );
   console.error(`Training took ${duration(secondsSince(start))}.`);
   return [...outcomes.values()].filter(({ state }) => state !== "done").length;
 }
@@ -123,8 +123,7 @@ async function writeTables(
   out: string,
   ownCorpus: boolean,
 ): Promise<string> {
-  const path = lockPath(out, "tables");
-  using _ = await attempt("write", path, () => waitForLock(path));
+  using _ = await takeTurn(out, "tables");
   const results = await resultsIn(out);
   for (const [name, content] of Object.entries(results.tables)) {
     await writeAtomically(join(out, name), content);
@@ -185,7 +184,9 @@ async function reproduce(options: Options, command: Command): Promise<void> {
   console.error(`${jobs.length} runs, of which ${shownOut} has ${jobs.length - missing.length}.`);
   if (missing.length > 0) console.error(estimate(missing, onSlurm ? "slurm" : parallel));
   if (options.dryRun) {
-    const lines = onSlurm ? await listUnfinished(missing, out) : missing.map(({ title }) => title);
+    const lines = onSlurm
+      ? (await findUnfinished(missing, out)).map(describeUnfinished)
+      : missing.map(({ title }) => title);
     return lines.forEach((line) => console.log(line));
   }
   if (missing.length > 0) await encoder?.prepare();

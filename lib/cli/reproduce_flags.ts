@@ -2,7 +2,7 @@
 import { type Command, Option } from "commander";
 import { availableParallelism } from "node:os";
 import { UserError } from "../base/errors.ts";
-import type { Resources } from "../executors/slurm/submit.ts";
+import type { Resources } from "../executors/slurm/executor.ts";
 import type { Experiment, Request } from "../experiments/experiment.ts";
 import { type ExperimentName, EXPERIMENTS } from "../experiments/experiments.ts";
 import { TABLE2_METHODS } from "../experiments/table2/data.ts";

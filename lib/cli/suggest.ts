@@ -1,9 +1,9 @@
 /** `deno task suggest`: what to annotate next, as files for an annotator. */
-import { SingleBar } from "cli-progress";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SuggestOptions } from "../active/suggest.ts";
 import { UserError } from "../base/errors.ts";
 import { checkFolder } from "../base/folders.ts";
+import { ProgressBar } from "../base/progress.ts";
 import { isStandardInput } from "../formats/input.ts";
 import { modelFile } from "../tagger/shipped.ts";
 import { defineCommand, runCommand, wholeNumber } from "./command.ts";
@@ -36,12 +36,8 @@ async function suggest(pool: string, options: Options, command: Command): Promis
     console.error("Reading standard input. Ctrl-D ends it.");
   }
 
-  // It shows only in a terminal. A stream has no known length, so there is a count and no bar.
-  const progress = new SingleBar({
-    format: "{value} tokens ranked",
-    clearOnComplete: true,
-    linewrap: true,
-  });
+  // A stream has no known length, so there is a count and no bar.
+  const progress = new ProgressBar();
   const suggestions = await suggestQuestions({
     tagger,
     pool,
@@ -53,9 +49,9 @@ async function suggest(pool: string, options: Options, command: Command): Promis
     lines,
     rename,
     reading,
-    onProgress: (tokens) => progress.isActive ? progress.update(tokens) : progress.start(0, tokens),
+    onProgress: (tokens) => progress.show(`${tokens} tokens ranked`),
     onWarning: reading.onWarning,
-  }).finally(() => progress.stop());
+  }).finally(() => progress.clear());
   if (suggestions.questions.length === 0) {
     throw new UserError(
       `Cannot ask anything about ${pool}: its sentences have all been answered, or are too long`,

@@ -1,9 +1,8 @@
 /** What `train` shows while it works. */
-import { SingleBar } from "cli-progress";
-import { stderr } from "node:process";
-import { duration } from "../executors/progress.ts";
+import { duration, ProgressBar } from "../base/progress.ts";
 import { isFinished } from "../training/loop.ts";
 import type { TrainOptions } from "../training/options.ts";
+import type { Recipe } from "../training/recipes.ts";
 import { bestEpoch } from "../training/reports.ts";
 import { countExamples } from "../training/schedule.ts";
 import type { Stage } from "../training/stages.ts";
@@ -26,31 +25,19 @@ export function describeStage(stage: Stage, index: number, count: number): strin
   return `${title} ${size}${held}${text}, in batches of ${recipe.batchSize}. Epochs: ${length}.`;
 }
 
-function describeRole(
-  role: "teacher" | "student",
-  { epochs, selfTraining }: Stage["recipe"],
-): string {
-  if (role === "teacher") {
-    return `First a teacher, up to epoch ${epochs}, to complete the annotation.`;
-  }
-  return `Now its student, on those completions up to epoch ${
-    selfTraining!.epochs
-  }, and then on the annotation.`;
+function describeRole(role: "teacher" | "student", { epochs, selfTraining }: Recipe): string {
+  return role === "teacher"
+    ? `First a teacher, up to epoch ${epochs}, to complete the annotation.`
+    : `Now its student, on those completions up to epoch ${selfTraining!.epochs}, ` +
+      "and then on the annotation.";
 }
 
 /** On standard error: a line an epoch and, in a terminal, a bar within each. */
 export function showProgress():
   & Pick<TrainOptions, "onStage" | "onRole" | "onStep" | "onEpoch">
   & Disposable {
-  // One bar redraws when it is updated. Several need a timer, and training never yields to one.
-  const bar = new SingleBar({
-    format: "{bar} {percentage}% of epoch {epoch}, {left}",
-    barsize: 20,
-    clearOnComplete: true,
-    // Or Ctrl-C would leave the terminal with its wrapping turned off.
-    linewrap: true,
-  });
-  let recipe: Stage["recipe"];
+  const bar = new ProgressBar();
+  let recipe: Recipe;
   let selection: Stage["selection"];
   /** Follows the time left, as in " for this teacher". */
   let whose = "";
@@ -58,7 +45,7 @@ export function showProgress():
   /** The first step of this stage in this process, which sets the pace from then on. */
   let origin: { time: number; epochs: number } | undefined;
 
-  function startTagger(itsRecipe: Stage["recipe"], suffix: string): void {
+  function startTagger(itsRecipe: Recipe, suffix: string): void {
     recipe = itsRecipe;
     whose = suffix;
     origin = undefined;
@@ -86,19 +73,16 @@ export function showProgress():
     },
     onStep(epochs) {
       origin ??= { time: performance.now(), epochs };
-      if (!stderr.isTTY) return;
       const epoch = Math.ceil(epochs);
-      const payload = { epoch, left: timeLeft(epochs) };
-      if (bar.isActive) bar.update(epochs - epoch + 1, payload);
-      else bar.start(1, 0, payload);
+      bar.show(`of epoch ${epoch}, ${timeLeft(epochs)}`, epochs - epoch + 1);
     },
     onEpoch({ epoch, loss, devel }, history) {
-      bar.stop();
+      bar.clear();
       bestSoFar = bestEpoch(history).epoch;
       const left = isFinished(history, recipe) ? "" : ` (${timeLeft(epoch)})`;
       const score = selection === "matches" ? "" : `, devel F1 ${devel.micro.f1.toFixed(2)}`;
       console.error(`epoch ${epoch}, loss ${loss.toFixed(2)}${score}${left}`);
     },
-    [Symbol.dispose]: () => bar.stop(),
+    [Symbol.dispose]: () => bar.clear(),
   };
 }

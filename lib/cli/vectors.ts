@@ -1,9 +1,8 @@
 /** `deno task vectors`: learns word vectors the way that the shipped ones were learnt. */
-import { SingleBar } from "cli-progress";
-import prettyMs from "pretty-ms";
 import { checkDestination, safetensorsKind, saveFile } from "../base/destination.ts";
 import { projectPath } from "../base/files.ts";
 import { checkInterrupt } from "../base/interrupt.ts";
+import { duration, ProgressBar } from "../base/progress.ts";
 import { encodeVectors } from "../vectors/format.ts";
 import { describeRun, fetchTrainingText } from "../vectors/recipe.ts";
 import { learnVectors, SKIP_GRAM } from "../vectors/skipgram.ts";
@@ -12,24 +11,24 @@ import { defineCommand, runCommand, wholeNumber } from "./command.ts";
 
 const VECTORS_FILE = safetensorsKind("a file of our word vectors", "partial-ner word vectors");
 
-function withProgressBar<T>(work: (onProgress: (share: number) => void) => T): T {
-  const format = "Learning word vectors {bar} {percentage}%{left}";
-  const bar = new SingleBar({ format, noTTYOutput: true, linewrap: true });
-  const steps = Deno.stderr.isTerminal() ? 200 : 20;
+/** Moves the bar at each thousandth of the work, and prints a line at each tenth. */
+function showProgress(bar: ProgressBar): (share: number) => void {
   const started = performance.now();
   let shown = 0;
-  bar.start(steps, shown, { left: "" });
-  const result = work((share) => {
+  return (share) => {
     checkInterrupt();
-    if (share * steps < shown + 1 || share === 1) return;
-    const left = (performance.now() - started) * (1 - share) / share;
-    shown = Math.floor(share * steps);
-    bar.update(shown, { left: `, ${prettyMs(Math.ceil(left / 1000) * 1000)} left` });
-    bar.render(); // The work never yields, so the bar's own timer cannot fire.
-  });
-  bar.update(steps, { left: "" });
-  bar.stop();
-  return result;
+    const step = Math.floor(1000 * share);
+    if (step === shown || share === 1) return;
+    const text = `learnt, ${
+      duration((performance.now() - started) / 1000 * (1 - share) / share)
+    } left`;
+    if (Math.floor(step / 100) > Math.floor(shown / 100)) {
+      bar.clear();
+      console.error(`${Math.floor(100 * share)}% ${text}`);
+    }
+    bar.show(text, share);
+    shown = step;
+  };
 }
 
 async function learn(options: { out?: string; passes: number; seed: number; subwords?: boolean }) {
@@ -40,11 +39,11 @@ async function learn(options: { out?: string; passes: number; seed: number; subw
   const settings = { ...subwords ? SUBWORDS : SKIP_GRAM, passes, seed };
   const text = await fetchTrainingText();
   const provenance = describeRun(text, settings);
-  const vectors = withProgressBar((onProgress) =>
-    subwords
-      ? learnSubwords(text, { ...SUBWORDS, ...settings }, onProgress)
-      : learnVectors(text, settings, onProgress)
-  );
+  using bar = new ProgressBar();
+  const vectors = subwords
+    ? learnSubwords(text, { ...SUBWORDS, ...settings }, showProgress(bar))
+    : learnVectors(text, settings, showProgress(bar));
+  bar.clear();
   await saveFile(out, VECTORS_FILE, encodeVectors(vectors, provenance));
   console.log(
     `Learnt ${vectors.words.length} ${subwords ? "pieces" : "words"} from ` +

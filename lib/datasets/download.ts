@@ -49,13 +49,8 @@ async function fetchWhole(
 ) {
   const { stallSeconds = 20, progress } = options;
   // Imported here because it asks for permissions on loading.
-  const { default: { SingleBar } } = await import("cli-progress");
-  const bar = new SingleBar({
-    format: `Downloading ${file.path} {bar} {percentage}% of ${Math.ceil(file.bytes / 1000)} kB`,
-    barsize: 20,
-    noTTYOutput: true,
-    stream: progress,
-  });
+  const { ProgressBar } = await import("../base/progress.ts");
+  using bar = new ProgressBar(progress);
   const request = new AbortController();
   const chunks: Uint8Array[] = [];
   const giveUp = () => request.abort(new Error(`stalled for ${stallSeconds} s`));
@@ -65,14 +60,14 @@ async function fetchWhole(
   try {
     response = await fetch(url, { signal: request.signal });
     if (!response.ok) return new Response(null, response);
-    bar.start(file.bytes, 0);
+    progress.write(`Downloading ${file.path} (${Math.ceil(file.bytes / 1000)} kB)\n`);
     for await (const chunk of response.body ?? []) {
       received += chunk.length;
       if (received > file.bytes) {
         throw new PermanentFailure(`corrupt: longer than ${file.bytes} bytes`);
       }
       chunks.push(chunk);
-      bar.update(received);
+      bar.show("downloaded", received / file.bytes);
       clearTimeout(timer);
       timer = setTimeout(giveUp, stallSeconds * 1000);
     }
@@ -83,7 +78,6 @@ async function fetchWhole(
   } finally {
     clearTimeout(timer);
     request.abort();
-    bar.stop();
   }
   if (received < file.bytes) throw new Error(`cut off at ${received} of ${file.bytes} bytes`);
   return new Response(Buffer.concat(chunks));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { filesIn } from "../base/files.ts";
 import { host } from "../base/host.ts";
 import { lockPath, recordPath } from "../jobs/records.ts";
-import { batchPath, batchStamps, readBatch } from "./slurm/batches.ts";
+import { submittedJobs } from "./slurm/batches.ts";
 
 /** Whether a run of any command is under way or stopped, or waits in Slurm's queue. */
 async function hasUnfinishedRuns(out: string): Promise<boolean> {
@@ -11,11 +11,7 @@ async function hasUnfinishedRuns(out: string): Promise<boolean> {
     path !== lockPath(out, "tables")
   );
   if (begun.length > 0) return true;
-  const batches = await Array.fromAsync(
-    batchStamps(out),
-    (stamp) => readBatch(batchPath(out, stamp)),
-  );
-  return batches.some(({ jobs }) => jobs.some(({ id }) => !host.exists(recordPath(out, id))));
+  return (await submittedJobs(out)).some(({ id }) => !host.exists(recordPath(out, id)));
 }
 
 /** Removes what `saveUserDataset` wrote. A command that has runs to do writes it again. */

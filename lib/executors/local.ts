@@ -3,23 +3,17 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { UserError } from "../base/errors.ts";
-import { attempt, DiskFull, projectPath } from "../base/files.ts";
+import { DiskFull, projectPath } from "../base/files.ts";
 import { host } from "../base/host.ts";
 import { checkInterrupt } from "../base/interrupt.ts";
-import { waitForLock } from "../base/lock.ts";
-import { fastestV8Settings, V8_DEFAULTS, v8Arguments } from "../ops/v8/options.ts";
 import type { Job, JobEvent, JobPaths } from "../jobs/job.ts";
-import { currentCommit, lockPath, recordState } from "../jobs/records.ts";
-import type { WorkerMessage, WorkerRequest, WorkerResult } from "./worker.ts";
-
-export type JobOutcome =
-  | { state: "done"; elsewhere?: boolean }
-  | { state: "failed" | "skipped"; cause: string };
+import { currentCommit, recordState, takeTurn } from "../jobs/records.ts";
+import { fastestV8Settings, V8_DEFAULTS, v8Arguments } from "../ops/v8/options.ts";
+import type { Attempt, JobOutcome, WorkerMessage, WorkerRequest } from "./worker.ts";
 
 /** Is told what happens to each job, so that it can show progress. */
 export interface Observer {
-  started(job: Job): void;
+  started?(job: Job): void;
   /** Another command is running the job. It is started again when that one lets go of it. */
   held?(job: Job): void;
   /** A job that runs in this thread awaits the result after each epoch. */
@@ -70,7 +64,7 @@ async function runInChildProcess(
   paths: JobPaths,
   observer: Observer,
   signal: AbortSignal,
-): Promise<JobOutcome | "held"> {
+): Promise<Attempt> {
   // ESPA has no use for our kernels, and its solver is WebAssembly that needs V8's checks.
   const v8Flags = v8Arguments(job.kind === "espa" ? V8_DEFAULTS : await fastestV8Settings());
   const args = ["run", "--quiet", ...workerPermissions(paths), ...v8Flags, WORKER];
@@ -85,28 +79,20 @@ async function runInChildProcess(
   signal.addEventListener("abort", kill);
   // A worker that dies before it has read its order is reported below, like any other.
   child.stdin.on("error", () => {}).end(JSON.stringify(request));
-  let result: WorkerResult | undefined;
+  let last: WorkerMessage | undefined;
   for await (const line of createInterface({ input: child.stdout })) {
     const message: WorkerMessage = JSON.parse(line);
-    if (message.type === "result") result = message;
+    if (message.type === "result" || message.type === "disk-full") last = message;
     else observer.event(job, message);
   }
   const [code, killer] = await closed;
   signal.removeEventListener("abort", kill);
   signal.throwIfAborted();
-  switch (result?.how) {
-    case "saved":
-    case "found":
-      return { state: "done", elsewhere: result.how === "found" };
-    case "held":
-      return "held";
-    case "disk-full":
-      throw new DiskFull(`${result.cause}. Make room, and the same command resumes.`);
-    case "failed":
-      return { state: "failed", cause: result.cause };
-    default:
-      return { state: "failed", cause: `its process ended with ${killer ?? `status ${code}`}` };
+  if (last?.type === "result") return last.outcome;
+  if (last?.type === "disk-full") {
+    throw new DiskFull(`${last.cause}. Make room, and the same command resumes.`);
   }
+  return { state: "failed", cause: `its process ended with ${killer ?? `status ${code}`}` };
 }
 
 /** Whether a job must run in this thread, which has room for one at a time. */
@@ -118,22 +104,12 @@ async function runInThisThread(
   job: Job,
   paths: JobPaths,
   observer: Observer,
-): Promise<JobOutcome | "held"> {
+): Promise<Attempt> {
   const { work } = await import("./worker.ts");
-  const commit = host.hasProcesses ? await currentCommit() : null;
-  try {
-    const how = await work({ job, paths, commit }, (event) => observer.event(job, event));
-    return how === "held" ? how : { state: "done", elsewhere: how === "found" };
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return { state: "failed", cause: error.message };
-  }
-}
-
-/** Resolves once no worker holds the job's lock, whether it finished, failed or was killed. */
-async function released(job: Job, { out }: JobPaths, signal: AbortSignal): Promise<void> {
-  const path = lockPath(out, job.id);
-  using _ = await attempt("write", path, () => waitForLock(path, { signal }));
+  return await work(
+    { job, paths, commit: await currentCommit() },
+    (event) => observer.event(job, event),
+  );
 }
 
 const INTERRUPT_CHECK_MS = 200;
@@ -167,11 +143,12 @@ export async function runLocally(
     observer.ended(job, outcome);
   };
   async function start(job: Job): Promise<void> {
-    observer.started(job);
+    observer.started?.(job);
     const outcome = await (runsHere(job) ? runInThisThread : run)(job, paths, observer, signal);
     if (outcome !== "held") return end(job, outcome);
     observer.held?.(job);
-    track(held, job, released(job, paths, signal));
+    // The lock comes free whether its worker finished, failed or was killed.
+    track(held, job, takeTurn(paths.out, job.id, signal).then((lock) => lock[Symbol.dispose]()));
   }
 
   // Workers cannot see an interrupt, so we look for one while we wait on them.

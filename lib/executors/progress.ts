@@ -1,17 +1,8 @@
-/** Progress on standard error: bars in a terminal, and a line an event in a log. */
-import { MultiBar, type SingleBar } from "cli-progress";
-import { stderr } from "node:process";
-import prettyMilliseconds from "pretty-ms";
+/** How long jobs will take, and their progress: a line an event on standard error, above a bar. */
 import { sum } from "../base/numbers.ts";
+import { duration, ProgressBar } from "../base/progress.ts";
 import type { Job } from "../jobs/job.ts";
 import { describeOutcome, HELD, type Observer } from "./local.ts";
-
-export function duration(seconds: number): string {
-  // Or an hour and 14 seconds is "1h 14s", which reads as a slip for "1h 14m".
-  const step = seconds < 3600 ? 1 : 60;
-  const rounded = Math.round(seconds / step) * step;
-  return prettyMilliseconds(Math.max(1, rounded) * 1000, { unitCount: 2 });
-}
 
 /** The guessed wall time of `jobs`, `parallel` at a time. */
 export function expectedSeconds(jobs: readonly Job[], parallel: number): number {
@@ -34,20 +25,13 @@ export function showProgress(jobs: readonly Job[], parallel: number): Observer &
   const total = expectedSeconds(jobs, 1);
   /** Where each job began (past 0 if it resumed), and where it is. */
   const fractions = new Map<Job, { from: number; at: number }>();
-  const format = "{bar} {percentage}% {title}  {status}";
-  // Without `linewrap`, a kill would leave the terminal with its wrapping turned off.
-  const screen = stderr.isTTY
-    ? new MultiBar({ format, barsize: 16, clearOnComplete: true, linewrap: true })
-    : undefined;
-  const overall = screen?.create(1, 0, { title: "all runs", status: "" });
-  const bars = new Map<Job, SingleBar | undefined>();
-  const say = (line: string) => screen ? screen.log(`${line}\n`) : console.error(line);
+  const bar = new ProgressBar();
   let ended = 0;
 
-  /** Moves a job's bar, and returns the time left at the pace so far. */
+  /** Moves the bar, and returns the time left at the pace so far. */
   function advance(job: Job, at: number): string {
     fractions.set(job, { from: fractions.get(job)?.from ?? (at < 1 ? at : 0), at });
-    bars.get(job)?.update(at);
+
     let done = 0;
     let doneNow = 0;
     for (const [{ seconds }, span] of fractions) {
@@ -58,28 +42,20 @@ export function showProgress(jobs: readonly Job[], parallel: number): Observer &
     // Until there is a pace to go by, the guess stands in for it.
     const pace = (elapsed + 10 / parallel) / (doneNow + 10);
     const left = `about ${duration((total - done) * pace)} left`;
-    overall?.update(done / total, { status: `${ended} of ${jobs.length} done, ${left}` });
+    bar.show(`of all runs, ${ended} of ${jobs.length} done, ${left}`, done / total);
     return left;
   }
 
-  function removeBar(job: Job): void {
-    const bar = bars.get(job);
-    if (bar) screen?.remove(bar);
-    bars.delete(job);
+  function say(line: string): void {
+    bar.clear();
+    console.error(line);
   }
 
   return {
-    started(job) {
-      bars.set(job, screen?.create(1, 0, { title: job.title, status: "" }));
-    },
-    held(job) {
-      removeBar(job);
-      say(`${job.title}: ${HELD}`);
-    },
+    held: (job) => say(`${job.title}: ${HELD}`),
     event(job, event) {
       if (event.type === "progress") advance(job, event.fraction);
       else if (event.type === "warning") say(`warning: ${event.text}`);
-      else if (screen) bars.get(job)?.update({ status: event.text });
       else say(`${job.title}: ${event.text} (${advance(job, fractions.get(job)?.at ?? 0)})`);
     },
     ended(job, outcome) {
@@ -87,13 +63,8 @@ export function showProgress(jobs: readonly Job[], parallel: number): Observer &
       // What was not trained here says nothing about the pace.
       if (!fractions.has(job)) fractions.set(job, { from: 1, at: 1 });
       advance(job, 1);
-      removeBar(job);
       say(`[${ended}/${jobs.length}] ${job.title} ${describeOutcome(outcome)}`);
     },
-    [Symbol.dispose]() {
-      if (!screen?.isActive) return;
-      screen.update();
-      screen.stop();
-    },
+    [Symbol.dispose]: () => bar.clear(),
   };
 }

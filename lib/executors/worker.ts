@@ -17,14 +17,19 @@ export interface WorkerRequest {
   readonly commit: string | null;
 }
 
-/**
- * A worker's last message. `held`: another worker has the job. `found`: another has finished it.
- */
-export type WorkerResult =
-  | { type: "result"; how: "saved" | "found" | "held" }
-  | { type: "result"; how: "failed" | "disk-full"; cause: string };
+/** `elsewhere`: another command had finished the job. */
+export type JobOutcome =
+  | { state: "done"; elsewhere?: boolean }
+  | { state: "failed" | "skipped"; cause: string };
 
-export type WorkerMessage = JobEvent | WorkerResult;
+/** A job is `held` if another worker has it. */
+export type Attempt = JobOutcome | "held";
+
+/** A worker's last message is one of the last two. */
+export type WorkerMessage = JobEvent | { type: "result"; outcome: Attempt } | {
+  type: "disk-full";
+  cause: string;
+};
 
 /**
  * Writes synchronously, since training never yields. If the pipe is closed the executor has died,
@@ -38,24 +43,33 @@ function notify(message: WorkerMessage): void {
   }
 }
 
-/** Does one job, unless another has it or has done it. */
-export async function work(
+async function runUnlessTaken(
   { job, paths, commit }: WorkerRequest,
   notify: Notify,
-): Promise<"saved" | "found" | "held"> {
+): Promise<Attempt> {
   const { out } = paths;
   const path = lockPath(out, job.id);
   using lock = await attempt("write", path, () => host.tryLock(path));
   if (!lock) return "held";
   const state = recordState(out, job);
-  if (state === "sound") return "found";
+  if (state === "sound") return { state: "done", elsewhere: true };
   const warn = (text: string) => notify({ type: "warning", text });
   if (!lock.exclusive) warn(`Cannot lock ${path}, so start no other command on that folder.`);
   if (state === "damaged") warn(`${recordPath(out, job.id)} is damaged. Doing that run again.`);
   const run = job.run ?? experimentOfKind(job.kind).run;
   await saveRecord(out, job, commit, await run(job as Job<never>, paths, notify));
   removeLeftovers(out, [job]);
-  return "saved";
+  return { state: "done" };
+}
+
+/** Does one job, unless another has it or has done it. A full disk throws, since it stops every job. */
+export async function work(request: WorkerRequest, notify: Notify): Promise<Attempt> {
+  try {
+    return await runUnlessTaken(request, notify);
+  } catch (error) {
+    if (!(error instanceof UserError) || error instanceof DiskFull) throw error;
+    return { state: "failed", cause: error.message };
+  }
 }
 
 if (import.meta.main) {
@@ -66,10 +80,9 @@ if (import.meta.main) {
     Deno.exit(1)
   );
   try {
-    notify({ type: "result", how: await work(request, notify) });
+    notify({ type: "result", outcome: await work(request, notify) });
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    const how = error instanceof DiskFull ? "disk-full" : "failed";
-    notify({ type: "result", how, cause: error.message });
+    if (!(error instanceof DiskFull)) throw error;
+    notify({ type: "disk-full", cause: error.message });
   }
 }

@@ -4,9 +4,17 @@ import { gunzipSync } from "node:zlib";
 import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
 import { UserError } from "../base/errors.ts";
-import { fileError, filesIn, projectPath, readBytes, writeAtomically } from "../base/files.ts";
+import {
+  attempt,
+  fileError,
+  filesIn,
+  projectPath,
+  readBytes,
+  writeAtomically,
+} from "../base/files.ts";
 import { sha256 } from "../base/hash.ts";
 import { host } from "../base/host.ts";
+import { waitForLock } from "../base/lock.ts";
 import { Identity, upgradeRecord } from "./identity.ts";
 import type { Job } from "./job.ts";
 
@@ -68,6 +76,12 @@ export function lockPath(out: string, id: string): string {
   return join(out, "checkpoints", `${id}.lock`);
 }
 
+/** Waits for the lock of that name, and takes it. */
+export function takeTurn(out: string, name: string, signal?: AbortSignal): Promise<Disposable> {
+  const path = lockPath(out, name);
+  return attempt("write", path, () => waitForLock(path, { signal }));
+}
+
 /** Removes the checkpoints, drafts and locks of jobs that have their records. */
 export function removeLeftovers(out: string, finished: readonly Job[]): void {
   for (const path of filesIn(join(out, "checkpoints"))) {
@@ -76,6 +90,7 @@ export function removeLeftovers(out: string, finished: readonly Job[]): void {
 }
 
 export async function currentCommit(): Promise<string | null> {
+  if (!host.hasProcesses) return null;
   const args = ["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"];
   const git = new Deno.Command("git", { args, cwd: projectPath() });
   try {
@@ -154,8 +169,6 @@ export function recordState(out: string, job: Job): "absent" | "damaged" | "soun
   return stringify(record!.needs ?? job.needs) === stringify(job.needs) ? "sound" : "absent";
 }
 
-const readText = async (path: string) => textOf(path, await readBytes(path));
-
 function soundRecord(path: string, text: string): unknown {
   const record = parseRecord(text);
   if (record) return upgradeRecord(record);
@@ -163,7 +176,7 @@ function soundRecord(path: string, text: string): unknown {
 }
 
 export async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise<T> {
-  return parseWith(path, schema, soundRecord(path, await readText(path)));
+  return parseWith(path, schema, soundRecord(path, textOf(path, await readBytes(path))));
 }
 
 /** Every record of one kind in a folder of runs, by id. A missing folder has none. */
@@ -181,7 +194,7 @@ export async function readRecords<T extends RecordHead>(
   );
   for (const id of new Set(ids)) {
     const path = recordPath(out, id);
-    const text = await readText(path);
+    const text = textOf(path, await readBytes(path));
     // Skip a record of another kind without parsing it, if it is laid out as we wrote it.
     if ((text.match(/^"kind":"(\w+)",$/m)?.[1] ?? kind) !== kind) continue;
     const value = soundRecord(path, text);

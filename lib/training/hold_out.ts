@@ -39,13 +39,29 @@ function inRunOrder(sentences: readonly Sentence[], share: number, seed: number)
     .sort((a, b) => a.distance - b.distance).map(({ sentence }) => sentence);
 }
 
+/**
+ * How many more of a corpus's `all` sentences to hold out. An earlier corpus has already `held` some,
+ * and left some `free`. Had it happened to hold many, they alone could make up this corpus's share,
+ * and the text that only this corpus has would not be judged. So that text gives its share too.
+ */
+function quota(
+  share: number,
+  { all, held, free }: Record<"all" | "held" | "free", number>,
+): number {
+  return Math.max(share * all - held, share * free);
+}
+
 /** Adds runs of neighbouring sentences to `held`. */
 function holdRuns({ sentences }: Corpus, share: number, seed: number, { trained, held }: Sides) {
   const ordered = inRunOrder(sentences, share, seed);
   for (const stratum of Map.groupBy(ordered, ({ spans }) => spans.length > 0).values()) {
     const copies = Map.groupBy(stratum, charactersOf);
-    let wanted = share * stratum.length;
-    for (const [text, { length }] of copies) if (held.has(text)) wanted -= length;
+    const texts = stratum.map(charactersOf);
+    let wanted = quota(share, {
+      all: texts.length,
+      held: texts.filter((text) => held.has(text)).length,
+      free: texts.filter((text) => !held.has(text) && !trained.has(text)).length,
+    });
     for (const [text, { length }] of copies) {
       if (wanted < 0.5) break;
       if (trained.has(text) || held.has(text)) continue;
@@ -85,7 +101,11 @@ function holdDocuments(
     const free = copies.filter((document) =>
       !mostlyIn(sides.held, document) && !mostlyIn(sides.trained, document)
     );
-    let wanted = share * stratum.flat().length - forced.flat().length;
+    let wanted = quota(share, {
+      all: stratum.flat().length,
+      held: forced.flat().length,
+      free: free.flat().length,
+    });
     const fitting: Sentence[][] = [];
     for (const document of free) {
       if (wanted < document.length / 2) continue;

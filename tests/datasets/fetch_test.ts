@@ -81,11 +81,11 @@ function testFetching(name: string, pinned: string, body: (world: World) => Prom
   });
 }
 
-testFetching("a download shows progress, and is cached", "pinned", async (world) => {
+testFetching("a download is announced, and is cached", "pinned", async (world) => {
   assert.deepEqual(await fetchCorpusFile(PATH, world.options), BYTES);
   assert.deepEqual(await fetchCorpusFile(PATH, world.options), BYTES);
   assert.deepEqual(world.requests, ["pinned"]);
-  assert.match(world.log.join(""), /Downloading JNLPBA\/train\.tsv .*100%/);
+  assert.match(world.log.join(""), /Downloading JNLPBA\/train\.tsv \(\d+ kB\)/);
 });
 
 testFetching("sources are tried in order, and corrupt ones are named", "pinned", async (world) => {

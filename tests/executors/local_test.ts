@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { DiskFull } from "../../lib/base/files.ts";
 import { defineJob, type Job } from "../../lib/jobs/job.ts";
-import { type JobOutcome, runLocally } from "../../lib/executors/local.ts";
+import { type JobOutcome } from "../../lib/executors/worker.ts";
+import { runLocally } from "../../lib/executors/local.ts";
 
 const job = (title: string, needs: Job[] = [], settings: unknown = {}, resultsVersion = 1) =>
   defineJob({

@@ -79,3 +79,22 @@ Deno.test("without documents, long runs of neighbouring sentences are held out",
     assert.ok(firsts.size > 5);
   }
 });
+
+Deno.test("a tenth of all the text is held out, wherever the first corpus's part falls", () => {
+  const marked = corpusOf(Array(90).fill(5));
+  const sentences = marked.sentences.map((sentence, s) => ({ ...sentence, tokens: [`${s}`] }));
+  for (const whole of [{ ...marked, sentences }, withoutDocuments({ ...marked, sentences })]) {
+    // The two share 100 of the 450 sentences.
+    const corpora = [[0, 275], [175, 450]].map(([start, end]) => ({
+      ...whole,
+      sentences: whole.sentences.slice(start, end),
+    }));
+    for (let seed = 1; seed <= 30; seed++) {
+      const { devel } = holdOut(corpora, seed);
+      const { size } = new Set(
+        devel.flatMap(({ sentences }) => sentences.map(({ tokens }) => tokens[0])),
+      );
+      assert.ok(40 <= size && size <= 60, `${size} of 450 with seed ${seed}`);
+    }
+  }
+});

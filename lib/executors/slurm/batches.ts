@@ -11,7 +11,7 @@ import type { Job, JobPaths } from "../../jobs/job.ts";
 const FORMAT = "partial-ner/batch";
 const VERSION = 1;
 
-export interface SlurmBatch {
+interface SlurmBatch {
   /** Stored batches have this name for the paths. */
   readonly places: JobPaths;
   /** By array index. */
@@ -35,11 +35,9 @@ export function arrayName(out: string, stamp: string): string {
 }
 
 /** The stamps of a folder's batches, oldest first. */
-export function batchStamps(out: string): string[] {
-  return filesIn(join(out, "slurm"), /^\d+\.json$/).map((path) => basename(path, ".json")).sort((
-    a,
-    b,
-  ) => +a - +b);
+function batchStamps(out: string): string[] {
+  const stamps = filesIn(join(out, "slurm"), /^\d+\.json$/).map((path) => basename(path, ".json"));
+  return stamps.sort((a, b) => +a - +b);
 }
 
 /**
@@ -61,4 +59,13 @@ export async function readBatch(path: string): Promise<SlurmBatch> {
     if (format === FORMAT && version === VERSION) return { places, jobs };
   } catch { /* As below. */ }
   throw new UserError(`Cannot read ${path}: it is no version ${VERSION} batch. Delete it.`);
+}
+
+/** Every job that was submitted for a folder, oldest first, with its place in its batch. */
+export async function submittedJobs(out: string) {
+  const batches = await Array.fromAsync(batchStamps(out), async (stamp) => {
+    const { jobs } = await readBatch(batchPath(out, stamp));
+    return jobs.map(({ id }, index) => ({ id, stamp, index }));
+  });
+  return batches.flat();
 }

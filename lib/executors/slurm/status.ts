@@ -2,7 +2,7 @@
 import { host } from "../../base/host.ts";
 import type { Job } from "../../jobs/job.ts";
 import { missingJobs } from "../local.ts";
-import { arrayName, batchPath, batchStamps, logPath, readBatch } from "./batches.ts";
+import { arrayName, logPath, submittedJobs } from "./batches.ts";
 import { type QueueEntry, readQueue } from "./commands.ts";
 
 /** A job that has no record yet. */
@@ -21,14 +21,11 @@ export async function findUnfinished(jobs: readonly Job[], out: string): Promise
   );
   const entries = new Map<string, QueueEntry>();
   const logs = new Map<string, string>();
-  for (const stamp of batchStamps(out)) {
-    const name = arrayName(out, stamp);
-    for (const [index, { id }] of (await readBatch(batchPath(out, stamp))).jobs.entries()) {
-      const entry = queue.get(`${name} ${index}`);
-      const log = logPath(out, stamp, index);
-      if (entry) entries.set(id, entry);
-      if (host.exists(log)) logs.set(id, log);
-    }
+  for (const { id, stamp, index } of await submittedJobs(out)) {
+    const entry = queue.get(`${arrayName(out, stamp)} ${index}`);
+    const log = logPath(out, stamp, index);
+    if (entry) entries.set(id, entry);
+    if (host.exists(log)) logs.set(id, log);
   }
   return missingJobs(jobs, out).map((job) => (
     { job, entry: entries.get(job.id), log: logs.get(job.id) }
