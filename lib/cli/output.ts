@@ -33,7 +33,8 @@ function redirected(descriptor: 0 | 1): string | undefined {
 
 /** `checkDestination` for an output and inputs that may be standard streams. Call it before the work. */
 export async function checkOutput(path: string, kind: FileKind, inputs: readonly string[]) {
-  const standard = isStandardOutput(path), files = inputs.filter((name) => !isStandardInput(name));
+  const standard = isStandardOutput(path);
+  const files = inputs.filter((name) => !isStandardInput(name));
   const written = standard ? redirected(1) : identityOf(path);
   const read = inputs.map((name) => isStandardInput(name) ? redirected(0) : identityOf(name));
   if (written !== undefined && read.includes(written)) {

@@ -41,7 +41,8 @@ function safePath(id: string): string {
 /** A different path for each id, even where names ignore case. A repeat gets `~2`, `~3` and so on. */
 export function pathsOf(ids: readonly string[]): string[] {
   const folded = (path: string) => path.normalize().toLowerCase();
-  const paths = ids.map(safePath), taken = new Set(paths.map(folded));
+  const paths = ids.map(safePath);
+  const taken = new Set(paths.map(folded));
   const lastNumbers = new Map<string, number>();
   return paths.map((path) => {
     let number = (lastNumbers.get(folded(path)) ?? 0) + 1;
@@ -53,8 +54,8 @@ export function pathsOf(ids: readonly string[]): string[] {
 
 /** The text may be there already, as it is when that text is the input. */
 async function writePair(document: MarkedDocument, out: string, losses: Losses): Promise<void> {
-  const text = `${out.slice(0, -".ann".length)}.txt`,
-    bytes = new TextEncoder().encode(document.text);
+  const text = `${out.slice(0, -".ann".length)}.txt`;
+  const bytes = new TextEncoder().encode(document.text);
   const present = existsSync(text) ? await readBytes(text) : undefined;
   const isThere = present?.length === bytes.length && present.every((byte, i) => byte === bytes[i]);
   if (!isThere) await saveFile(text, BLANK, bytes);
@@ -70,7 +71,8 @@ export async function writeBrat(documents: readonly MarkedDocument[], out: strin
   await writeFolder(out, {}, async (draft) => {
     for (const [d, document] of documents.entries()) {
       if (paths[d] !== document.id) losses.count("document ids changed to make names of files");
-      const stem = join(draft, paths[d]), annotations = formatAnnotations(document, losses);
+      const stem = join(draft, paths[d]);
+      const annotations = formatAnnotations(document, losses);
       await attempt("write", out, () => {
         Deno.mkdirSync(dirname(stem), { recursive: true });
         Deno.writeTextFileSync(`${stem}.txt`, document.text, { createNew: true });

@@ -26,7 +26,8 @@ function sentencesAsWritten({ passage: { sentences, original }, spans }: MarkedP
   let passed = 0;
   return sentences.map(({ tokens }, s) => {
     if (!original) return sentenceHtml({ tokens, spans: spans[s] });
-    const extents = original.extents.slice(passed, passed += tokens.length);
+    const extents = original.extents.slice(passed, passed + tokens.length);
+    passed += tokens.length;
     const first = extents[0].start;
     const entities = spans[s].map(({ start, end, type }) => (
       { start: extents[start].start - first, end: extents[end - 1].end - first, type }
@@ -40,7 +41,9 @@ export function pageBody(input?: string): (marked: MarkedPassage) => string {
   const startsDocument = documentStarts();
   let lastFile: string | undefined;
   return (marked) => {
-    const { passage } = marked, member = passage.sentences[0]?.source, lines: string[] = [];
+    const { passage } = marked;
+    const member = passage.sentences[0]?.source;
+    const lines: string[] = [];
     if (passage.sentences.length === 0) return "";
     const file = member ? relative(input!, member).replaceAll("\\", "/") : input && basename(input);
     if (file !== lastFile) lines.push(markup`<h1>${file!}</h1>`.source);
