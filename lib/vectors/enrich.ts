@@ -45,14 +45,23 @@ export type RichVectors = WordVectors & { readonly subwords?: Subwords };
 function centreOf(vectors: WordVectors, trained: ReadonlySet<string>): number[] {
   const centre = new Array<number>(vectors.dimensions).fill(0);
   const rows = [...vectors.words.keys()].filter((row) => trained.has(vectors.words[row]));
-  for (const row of rows) vectorAt(vectors, row).forEach((x, d) => centre[d] += x / rows.length);
+  for (const row of rows) {
+    const vector = vectorAt(vectors, row);
+    for (let d = 0; d < centre.length; d++) centre[d] += vector[d] / rows.length;
+  }
   return centre;
 }
 
 function standardise(vector: Float32Array, centre: readonly number[], length: number) {
-  const centred = vector.map((x, d) => x - centre[d]);
-  const norm = Math.sqrt(centred.reduce((sum, x) => sum + x * x, 0)) || 1;
-  return centred.map((x) => x * length / norm);
+  const centred = vector.slice();
+  let sumOfSquares = 0;
+  for (let d = 0; d < centred.length; d++) {
+    centred[d] -= centre[d];
+    sumOfSquares += centred[d] * centred[d];
+  }
+  const norm = Math.sqrt(sumOfSquares) || 1;
+  for (let d = 0; d < centred.length; d++) centred[d] = centred[d] * length / norm;
+  return centred;
 }
 
 /** The tables side by side, each centred and scaled, for every word that one has. A missing half is zero. */

@@ -5,7 +5,8 @@ import { JNLPBA_TYPES } from "../../lib/corpus/parts.ts";
 import { scoreEntities } from "../../lib/scoring/f1.ts";
 import { tagText } from "../../lib/tagger/entities.ts";
 import { loadModel, readModel, SHIPPED_MODEL } from "../../lib/tagger/model_file.ts";
-import { tag } from "../../lib/tagger/tagging.ts";
+import { rounded } from "../../lib/tagger/rounded.ts";
+import { tag, tagWithConfidences } from "../../lib/tagger/tagging.ts";
 import { testWithPermissions } from "../support.ts";
 import card from "../../outputs/reference/biomedical-model.json" with { type: "json" };
 import { obtainDataset } from "../needs.ts";
@@ -61,3 +62,25 @@ testWithPermissions("the shipped model has the test F1 that the manual states", 
   const stated = Number(manual.match(/test F1\s+is\s+(\d+\.\d+)/)?.[1]);
   assert(Math.abs(f1 - stated) < 0.05, `It scores ${f1}, and the manual says ${stated}`);
 }, { ignore: !jnlpba });
+
+testWithPermissions(
+  "rounding to 16 bits stays within the bounds that the manual states",
+  async () => {
+    const devel = jnlpba!.devel.slice(0, 1000);
+    const tokens = devel.map((sentence) => sentence.tokens);
+    for (const name of ["jnlpba", "biomedical"]) {
+      const tagger = await loadModel(name);
+      const exact = tagWithConfidences(tagger, tokens);
+      const fast = tagWithConfidences(rounded(tagger), tokens);
+      assert(scoreEntities(exact, fast, tagger.types).micro.f1 > 99.95);
+      const gaps = exact.flatMap((spans, s) =>
+        spans.flatMap(({ start, end, type, confidence }) =>
+          fast[s].filter((span) => span.start === start && span.end === end && span.type === type)
+            .map((span) => Math.abs(span.confidence - confidence))
+        )
+      );
+      assert(gaps.length > 1000 && Math.max(...gaps) < 0.001, `${name}: ${Math.max(...gaps)}`);
+    }
+  },
+  { ignore: !jnlpba },
+);
