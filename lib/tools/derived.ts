@@ -1,7 +1,6 @@
 /** Every file that follows from a folder of records, and what the manual quotes of them. */
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { projectPath } from "../base/files.ts";
+import { filesIn, projectPath } from "../base/files.ts";
 import { formatScale } from "./bench/scale_table.ts";
 import { formatCurves } from "./bench/spacy.ts";
 import { formatRounds, speedSentence } from "./bench/speed_table.ts";
@@ -9,6 +8,7 @@ import { figureSvg } from "../lessons/figures/figure.ts";
 import { headlineFigure, headlineScores } from "../lessons/results/headline.ts";
 import { asMarkdown } from "../base/grid.ts";
 import { formatModelCard, MODEL_CARD, ModelCard } from "./model_card.ts";
+import { outputOfDeno } from "./notebooks/deno.ts";
 import { optionTables } from "./option_tables.ts";
 import { REFERENCE_FOLDER } from "../jobs/records.ts";
 import type { FolderResults } from "../experiments/results.ts";
@@ -26,18 +26,6 @@ export async function derivedFiles(results: FolderResults): Promise<Record<strin
 
 const saved = (name: string) => JSON.parse(Deno.readTextFileSync(join(REFERENCE_FOLDER, name)));
 
-/** Breaks a paragraph into lines as `deno fmt` does, so that a page stays formatted. */
-function filled(text: string, indent = ""): string {
-  return text.split(" ").reduce((lines, word) => {
-    const width = lines.length - lines.lastIndexOf("\n") + word.length;
-    return lines + (width > 100 ? `\n${indent}` : " ") + word;
-  }) + "\n";
-}
-
-function withFilledCaptions(tables: string): string {
-  return tables.replace(/^[^|\n].*\n/gm, (caption) => filled(caption.trimEnd()));
-}
-
 /** What a page may quote, by name. Every Markdown table of the folder is one. */
 function quotes(results: FolderResults): Record<string, () => string> {
   const runs = table2Runs(results);
@@ -46,9 +34,9 @@ function quotes(results: FolderResults): Record<string, () => string> {
     paper === "ning" || recipe === "fast"
   );
   return {
-    ...Object.fromEntries(tables.map(([name, text]) => [name, () => withFilledCaptions(text)])),
+    ...Object.fromEntries(tables.map(([name, text]) => [name, () => text])),
     headline: () => asMarkdown(headlineGrid(runs, ["quick", "fast", "paper", "strong"])),
-    verdicts: () => findings.map(({ sentence }) => filled(`- ${sentence}`, "  ")).join(""),
+    verdicts: () => findings.map(({ sentence }) => `- ${sentence}\n`).join(""),
     bench() {
       const { corpus, machine, rounds } = saved("bench.json");
       return formatRounds(`${corpus}, ${machine.cpu}`, rounds);
@@ -57,7 +45,7 @@ function quotes(results: FolderResults): Record<string, () => string> {
       const measured = saved("spacy.json");
       return formatCurves(`${measured.corpus}, ${measured.machine.cpu}`, measured);
     },
-    speed: () => filled(speedSentence(saved("bench.json").rounds)),
+    speed: () => speedSentence(saved("bench.json").rounds),
     card: () => formatModelCard(ModelCard.parse(saved(MODEL_CARD))),
     scale: () => formatScale(saved("scale.json")),
     options: optionTables,
@@ -69,18 +57,16 @@ export const QUOTE = /<!-- (\S+) -->\n[^]*?<!-- \/\1 -->/g;
 
 /** The README and the manual, by path. */
 export function manualPages(): Map<string, string> {
-  const names = readdirSync(projectPath("docs")).map((name) => join("docs", name));
-  return new Map(
-    ["README.md", ...names].filter((name) => name.endsWith(".md"))
-      .map((name) => [projectPath(name), Deno.readTextFileSync(projectPath(name))]),
-  );
+  const paths = [projectPath("README.md"), ...filesIn(projectPath("docs"), /\.md$/)];
+  return new Map(paths.map((path) => [path, Deno.readTextFileSync(path)]));
 }
 
-/** A page with each of its quotes brought up to date. */
+/** A page with each of its quotes brought up to date, and laid out by `deno fmt`. */
 export function withQuotes(page: string, results: FolderResults): string {
   const texts = quotes(results);
-  return page.replace(QUOTE, (_, name) => {
+  const updated = page.replace(QUOTE, (_, name) => {
     if (!Object.hasOwn(texts, name)) throw new Error(`No record gives the quote ${name}`);
-    return `<!-- ${name} -->\n\n${texts[name]()}\n<!-- /${name} -->`;
+    return `<!-- ${name} -->\n\n${texts[name]()}\n\n<!-- /${name} -->`;
   });
+  return outputOfDeno("format the manual", ["fmt", "--ext=md", "-"], updated);
 }

@@ -1,7 +1,7 @@
 /** The manual's tables of options, which are each command's `--help` laid out as Markdown. */
 import { markdownTable } from "markdown-table";
-import { projectPath } from "../base/files.ts";
 import { asText } from "../base/markdown.ts";
+import { outputOfDeno } from "./notebooks/deno.ts";
 import { INSTALLED } from "./tasks.ts";
 
 /** The tasks that the manual describes, in its order. The others only build and test the project. */
@@ -27,16 +27,6 @@ interface Group {
 
 const isReading = ({ heading }: Group) => heading.startsWith("Reading");
 
-function helpOf(command: string): string {
-  const args = ["task", "--quiet", command, "--help"];
-  const { success, stdout, stderr } = new Deno.Command(Deno.execPath(), {
-    args,
-    cwd: projectPath(),
-  }).outputSync();
-  if (!success) throw new Error(`${command} --help failed: ${new TextDecoder().decode(stderr)}`);
-  return new TextDecoder().decode(stdout);
-}
-
 /** An entry is indented by two spaces, and goes on in lines that are indented further. */
 function groupOf(paragraph: string): Group {
   const [heading, ...lines] = paragraph.replace(/\n {3,}/g, " ").split("\n");
@@ -55,7 +45,8 @@ function tableOf({ heading, entries }: Group): string {
 function writeTables(): string {
   let reading: Group | undefined;
   const sections = COMMANDS.flatMap((command) => {
-    const [example, , description, ...paragraphs] = helpOf(command).trim().split("\n\n");
+    const help = outputOfDeno(`get the help of ${command}`, ["task", "--quiet", command, "--help"]);
+    const [example, , description, ...paragraphs] = help.trim().split("\n\n");
     const groups = paragraphs.map(groupOf).filter(({ entries }) => entries.length > 0);
     reading ??= groups.find(isReading);
     return [

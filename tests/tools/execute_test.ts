@@ -84,7 +84,7 @@ testWithPermissions("a busy kernel ends when its executor is killed", async (fol
   await eventually("the kernel to end", () => !isRunning(pid), 40);
 });
 
-Deno.test("forEachNotebook keeps order, bounds the jobs and stops after a failure", async () => {
+Deno.test("forEachNotebook reports each, bounds the jobs and stops after a failure", async () => {
   const started: string[] = [];
   let running = 0, most = 0;
   const work = async (path: string) => {
@@ -94,10 +94,12 @@ Deno.test("forEachNotebook keeps order, bounds the jobs and stops after a failur
     await new Promise((resolve) => setTimeout(resolve, path === "slow" ? 30 : 1));
     running--;
   };
-  const timings = await forEachNotebook(["/slow", "/b", "/c"], (p) => work(p.slice(1)), {
+  const done: string[] = [];
+  await forEachNotebook(["slow", "b", "c"], work, {
     jobs: 2,
+    onDone: ({ name }) => done.push(name),
   });
-  assert.deepEqual([timings.map(({ name }) => name), most], [["slow", "b", "c"], 2]);
+  assert.deepEqual([done.sort(), most], [["b", "c", "slow"], 2]);
   await assert.rejects(forEachNotebook(["slow", "bad", "never"], work, { jobs: 2 }), /bad/);
   assert.deepEqual([started.includes("never"), running], [false, 0]);
 });
@@ -113,8 +115,8 @@ testWithPermissions("executeCourse writes copies that point to their originals",
   await Deno.writeTextFile(join(lessons, "01-a.ipynb"), original);
   await Deno.writeTextFile(join(lessons, "draft.ipynb"), "not a lesson");
   const script = `import { executeCourse } from "./lib/tools/notebooks/execute.ts";
-    const done = await executeCourse({ outFolder: Deno.args[0], env: { PARTIAL_NER_OUT: "mine" } });
-    console.log(done.map(({ name }) => name).join());`;
+    const onDone = ({ name }) => console.log(name);
+    await executeCourse({ outFolder: Deno.args[0], env: { PARTIAL_NER_OUT: "mine" }, onDone });`;
   const { stdout } = await new Deno.Command(Deno.execPath(), {
     args: ["eval", script, out],
     cwd: root,

@@ -26,7 +26,6 @@ const NAME = "notebooks/01-a";
 class MapTable<Value> {
   readonly map = new Map<string, Value>();
   isFull = false;
-  get = (key: string) => Promise.resolve(this.map.get(key));
   entries = () => Promise.resolve([...this.map]);
   async set(key: string, value: Value | undefined): Promise<void> {
     await null;

@@ -6,9 +6,7 @@ import { runInThisContext } from "node:vm";
 import { plainData } from "../../lessons/exercises/forms.ts";
 import type { Judgement } from "../../lessons/exercises/verdict.ts";
 import { compileCell } from "../kernel/cell_compiler.ts";
-import { Interrupted } from "../kernel/cell_protocol.ts";
 import { outline, type OutlinedCell, type SourceCell } from "./outline.ts";
-import { installHooks } from "../kernel/cell_hooks.ts";
 
 const NOTEBOOKS = new URL("../../../notebooks/", import.meta.url);
 
@@ -29,29 +27,18 @@ interface PendingAnswer {
 /** A copy that can be sent to the grader. An instance of a class keeps only its fields. */
 const cloneable = (value: unknown) => structuredClone(plainData(value));
 
-export class Answers {
-  #checkers: Record<string, unknown> = {};
-  /** The first is the one being judged. There are more only if a cell does not await its checks. */
-  #offers: PendingAnswer[] = [];
-  #onOffer = () => {};
-  #cellEnded: Promise<unknown> = Promise.resolve();
+const checkers: Record<string, unknown> = {};
+/** The first is the one being judged. There are more only if a cell does not await its checks. */
+let offers: PendingAnswer[] = [];
+let onOffer = () => {};
+let cellEnded: Promise<unknown>;
 
-  /** `interrupted[0]` is 1 once the request in hand has used up its time. */
-  constructor(interrupted: Int32Array) {
-    installHooks({
-      interrupted,
-      poll() {
-        if (interrupted[0]) throw new Interrupted();
-      },
-      wait: (value) => value,
-      import: this.#import.bind(this),
-      offer: this.#offer.bind(this),
-    });
-  }
+export const hooks = {
+  wait: (value: unknown) => value,
 
-  /** A cell's `import`. Any path into a `lib` folder means ours, wherever the student kept theirs. */
-  async #import(specifier: string, options?: ImportCallOptions): Promise<unknown> {
-    if (/(^|\/)exercises\/\d\d-[^/]*\.ts$/.test(specifier)) return this.#checkers;
+  /** Any path into a `lib` folder means ours, wherever the student kept theirs. */
+  async import(specifier: string, options?: ImportCallOptions): Promise<unknown> {
+    if (/(^|\/)exercises\/\d\d-[^/]*\.ts$/.test(specifier)) return checkers;
     const inLib = specifier.match(/^(?:\.|\/|file:).*?\blib\/(.*)/)?.[1];
     const path = inLib ? `../lib/${inLib}` : specifier;
     try {
@@ -59,52 +46,53 @@ export class Answers {
     } catch {
       throw new Deno.errors.NotCapable(`Requires import access to "${specifier}"`);
     }
-  }
+  },
 
-  #offer(exercise: string, answer: unknown): Promise<Judgement> {
+  offer(exercise: string, answer: unknown): Promise<Judgement> {
     return new Promise((resolve) => {
-      this.#offers.push({ exercise, answer, release: () => resolve(PLACEHOLDER_JUDGEMENT) });
-      this.#onOffer();
+      offers.push({ exercise, answer, release: () => resolve(PLACEHOLDER_JUDGEMENT) });
+      onOffer();
     });
-  }
+  },
+};
 
+async function nextOffer(): Promise<string | undefined> {
+  if (!offers.length) await Promise.race([cellEnded, new Promise<void>((wake) => onOffer = wake)]);
+  return offers[0]?.exercise;
+}
+
+/** What the grader may ask. */
+export const REQUESTS = {
   /** The first request. Cells are parsed here, since a parser too can take for ever on some text. */
   prepare(cells: readonly SourceCell[], exercises: readonly string[]): OutlinedCell[] {
     for (const title of exercises) {
-      this.#checkers[title] = { title, judge: (answer: unknown) => this.#offer(title, answer) };
+      checkers[title] = { title, judge: (answer: unknown) => hooks.offer(title, answer) };
     }
     return outline(cells, exercises);
-  }
+  },
 
   /** Runs a cell up to its first check, and gives that exercise, or nothing at the cell's end. */
   run(source: string, name: string): Promise<string | undefined> {
-    this.#offers = [];
-    this.#cellEnded = runInThisContext(compileCell(source), { filename: name })();
-    return this.#nextOffer();
-  }
+    offers = [];
+    cellEnded = runInThisContext(compileCell(source), { filename: name })();
+    return nextOffer();
+  },
 
   /** Runs the cell on from the check that has been judged, as `run` does from its start. */
   resume(): Promise<string | undefined> {
-    this.#offers.shift()?.release();
-    return this.#nextOffer();
-  }
-
-  async #nextOffer(): Promise<string | undefined> {
-    if (!this.#offers.length) {
-      await Promise.race([this.#cellEnded, new Promise<void>((wake) => this.#onOffer = wake)]);
-    }
-    return this.#offers[0]?.exercise;
-  }
+    offers.shift()?.release();
+    return nextOffer();
+  },
 
   /** The answer being judged. One that is a function stays here, to be reached through `call`. */
   async answer(): Promise<{ isFunction: boolean; value?: unknown }> {
-    const [{ answer }] = this.#offers;
+    const [{ answer }] = offers;
     if (typeof answer === "function") return { isFunction: true };
     return { isFunction: false, value: cloneable(await answer) };
-  }
+  },
 
   async call(args: unknown[]): Promise<unknown> {
-    const answer = this.#offers[0].answer as (...args: unknown[]) => unknown;
+    const answer = offers[0].answer as (...args: unknown[]) => unknown;
     return cloneable(await answer(...args));
-  }
-}
+  },
+};

@@ -9,10 +9,9 @@ import {
   codeCells,
   formatNotebook,
   type Notebook,
-  readNotebook,
   showsCorpusText,
 } from "../notebooks/notebook.ts";
-import { checkersPath, type Exercises, lessonNames, loadExercises } from "./lessons.ts";
+import { checkersPath, type Exercises, lessonNames, loadExercises, readLesson } from "./lessons.ts";
 import { sealCheckers } from "./seal.ts";
 import { statementsOf, withDeclarations } from "./statements.ts";
 import { CellSyntaxError, parseCell } from "../kernel/cell_parser.ts";
@@ -114,7 +113,7 @@ before you hand in, restart the kernel and run all the cells.
 }
 
 async function writeLesson(lesson: string, folder: string, lessons: readonly string[]) {
-  const notebook = await readNotebook(projectPath("notebooks", `${lesson}.ipynb`));
+  const notebook = await readLesson(lesson);
   const exercises = await loadExercises(lesson);
   const notebooks = join(folder, "notebooks");
   requireStubs(notebook, exercises, lesson);

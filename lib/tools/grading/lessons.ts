@@ -6,12 +6,16 @@ import { UserError } from "../../base/errors.ts";
 import { projectPath } from "../../base/files.ts";
 import type { Exercise } from "../../lessons/exercises.ts";
 import { lessonPaths } from "../notebooks/course.ts";
+import { type Notebook, readNotebook } from "../notebooks/notebook.ts";
 
 /** By the names that notebooks call them. */
 export type Exercises = ReadonlyMap<string, Exercise<unknown>>;
 
 /** Such as `03-marginal-likelihood`. */
 export const lessonNames = (): string[] => lessonPaths().map((path) => basename(path, ".ipynb"));
+
+export const readLesson = (lesson: string): Promise<Notebook> =>
+  readNotebook(projectPath("notebooks", `${lesson}.ipynb`));
 
 export const checkersPath = (lesson: string): string =>
   projectPath("notebooks", "exercises", `${lesson}.ts`);

@@ -30,7 +30,7 @@ export const NOT_ATTEMPTED: ExerciseResult = {
   status: "not attempted",
   message: "The todo() is still there.",
 };
-export const failed = (message: string): ExerciseResult => ({ status: "failed", message });
+const failed = (message: string): ExerciseResult => ({ status: "failed", message });
 export const notGraded = (message: string): ExerciseResult => ({ status: "not graded", message });
 
 /** Why a cell did not reach its end, whether by its own error or the grader's limits. */
@@ -52,6 +52,8 @@ export interface CellRun {
   /** One for each check that it reached, in order. */
   readonly attempts: { exercise: string; result: ExerciseResult }[];
   failure?: CellFailure;
+  /** Whether it is not to run, since it is skipped or has ended a process. */
+  isLeftOut?: boolean;
 }
 
 const titleOf = ({ name }: SourceCell) => name[0].toUpperCase() + name.slice(1);
@@ -106,61 +108,49 @@ async function judge(sandbox: Sandbox, exercise: Exercise<unknown>, seconds: num
   return wasDenied ? notGraded("Your answer needs what the grader does not allow.") : outcome;
 }
 
-/** One run of a notebook, through as many processes as its cells and answers bring down. */
-class NotebookRun {
-  readonly runs: CellRun[];
-  /** The cells that are not to run: those that are skipped, and those that ended their process. */
-  readonly #leftOut = new Set<CellRun>();
-  #checks = 0;
+/** Marks the slow cells as skipped, except any that may check an answer. */
+function skipSlowCells(runs: readonly CellRun[]): void {
+  const variables = new Variables();
+  for (const run of runs) {
+    const mayCheck = variables.add(run.cell).some(({ name }) => name === "check");
+    if (run.cell.isSlow && !mayCheck) Object.assign(run, { failure: SKIPPED, isLeftOut: true });
+  }
+}
+
+/**
+ * What became of each cell; nothing if the cells cannot be parsed within the limits. When a cell or
+ * an answer brings its process down, a new one starts again from the top.
+ */
+export async function runNotebook(
+  cells: readonly SourceCell[],
+  exercises: Exercises,
+  options: GradingOptions & { skipsSlowCells: boolean },
+): Promise<CellRun[] | undefined> {
+  const { seconds } = options;
+  let runs: CellRun[] | undefined;
+  let checks = 0;
   /** The time used by the processes that have ended. */
-  #secondsBefore = 0;
+  let secondsBefore = 0;
 
-  constructor(cells: OutlinedCell[], readonly exercises: Exercises, readonly seconds: number) {
-    this.runs = cells.map((cell) => ({ cell, attempts: [] }));
-  }
-
-  /** Leaves out the slow cells, except any that may check an answer. */
-  skipSlowCells(): void {
-    const variables = new Variables();
-    for (const run of this.runs) {
-      const mayCheck = variables.add(run.cell).some(({ name }) => name === "check");
-      if (!run.cell.isSlow || mayCheck) continue;
-      run.failure = SKIPPED;
-      this.#leftOut.add(run);
-    }
-  }
-
-  /** Runs the cells from the top. False if the process ended, so that a new one must start again. */
-  async runIn(sandbox: Sandbox): Promise<boolean> {
-    for (const run of this.runs.filter((run) => !this.#leftOut.has(run))) {
-      if (this.#secondsBefore + sandbox.seconds > RUN_TIME * this.seconds) {
-        run.failure = cutShort(run.cell, "was not run, since the notebook had used up its time");
-        continue;
-      }
-      await this.#runCell(sandbox, run);
-      if (sandbox.hasEnded) {
-        this.#secondsBefore += sandbox.seconds;
-        return false;
-      }
-    }
-    return true;
-  }
-
-  async #runCell(sandbox: Sandbox, run: CellRun): Promise<void> {
+  async function runCell(sandbox: Sandbox, run: CellRun): Promise<void> {
     const { cell, attempts } = run;
+    if (secondsBefore + sandbox.seconds > RUN_TIME * seconds) {
+      run.failure = cutShort(cell, "was not run, since the notebook had used up its time");
+      return;
+    }
     const isLong = cell.isSlow || cell.declares.some(({ kind }) => kind === "import");
-    const limit = this.seconds * (isLong ? SLOW_CELL_TIME : 1);
+    const limit = seconds * (isLong ? SLOW_CELL_TIME : 1);
     let step = await sandbox.within(limit, () => sandbox.ask("run", cell.source, cell.name));
     for (let i = 0; step.value !== undefined; i++) {
-      if (++this.#checks > MOST_CHECKS) {
+      if (++checks > MOST_CHECKS) {
         run.failure = cutShort(cell, `goes past ${MOST_CHECKS} checks in the notebook`);
         attempts.push({ exercise: step.value, result: run.failure.result });
         return;
       }
       // An answer that an earlier process gave is not judged again: it may be what ended that one.
       if (i === attempts.length) {
-        const exercise = this.exercises.get(step.value);
-        const result = exercise ? await judge(sandbox, exercise, this.seconds) : NOT_ATTEMPTED;
+        const exercise = exercises.get(step.value);
+        const result = exercise ? await judge(sandbox, exercise, seconds) : NOT_ATTEMPTED;
         attempts.push({ exercise: step.value, result });
         if (sandbox.hasEnded) return;
       }
@@ -169,29 +159,24 @@ class NotebookRun {
     run.failure = "error" in step ? failureOfThrown(cell, step.error) : undefined;
     if (!step.stop) return;
     run.failure = { result: stopped(titleOf(cell), step.stop), isCutShort: true };
-    if (sandbox.hasEnded) this.#leftOut.add(run);
+    run.isLeftOut = sandbox.hasEnded;
   }
-}
 
-/** What became of each cell; nothing if the cells cannot be parsed within the limits. */
-export async function runNotebook(
-  cells: readonly SourceCell[],
-  exercises: Exercises,
-  options: GradingOptions & { skipsSlowCells: boolean },
-): Promise<CellRun[] | undefined> {
-  let notebook: NotebookRun | undefined;
   while (true) {
     await using sandbox = await Sandbox.start(options);
     // None of the submission's code has run in this process yet, so this reply can be trusted.
-    const { value: outlined } = await sandbox.within(
-      options.seconds,
-      () => sandbox.ask("prepare", cells, [...exercises.keys()]),
-    );
+    const prepare = () => sandbox.ask("prepare", cells, [...exercises.keys()]);
+    const { value: outlined } = await sandbox.within(seconds, prepare);
     if (!outlined) return;
-    if (!notebook) {
-      notebook = new NotebookRun(outlined, exercises, options.seconds);
-      if (options.skipsSlowCells) notebook.skipSlowCells();
+    if (!runs) {
+      runs = outlined.map((cell) => ({ cell, attempts: [] }));
+      if (options.skipsSlowCells) skipSlowCells(runs);
     }
-    if (await notebook.runIn(sandbox)) return notebook.runs;
+    for (const run of runs.filter(({ isLeftOut }) => !isLeftOut)) {
+      await runCell(sandbox, run);
+      if (sandbox.hasEnded) break;
+    }
+    if (!sandbox.hasEnded) return runs;
+    secondsBefore += sandbox.seconds;
   }
 }

@@ -5,14 +5,13 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parse, stringify } from "devalue";
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
-import { projectPath } from "../../base/files.ts";
+import { projectPath, scratchFolder } from "../../base/files.ts";
 import { runDeno } from "../notebooks/deno.ts";
-import type { Answers } from "./answers.ts";
-import { INTERRUPT } from "./sandbox_clock.ts";
+import type { REQUESTS } from "./answers.ts";
+import { INTERRUPT, OUT_OF_MEMORY } from "./sandbox_protocol.ts";
 
 /** All that a submission may read of ours, from the root of the checkout. */
 export const READABLE = ["lib", "data", "outputs/reference"];
@@ -20,15 +19,16 @@ export const READABLE = ["lib", "data", "outputs/reference"];
 /** `solveIlps` reads its WebAssembly from this folder of the solver's package. */
 const SOLVER = dirname(createRequire(import.meta.url).resolve("highs"));
 
-/** Limits on one reply, so that no answer can tie up a checker. */
-const MOST_CHARACTERS = 2_000_000;
+/** The limit on one reply, so that no answer can tie up a checker. */
 const MOST_VALUES = 100_000;
-const OUT_OF_MEMORY = 42;
 const START_SECONDS = 20;
 /** How long interrupted code has to reach a loop or an `await`, before its process is ended. */
 const GRACE_SECONDS = 2;
 /** By the wall clock, work may take this many times its limit before it counts as stalled. */
 const MOST_SLOWDOWN = 30;
+
+type Requests = typeof REQUESTS;
+type Reply<Name extends keyof Requests> = Awaited<ReturnType<Requests[Name]>>;
 
 /** Why work was stopped. */
 export interface StopReason {
@@ -37,6 +37,8 @@ export interface StopReason {
   /** Whether the code broke a limit. If not, the machine may be to blame. */
   readonly isOwnFault: boolean;
 }
+
+const LOST: StopReason = { how: "lost its process", isOwnFault: false };
 
 const replySchema = z.object({
   value: z.unknown().optional(),
@@ -76,8 +78,7 @@ export interface SandboxOptions {
  * here a file stands where their folder would go. The packages are the user's, through a link.
  */
 export async function makeDenoDir(stack: AsyncDisposableStack): Promise<string> {
-  const folder = await Deno.makeTempDir({ prefix: "partial-ner-grade-" });
-  stack.defer(() => Deno.remove(folder, { recursive: true }));
+  const folder = stack.use(scratchFolder()).path;
   const { npmCache } = JSON.parse(runDeno(["info", "--json"]).stdout);
   await Deno.symlink(npmCache, join(folder, "npm"), { type: "junction" });
   await Deno.writeTextFile(join(folder, "location_data"), "");
@@ -85,7 +86,7 @@ export async function makeDenoDir(stack: AsyncDisposableStack): Promise<string> 
 }
 
 export class Sandbox implements AsyncDisposable {
-  /** The reading of the clock that `sandbox_clock.ts` describes. */
+  /** The reading of the clock that `sandbox_protocol.ts` describes. */
   seconds = 0;
   /** Whether the process has gone. */
   hasEnded = false;
@@ -97,7 +98,7 @@ export class Sandbox implements AsyncDisposable {
   #awaited?: PromiseWithResolvers<unknown>;
 
   private constructor({ megabytes, denoDir }: SandboxOptions) {
-    const main = fileURLToPath(import.meta.resolve("./sandbox_process.ts"));
+    const main = "lib/tools/grading/sandbox_process.ts";
     const readable = [...READABLE, SOLVER.replaceAll(",", ",,")]; // A comma parts two paths.
     const args = [
       "run",
@@ -111,7 +112,8 @@ export class Sandbox implements AsyncDisposable {
       "--deny-import",
       // The limit on the whole process is to be met first, since it gives the better message.
       `--v8-flags=--max-old-space-size=${2 * megabytes}`,
-      ...[main, megabytes, MOST_CHARACTERS, OUT_OF_MEMORY].map(String),
+      main,
+      `${megabytes}`,
     ];
     this.#child = spawn(Deno.execPath(), args, {
       cwd: projectPath(),
@@ -121,7 +123,7 @@ export class Sandbox implements AsyncDisposable {
     const end = (code: unknown) => {
       this.#stop ??= code === OUT_OF_MEMORY
         ? { how: `used more than ${megabytes} MB`, isOwnFault: true }
-        : { how: "lost its process", isOwnFault: false };
+        : LOST;
       this.hasEnded = true;
       this.#awaited?.reject(new Error(this.#stop.how));
       this.#ended.resolve();
@@ -149,14 +151,14 @@ export class Sandbox implements AsyncDisposable {
     return decode(await this.#awaited.promise);
   }
 
-  /** Calls a method of `Answers`, one at a time. The submission controls the reply, whatever its type says. */
-  async ask<Method extends keyof Answers>(
-    method: Method,
-    ...args: Parameters<Answers[Method]>
-  ): Promise<Awaited<ReturnType<Answers[Method]>>> {
+  /** One request at a time. The submission controls the reply, whatever its type says. */
+  async ask<Name extends keyof Requests>(
+    name: Name,
+    ...args: Parameters<Requests[Name]>
+  ): Promise<Reply<Name>> {
     if (this.#stop) throw new Error(this.#stop.how);
-    this.#child.send(stringify([method, ...args]), () => {});
-    return await this.#reply() as Awaited<ReturnType<Answers[Method]>>;
+    this.#child.send(stringify([name, ...args]), () => {});
+    return await this.#reply() as Reply<Name>;
   }
 
   /**
@@ -168,7 +170,7 @@ export class Sandbox implements AsyncDisposable {
     work: () => Promise<T>,
   ): Promise<{ value?: T; error?: unknown; stop?: StopReason }> {
     // The process may have gone since the last work, which this work cannot have caused.
-    this.#stop = this.hasEnded ? { how: "lost its process", isOwnFault: false } : undefined;
+    this.#stop = this.hasEnded ? LOST : undefined;
     const deadline = this.seconds + limit;
     let isKilled = false;
     const kill = () => {

@@ -3,11 +3,12 @@
  * watch its time and memory, and to end the process if the grader dies during an endless loop.
  */
 import process from "node:process";
-import { INTERRUPT, processorSeconds, type SharedCounters, TICK_MS } from "./sandbox_clock.ts";
+import { usage } from "../../base/usage.ts";
+import { INTERRUPT, OUT_OF_MEMORY, type SharedCounters, TICK_MS } from "./sandbox_protocol.ts";
 
 const MEGABYTES = Number(Deno.args[0]);
-const MOST_CHARACTERS = Number(Deno.args[1]);
-const OUT_OF_MEMORY = Number(Deno.args[2]);
+/** The longest reply that is passed on, so that no answer can tie up a checker. */
+const MOST_CHARACTERS = 2_000_000;
 
 const worker = new Worker(import.meta.resolve("./sandbox_worker.ts"), { type: "module" });
 // The submission can reach the worker's own `postMessage`, but not this port.
@@ -25,5 +26,5 @@ process.on("disconnect", () => Deno.exit());
 setInterval(() => Deno.memoryUsage().rss > MEGABYTES * 2 ** 20 && Deno.exit(OUT_OF_MEMORY), 20);
 // The only message that is a number, so the submission cannot forge it.
 setInterval(() => {
-  process.send!(processorSeconds() + Atomics.load(shared.idleTicks, 0) * TICK_MS / 1000);
+  process.send!(usage().cpuSeconds + Atomics.load(shared.idleTicks, 0) * TICK_MS / 1000);
 }, TICK_MS);

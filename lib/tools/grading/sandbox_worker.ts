@@ -1,9 +1,11 @@
-/** The thread that runs a submission. It serves the methods of `Answers`, and knows no checker. */
+/** The thread that runs a submission. It serves the requests of `answers.ts`, and knows no checker. */
 import { parse, stringify } from "devalue";
 import { host } from "../../base/host.ts";
+import { usage } from "../../base/usage.ts";
+import { installHooks } from "../kernel/cell_hooks.ts";
 import { Interrupted } from "../kernel/cell_protocol.ts";
-import { Answers } from "./answers.ts";
-import { processorSeconds, type SharedCounters, TICK_MS } from "./sandbox_clock.ts";
+import { hooks, REQUESTS } from "./answers.ts";
+import { type SharedCounters, TICK_MS } from "./sandbox_protocol.ts";
 
 /** A process that uses less of the processor than this between two ticks has nothing to do. */
 const IDLE_SECONDS = 0.005;
@@ -34,22 +36,25 @@ async function reply(work: () => Promise<unknown>): Promise<string> {
 }
 
 function serve(port: MessagePort, { interrupted, idleTicks }: SharedCounters): void {
-  const answers = new Answers(interrupted);
+  const poll = () => {
+    if (interrupted[0]) throw new Interrupted();
+  };
+  installHooks({ ...hooks, interrupted, poll });
   let pending: PromiseWithResolvers<never> | undefined;
-  let used = processorSeconds();
+  let used = usage().cpuSeconds;
   // This timer fires only while the submission is not computing, as when it awaits for ever.
   setInterval(() => {
     const before = used;
-    used = processorSeconds();
+    used = usage().cpuSeconds;
     if (pending && used - before < IDLE_SECONDS) Atomics.add(idleTicks, 0, 1);
     if (interrupted[0]) pending?.reject(new Interrupted());
   }, TICK_MS);
 
   port.onmessage = async ({ data }) => {
-    const [method, ...args] = parse(data) as [keyof Answers, ...unknown[]];
+    const [method, ...args] = parse(data) as [keyof typeof REQUESTS, ...unknown[]];
     pending = Promise.withResolvers<never>();
     const stopped = pending.promise;
-    const work = () => Promise.race([Reflect.apply(answers[method], answers, args), stopped]);
+    const work = () => Promise.race([Reflect.apply(REQUESTS[method], null, args), stopped]);
     port.postMessage(await reply(work));
     pending = undefined;
   };

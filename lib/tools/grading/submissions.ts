@@ -2,15 +2,14 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
-import { attempt, projectPath } from "../../base/files.ts";
+import { attempt, causeOf, projectPath } from "../../base/files.ts";
 import {
   isSlow,
   parseStudentCells,
-  readNotebook,
   STUDENT_LIMITS,
   type StudentCell,
 } from "../notebooks/notebook.ts";
-import { lessonNames } from "./lessons.ts";
+import { lessonNames, readLesson } from "./lessons.ts";
 import type { SourceCell } from "./outline.ts";
 import { READABLE } from "./sandbox.ts";
 import { isInside, relativePath } from "../paths.ts";
@@ -19,13 +18,6 @@ export interface Submission {
   readonly path: string;
   /** The path from the folder that holds all the submissions, with `/`. */
   readonly name: string;
-}
-
-export interface SubmissionContents {
-  lesson?: string;
-  cells: SourceCell[];
-  /** Why there are no cells. */
-  fault?: string;
 }
 
 /** The ids that a lesson's page gives to the reader's own cells. */
@@ -51,8 +43,7 @@ function namesOf(cells: readonly StudentCell[]): string[] {
 }
 
 async function codeOf(cells: readonly StudentCell[], lesson: string): Promise<SourceCell[]> {
-  const original = await readNotebook(projectPath("notebooks", `${lesson}.ipynb`));
-  const slow = original.cells.filter(isSlow);
+  const slow = (await readLesson(lesson)).cells.filter(isSlow);
   const names = namesOf(cells);
   return cells.filter(({ cell_type }) => cell_type === "code").map((cell, i) => ({
     source: cell.source,
@@ -111,7 +102,9 @@ function lessonOf(text: string, path: string): string | undefined {
 }
 
 /** A submission's code cells. A file that cannot be read gives a `fault`, so that grading goes on. */
-export async function readSubmission(path: string): Promise<SubmissionContents> {
+export async function readSubmission(
+  path: string,
+): Promise<{ lesson?: string; cells: SourceCell[]; fault?: string }> {
   let text = "";
   let cells: StudentCell[];
   const { megabytes, characters } = STUDENT_LIMITS;
@@ -134,9 +127,7 @@ export async function readSubmission(path: string): Promise<SubmissionContents> 
         "The file is not a notebook, or was cut short: it is not valid JSON in UTF-8.",
       );
     }
-    return refused(
-      `The file cannot be read: ${(error as Error).message.replace(/ \(os error.*/s, "")}.`,
-    );
+    return refused(`The file cannot be read: ${causeOf(error)}.`);
   }
   const code = cells.filter(({ cell_type }) => cell_type === "code")
     .map(({ source }) => source).join("\n");

@@ -39,16 +39,14 @@ class Rewriter {
   readonly text: MagicString;
   /** Statements to run before the cell's first. */
   readonly hoisted = [`const ${HOOKS}_flag = ${HOOKS}.interrupted;`];
-
   readonly globals: ReadonlyMap<number, string>;
 
   /** Globals are leaves of the tree, so they are renamed first. */
   constructor(readonly code: string, readonly scopes: Scopes) {
-    const globals = globalsIn(scopes);
-    this.globals = globals;
+    this.globals = globalsIn(scopes);
     this.text = new MagicString(code);
-    for (const start of globals.keys()) this.text.prependRight(start, CELL_PREFIX);
-    this.hoisted.push(`${HOOKS}.aliasGlobals(${quote([...new Set(globals.values())])});`);
+    for (const start of this.globals.keys()) this.text.prependRight(start, CELL_PREFIX);
+    this.hoisted.push(`${HOOKS}.aliasGlobals(${quote([...new Set(this.globals.values())])});`);
   }
 
   /** In `{ a }`, only the value is renamed. */
@@ -146,8 +144,8 @@ const isTopLevel = (path: acorn.Node[]) =>
 const isInFunction = (path: acorn.Node[]) =>
   path.some(({ type }) => /Function|StaticBlock/.test(type));
 
-/** Gives the source of an async function without arguments. Throws `CellSyntaxError`. */
-export function compileCell(source: string): string {
+/** The body of the cell's function. Throws `CellSyntaxError`. */
+function rewrite(source: string): string {
   const { code, program } = parseCell(source);
   const edit = new Rewriter(code, scopesOf(program));
   const loop = (node: { body: acorn.Statement }) => edit.loop(node);
@@ -198,5 +196,19 @@ export function compileCell(source: string): string {
     ExportAllDeclaration: notAModule,
   });
   edit.last(program);
-  return `async () => { "use strict"; ${edit.hoisted.join("")}${edit.text}\n}`;
+  return `${edit.hoisted.join("")}${edit.text}`;
+}
+
+/**
+ * Gives the source of an async function without arguments. A cell that does not parse throws a
+ * `SyntaxError` from the line at fault, so that it is reported as any other error is.
+ */
+export function compileCell(source: string): string {
+  try {
+    return `async () => { "use strict"; ${rewrite(source)}\n}`;
+  } catch (error) {
+    if (!(error instanceof CellSyntaxError)) throw error;
+    const linesAbove = "\n".repeat(error.line - 1);
+    return `async () => {${linesAbove} throw new SyntaxError(${quote(error.message)}); }`;
+  }
 }

@@ -2,9 +2,10 @@
  * What compiled cells call. Cells run in three places: Jupyter's kernel, a browser's worker and the
  * grader's sandbox. Each installs hooks that say how it imports a module and hears an interrupt.
  */
+import { inspect } from "node:util";
 import { onInterruptCheck } from "../../base/interrupt.ts";
 import * as globals from "./cell_globals.ts";
-import { Interrupted } from "./cell_protocol.ts";
+import { Interrupted, type Thrown } from "./cell_protocol.ts";
 
 /** The global through which compiled code reaches the hooks, and all of `cell_globals.ts`. */
 export const HOOKS = "$kernel";
@@ -34,6 +35,12 @@ export function installHooks(hooks: Hooks, checkInterrupt = hooks.poll): void {
   Object.defineProperty(globalThis, HOOKS, { value: Object.freeze(all) });
   onInterruptCheck(checkInterrupt);
   Error.stackTraceLimit = 50; // The default of 10 often ends inside tfjs, short of the cell.
+}
+
+/** Whatever was thrown, as texts that can be sent to another thread or process. */
+export function describeThrown(error: unknown): Required<Thrown> {
+  if (!(error instanceof Error)) return { name: "Uncaught", message: inspect(error), stack: "" };
+  return { name: `${error.name}`, message: `${error.message}`, stack: `${error.stack}` };
 }
 
 /** Stops a cell that is suspended at an `await`, where no loop would poll. */

@@ -82,14 +82,14 @@ const PLAIN_FORMS: Readonly<Record<string, string>> = {
 function syntaxErrorOf(source: string): CellSyntaxError {
   // A cell that is nested almost too deeply for the stack may overflow it only the first time.
   const { cause, line } = mistakeIn(source) ?? { cause: "The code is nested too deeply", line: 1 };
-  const lines = source.split("\n"), characters = [...lines[line - 1] ?? ""];
+  const lines = source.split("\n");
+  const characters = [...lines[line - 1] ?? ""];
   const typographic = characters.find((character) => character in PLAIN_FORMS);
   if (!typographic) return new CellSyntaxError(cause, line);
   const plain = characters.map((character) => PLAIN_FORMS[character] ?? character).join("");
   const isMended = (mistakeIn(lines.with(line - 1, plain).join("\n"))?.line ?? Infinity) > line;
-  const advice = `\`${typographic}\` is not code: type \`${
-    PLAIN_FORMS[typographic]
-  }\` in its place`;
+  const replacement = PLAIN_FORMS[typographic];
+  const advice = `\`${typographic}\` is not code: type \`${replacement}\` in its place`;
   return new CellSyntaxError(isMended ? advice : cause, line);
 }
 

@@ -6,26 +6,28 @@ export const SIGNALS = { start: 0, interrupt: 1 } as const;
 /** The media type under which a `Report` is published, in its place among the displays. */
 export const REPORT_TYPE = "application/x-partial-ner-report";
 
-export interface CompiledCell {
+export interface PreparedCell {
+  id: string;
   /** What `compileCell` gave. */
   code: string;
   /** What stack traces are to call it. */
   filename: string;
 }
 
-export type PreparedCell = CompiledCell & { id: string };
-
 export interface Thrown {
   name: string;
   message: string;
-  stack: string;
+  stack?: string;
 }
 
-export type CellReport =
-  /** The cell is over. `data` is its value, by media type. */
-  | { kind: "end"; id: string; data?: Record<string, unknown>; error?: Thrown }
-  /** Nothing caught this error, and it did not come from the running cell. */
-  | { kind: "stray"; error: Thrown };
+/** How a cell ended. `data` is its value, by media type. */
+export interface CellEnd {
+  data?: Record<string, unknown>;
+  error?: Thrown;
+}
+
+/** The end of a cell, or an error that nothing caught and that is not the running cell's. */
+export type CellReport = { id: string; end: CellEnd } | { stray: Thrown };
 
 export class Interrupted extends Error {
   override name = "Interrupted";

@@ -14,9 +14,8 @@ import {
   type PreparedCell,
   REPORT_TYPE,
   SIGNALS,
-  type Thrown,
 } from "./cell_protocol.ts";
-import { Cancellation, installHooks, nextTurn } from "./cell_hooks.ts";
+import { Cancellation, describeThrown, installHooks, nextTurn } from "./cell_hooks.ts";
 
 class RunningCell extends Cancellation {
   constructor(readonly filename: string) {
@@ -33,7 +32,7 @@ for (const byte = new Uint8Array(1); await Deno.stdin.read(byte);) {
 }
 Deno.kill(Deno.pid, "SIGKILL");`;
 
-const { inspect, jupyter: { display, format } } = Deno;
+const { display, format } = Deno.jupyter;
 // Saved now, since a cell may replace `console.log` to silence a function.
 const { log } = console;
 
@@ -45,11 +44,6 @@ let running: RunningCell | undefined;
 let next: PreparedCell;
 
 const publish = (report: CellReport) => display({ [REPORT_TYPE]: report }, { raw: true });
-
-function describe(error: unknown): Thrown {
-  if (!Error.isError(error)) return { name: "Uncaught", message: inspect(error), stack: "" };
-  return { name: `${error.name}`, message: `${error.message}`, stack: `${error.stack}` };
-}
 
 function poll(): void {
   if (interrupted[0]) throw new Interrupted();
@@ -69,9 +63,9 @@ async function run({ code, filename, id }: PreparedCell): Promise<void> {
     return data;
   };
   try {
-    await publish({ kind: "end", id, data: await origin.run(cell, evaluate) });
+    await publish({ id, end: { data: await origin.run(cell, evaluate) } });
   } catch (error) {
-    await publish({ kind: "end", id, error: describe(error) });
+    await publish({ id, end: { error: describeThrown(error) } });
   } finally {
     if (running === cell) running = undefined;
   }
@@ -82,7 +76,7 @@ function onUncaught(event: Event, error: unknown, cell: RunningCell | undefined)
   event.preventDefault();
   if (error instanceof Interrupted || (cell?.stopped && error === cell.stopped.cause)) return;
   if (cell && cell === running && !cell.stopped) cell.stop(error);
-  else publish({ kind: "stray", error: describe(error) });
+  else publish({ stray: describeThrown(error) });
 }
 
 interface TfjsState {
@@ -127,7 +121,7 @@ export function install(load: (specifier: string, options?: ImportCallOptions) =
   });
   addEventListener("error", (event) => {
     // What a timer throws arrives without its origin, which leaves only the stack to go by.
-    const isNamed = running && describe(event.error).stack.includes(running.filename);
+    const isNamed = running && describeThrown(event.error).stack.includes(running.filename);
     onUncaught(event, event.error, isNamed ? running : undefined);
   });
   addEventListener(

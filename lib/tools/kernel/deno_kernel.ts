@@ -1,14 +1,17 @@
 /** The process of Deno's own Jupyter kernel, and a client's connection to it. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
+import { deadline } from "../../base/deadline.ts";
+import { scratchFolder } from "../../base/files.ts";
 import { SIGNALS } from "./cell_protocol.ts";
 import { type Connection, dial, newConnection } from "./connection.ts";
 import { type Message, newMessage, openChannel, type Send } from "./messages.ts";
 import type { SocketType } from "./zmtp.ts";
 
-export interface DenoKernel extends AsyncDisposable {
+interface DenoKernel extends AsyncDisposable {
   /** Gives the reply to a request on the shell channel, once the kernel is idle again. */
   ask(request: Message): Promise<Message>;
   /** Sends an `input_reply`. The `input_request` came among the output. */
@@ -23,24 +26,21 @@ export interface DenoKernel extends AsyncDisposable {
 
 export interface KernelOptions {
   cwd?: string;
-  env?: Record<string, string>;
+  /** Changes to the kernel's environment. `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
   /** The parts of the connection that are already settled. */
   connection?: Partial<Connection>;
 }
 
-const START_SECONDS = 120;
+const START_MS = 120_000;
 
 /** Starts the process, which `stack` ends. `died` rejects with the reason when it has gone. */
-function launch(
-  stack: AsyncDisposableStack,
-  file: string,
-  { cwd, env = Deno.env.toObject() }: KernelOptions,
-): { died: Promise<never>; signal(name: keyof typeof SIGNALS): void } {
+function launch(stack: AsyncDisposableStack, file: string, { cwd, env }: KernelOptions) {
   const args = ["jupyter", "--quiet", "--kernel", "--conn", file];
   // Deno's colours suit a dark terminal: its numbers would be pale yellow on a notebook's white.
   const child = spawn(Deno.execPath(), args, {
     cwd,
-    env: { ...env, NO_COLOR: "1" },
+    env: { ...Deno.env.toObject(), ...env, NO_COLOR: "1" },
     stdio: ["pipe", "ignore", "pipe"],
   });
   let stderrTail = "";
@@ -57,7 +57,8 @@ function launch(
     child.stderr.destroy();
   });
   child.stdin.on("error", () => {}); // A write fails only if the process has gone, which `died` reports.
-  return { died, signal: (name) => void child.stdin.write(Uint8Array.of(SIGNALS[name])) };
+  const signal: DenoKernel["signal"] = (name) => child.stdin.write(Uint8Array.of(SIGNALS[name]));
+  return { died, signal };
 }
 
 /** A port that was free can be taken before the kernel binds it, so that is tried again. */
@@ -70,21 +71,14 @@ export function startDenoKernel(options: KernelOptions, onOutput: Send): Promise
 }
 
 async function startOnFreshPorts(options: KernelOptions, onOutput: Send): Promise<DenoKernel> {
-  await using startup = new AsyncDisposableStack();
+  using scratch = scratchFolder();
   await using stack = new AsyncDisposableStack();
   const connection = { ...await newConnection(), ...options.connection };
-  const file = await Deno.makeTempFile({ suffix: ".json" });
-  startup.defer(() => Deno.remove(file));
+  const file = join(scratch.path, "connection.json");
   await Deno.writeTextFile(file, JSON.stringify(connection));
   const { died, signal } = launch(stack, file, options);
-  const late = Promise.withResolvers<never>();
-  const timer = setTimeout(
-    late.reject,
-    START_SECONDS * 1000,
-    new Error("the kernel did not start"),
-  );
-  startup.defer(() => clearTimeout(timer));
-  const failed = Promise.race([died, late.promise]);
+  using late = deadline(START_MS, new Error("the kernel did not start"));
+  const failed = Promise.race([died, late]);
   const open = async (port: number, type: SocketType, onMessage: Send) => {
     const socket = stack.adopt(await dial(connection.ip, port, failed), (s) => void s.destroy());
     return openChannel(socket, type, connection.key, onMessage);

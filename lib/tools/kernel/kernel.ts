@@ -6,20 +6,12 @@
  * and labels them with whichever request is the latest by then. So every cell is followed by a
  * fence: a hidden request that sends a mark down both queues. What precedes the marks is the cell's.
  */
+import { deadline } from "../../base/deadline.ts";
 import { compileCell } from "./cell_compiler.ts";
-import { type CellReport, type CompiledCell, Interrupted, REPORT_TYPE } from "./cell_protocol.ts";
+import { type CellEnd, type CellReport, Interrupted, REPORT_TYPE } from "./cell_protocol.ts";
 import { type KernelOptions, startDenoKernel } from "./deno_kernel.ts";
-import {
-  errorContent,
-  type ExecuteContent,
-  executeRequest,
-  type Message,
-  newMessage,
-  replyTo,
-  type Send,
-} from "./messages.ts";
-import { explain, quoteLine } from "./traceback.ts";
-import { CellSyntaxError } from "./cell_parser.ts";
+import { executeRequest, type Message, newMessage, replyTo, type Send } from "./messages.ts";
+import { explain } from "./traceback.ts";
 
 export interface Kernel extends AsyncDisposable {
   /** The number of the latest cell. */
@@ -47,9 +39,7 @@ const RECOVERY_MS = 10_000;
 const RUNTIME = JSON.stringify(import.meta.resolve("./cell_runtime.ts"));
 const INSTALL = `(await import(${RUNTIME})).install((name, options) => import(name, options))`;
 
-type CellEnd = Omit<Extract<CellReport, { kind: "end" }>, "kind" | "id">;
-
-const INTERRUPTED: CellEnd = { error: { ...new Interrupted(), stack: "" } };
+const INTERRUPTED: CellEnd = { error: { ...new Interrupted() } };
 
 export async function startKernel(options: KernelOptions = {}): Promise<Kernel> {
   const sources = new Map<string, string>();
@@ -72,12 +62,12 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
       prompting = true;
       if (interrupted) answerPrompt(null);
       else onOutput(message);
-    } else if (report?.kind === "stray") {
-      const error = explain(report.error, sources);
+    } else if (report && "stray" in report) {
+      const error = explain(report.stray, sources);
       error.traceback.push("This error comes from code that no cell was awaiting.");
       onOutput(newMessage("error", error));
     } else if (report) {
-      if (report.id === latest.id) latest.onEnd(report);
+      if (report.id === latest.id) latest.onEnd(report.end);
     } else if (text?.includes(latest.id) || (data && latest.id in data)) latest.onMark();
     else onOutput(message);
   }
@@ -94,13 +84,9 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
     if (content.status !== "ok") throw new Error(`the kernel is broken (${content.evalue})`);
   }
 
-  /** Runs compiled code, and then its fence. Goes no further once `deadline` rejects. */
-  async function run(
-    cell: CompiledCell,
-    request: Message,
-    deadline: Promise<never>,
-  ): Promise<CellEnd> {
-    const until = <T>(step: Promise<T>) => Promise.race([step, deadline, deno.died]);
+  /** Runs compiled code, and then its fence. Goes no further once `overdue` rejects. */
+  async function run(code: string, filename: string, request: Message, overdue: Promise<never>) {
+    const until = <T>(step: Promise<T>) => Promise.race([step, overdue, deno.died]);
     const ended = Promise.withResolvers<CellEnd>();
     const fenced = Promise.withResolvers<void>();
     const id = crypto.randomUUID();
@@ -110,7 +96,7 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
     };
     latest = { id, onEnd: ended.resolve, onMark };
     interrupted = false;
-    await until(evaluate(`$kernel.prepare(${JSON.stringify({ ...cell, id })})`, request));
+    await until(evaluate(`$kernel.prepare(${JSON.stringify({ id, code, filename })})`, request));
     if (interrupted) ended.resolve(INTERRUPTED);
     else deno.signal("start");
     const end = await until(ended.promise);
@@ -120,51 +106,43 @@ export async function startKernel(options: KernelOptions = {}): Promise<Kernel> 
   }
 
   /** Runs a cell to its end, which comes by force if it ignores an interrupt. */
-  async function supervise(cell: CompiledCell, request: Message): Promise<CellEnd> {
+  async function supervise(code: string, filename: string, request: Message): Promise<CellEnd> {
     using timers = new DisposableStack();
-    const failIn = (ms: number, error: Error) =>
-      new Promise<never>((_, reject) => timers.adopt(setTimeout(reject, ms, error), clearTimeout));
     const overdue = Promise.withResolvers<never>();
-    const grace = cell.code.includes("$kernel.import(") ? IMPORT_GRACE_MS : GRACE_MS;
-    onInterrupt = () => void failIn(grace, new Interrupted()).catch(overdue.reject);
+    const grace = code.includes("$kernel.import(") ? IMPORT_GRACE_MS : GRACE_MS;
+    onInterrupt = () => void timers.use(deadline(grace, new Interrupted())).catch(overdue.reject);
     timers.defer(() => onInterrupt = () => {});
     try {
-      return await run(cell, request, overdue.promise);
+      return await run(code, filename, request, overdue.promise);
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
       await deno.terminate();
-      const deadline = failIn(RECOVERY_MS, new Error("the cell could not be stopped"));
-      await run({ code: "$kernel.recover", filename: "" }, executeRequest(""), deadline);
+      using late = deadline(RECOVERY_MS, new Error("the cell could not be stopped"));
+      await run("$kernel.recover", "", executeRequest(""), late);
       return INTERRUPTED;
     }
   }
 
   async function execute(request: Message, send: Send): Promise<Message> {
-    const { code: source, silent, store_history } = request.content as ExecuteContent;
+    const { code, silent, store_history } = request.content;
+    const source = `${code}`;
     const counts = !silent && store_history !== false;
     const execution_count = counts ? ++executionCount : executionCount;
     const filename = `cell[${counts ? execution_count : "*"}]`;
     const publish = (type: string, content: Message["content"]) => {
       if (!silent) send(newMessage(type, content, request.header));
     };
-    const fail = (error: Message["content"]) => {
-      publish("error", error);
-      return replyTo(request, { status: "error", execution_count, ...error });
-    };
     sources.set(filename, source);
     if (!silent) onOutput = (message) => send({ ...message, parent: request.header });
-    publish("execute_input", { code: source, execution_count });
-    try {
-      const { data, error } = await supervise({ code: compileCell(source), filename }, request);
-      if (error) return fail(explain(error, sources));
-      if (data) publish("execute_result", { execution_count, data, metadata: {} });
-      return replyTo(request, { status: "ok", execution_count, payload: [], user_expressions: {} });
-    } catch (error) {
-      if (!(error instanceof CellSyntaxError)) throw error;
-      const content = errorContent("SyntaxError", error.message);
-      content.traceback.push(quoteLine(sources, filename, error.line));
-      return fail(content);
+    publish("execute_input", { code, execution_count });
+    const { data, error } = await supervise(compileCell(source), filename, request);
+    if (error) {
+      const content = explain(error, sources);
+      publish("error", content);
+      return replyTo(request, { status: "error", execution_count, ...content });
     }
+    if (data) publish("execute_result", { execution_count, data, metadata: {} });
+    return replyTo(request, { status: "ok", execution_count, payload: [], user_expressions: {} });
   }
 
   await evaluate(INSTALL);

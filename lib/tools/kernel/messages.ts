@@ -91,14 +91,6 @@ export function executeRequest(code: string): Message {
   });
 }
 
-export type ExecuteContent = { code: string; silent?: boolean; store_history?: boolean };
-
 export function replyTo({ header }: Message, content: Message["content"]): Message {
   return newMessage(header.msg_type.replace(/request$/, "reply"), content, header);
-}
-
-export type ErrorContent = { ename: string; evalue: string; traceback: string[] };
-
-export function errorContent(ename: string, evalue: string): ErrorContent {
-  return { ename, evalue, traceback: [`${ename}: ${evalue}`] };
 }

@@ -4,10 +4,10 @@
  */
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { serialQueue } from "../../base/queue.ts";
 import type { Connection } from "./connection.ts";
 import { type Kernel, startKernel } from "./kernel.ts";
 import {
-  errorContent,
   type Message,
   newMessage,
   type OnMessage,
@@ -17,6 +17,7 @@ import {
 } from "./messages.ts";
 import { LANGUAGE_INFO } from "../notebooks/notebook.ts";
 import { Signatures } from "./signatures.ts";
+import { explain } from "./traceback.ts";
 import type { SocketType } from "./zmtp.ts";
 
 const GATHER_MS = 50;
@@ -78,7 +79,7 @@ export async function relay(connection: Connection): Promise<void> {
   const info = kernel.then((first) => first.ask(newMessage("kernel_info_request")));
   info.catch(finished.reject);
   await using signatures = new Signatures();
-  let queue = Promise.resolve();
+  const inTurn = serialQueue();
   let failures = 0;
   /** The request whose turn it is. */
   let current: Message | undefined;
@@ -93,7 +94,7 @@ export async function relay(connection: Connection): Promise<void> {
       kernel = Promise.resolve(running[Symbol.asyncDispose]()).then(start);
       kernel.catch(finished.reject);
       const advice = "All variables are lost: run the cells above again.";
-      const error = errorContent("Restarted", `${cause.message}. ${advice}`);
+      const error = explain({ name: "Restarted", message: `${cause.message}. ${advice}` });
       publish(newMessage("error", error, request.header));
       return unfinished({ status: "error", ...error });
     });
@@ -135,7 +136,7 @@ export async function relay(connection: Connection): Promise<void> {
   async function serve(request: Message, send: Send, behindFailure = false): Promise<void> {
     report("busy", request);
     const reply = await answer(request, behindFailure).catch(({ name, message }: Error) =>
-      replyTo(request, { status: "error", ...errorContent(name, message) })
+      replyTo(request, { status: "error", ...explain({ name, message }) })
     );
     if (reply) send(reply);
     report("idle", request);
@@ -148,7 +149,7 @@ export async function relay(connection: Connection): Promise<void> {
   function onShell(request: Message, send: Send): void {
     if (request.header.msg_type === "inspect_request") return void serve(request, send);
     const failuresBefore = failures;
-    queue = queue.then(async () => {
+    inTurn(async () => {
       current = request;
       await serve(request, send, failures > failuresBefore);
       current = undefined;

@@ -8,8 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-jsonrpc/node";
 import { projectPath } from "../../base/files.ts";
-import { compileCell } from "./cell_compiler.ts";
 import { serialQueue } from "../../base/queue.ts";
+import { parseCell } from "./cell_parser.ts";
 
 /** How long Shift-Tab waits for the language server, before it shows `NOT_READY`. */
 const TIMEOUT_MS = 1500;
@@ -23,12 +23,7 @@ type SignatureHelp = {
   activeSignature?: number;
 };
 
-interface LanguageServer extends AsyncDisposable {
-  /** Markdown on the name at `offset` of a module's `text`, or else on the call around it. */
-  describe(text: string, offset: number): Promise<string | undefined>;
-}
-
-async function startLanguageServer(): Promise<LanguageServer> {
+async function startLanguageServer() {
   const child = spawn(Deno.execPath(), ["lsp", "--quiet"], { stdio: ["pipe", "pipe", "ignore"] });
   const server = createMessageConnection(child.stdout, child.stdin);
   const exited = once(child, "exit").then(() => server.dispose()); // Rejects what is unanswered.
@@ -53,7 +48,8 @@ async function startLanguageServer(): Promise<LanguageServer> {
     textDocument: { uri, languageId: "typescript", version, text: "" },
   });
   return {
-    async describe(text, offset) {
+    /** Markdown on the name at `offset` of a module's `text`, or else on the call around it. */
+    async describe(text: string, offset: number): Promise<string | undefined> {
       await server.sendNotification("textDocument/didChange", {
         textDocument: { uri, version: ++version },
         contentChanges: [{ text }],
@@ -77,7 +73,7 @@ async function startLanguageServer(): Promise<LanguageServer> {
 
 function parses(source: string): boolean {
   try {
-    return !!compileCell(source);
+    return !!parseCell(source);
   } catch {
     return false;
   }
@@ -87,7 +83,7 @@ export class Signatures implements AsyncDisposable {
   /** Oldest first. */
   #cells = new Set<string>();
   /** Started by the first question, since it takes seconds and 300 MB. */
-  #server?: Promise<LanguageServer>;
+  #server?: ReturnType<typeof startLanguageServer>;
   readonly #enqueue = serialQueue();
 
   /** One question at a time, since they share a document. A server that fails is replaced. */

@@ -1,7 +1,6 @@
 /** Stack traces as a student needs them: the cells' own lines, and the way into the library. */
 import { withoutCellPrefix } from "../../base/cell_names.ts";
 import type { Thrown } from "./cell_protocol.ts";
-import type { ErrorContent } from "./messages.ts";
 import { parseStack, type StackFrame } from "../../base/stack.ts";
 
 /** Each cell's source, by the file name that it ran under, such as `cell[3]`. */
@@ -14,19 +13,16 @@ const HIDDEN =
   /^(ext|node):|\/(node_modules|npm)\/|^lib\/(tools\/kernel\/cell_\w+|base\/interrupt)\.ts$/;
 const MOST_FRAMES = 10;
 
-/** One line of a cell, under the number that JupyterLab shows beside that cell. */
-export function quoteLine(sources: Sources, filename: string, line: number, within = ""): string {
-  const text = sources.get(filename)?.split("\n")[line - 1]?.trim() ?? "";
-  return `  at ${filename.replace("[", " [")}, line ${line}${within}\n      ${text}`.trimEnd();
-}
-
 function describeFrames(frames: readonly StackFrame[], sources: Sources): string[] {
   const shown = frames.flatMap(({ functionName: name, file: url, line }) => {
     const file = url.replace(CHECKOUT, "");
     if (HIDDEN.test(file)) return [];
     const within = name && !/<anonymous>$|^Timeout\./.test(name) ? `, in ${name}` : "";
-    if (sources.has(file)) return quoteLine(sources, file, line, within);
-    return `  at ${file}, line ${line}${within}`;
+    const source = sources.get(file);
+    if (source === undefined) return `  at ${file}, line ${line}${within}`;
+    // A cell goes by the number that JupyterLab shows beside it, and its line is quoted.
+    const text = source.split("\n")[line - 1]?.trim() ?? "";
+    return `  at ${file.replace("[", " [")}, line ${line}${within}\n      ${text}`.trimEnd();
   });
   // A recursion shows each of its lines once, and a deep call keeps both of its ends.
   const distinct = [...new Set(shown)];
@@ -36,10 +32,10 @@ function describeFrames(frames: readonly StackFrame[], sources: Sources): string
 
 /** The content of Jupyter's `error` message. `frames` stand in for those of the error's stack. */
 export function explain(
-  { name, message, stack }: Thrown,
-  sources: Sources,
+  { name, message, stack = "" }: Thrown,
+  sources: Sources = new Map(),
   frames: readonly StackFrame[] = parseStack(stack),
-): ErrorContent {
+): { ename: string; evalue: string; traceback: string[] } {
   const evalue = withoutCellPrefix(message).replace(
     /^Cannot assign to read only property '(.+)' of object '(#<\w*(Window|GlobalScope)>|\[object \w*(Window|GlobalScope)\])'$/,
     "$1 is a constant: declare it with let to assign to it",

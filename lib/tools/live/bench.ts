@@ -17,7 +17,7 @@ const pageFor = (corpus: DatasetName) =>
   `<!doctype html><script>
 const report = (result) => fetch("result", { method: "POST", body: JSON.stringify(result) });
 const worker = new Worker("${LIVE_FOLDER}/bench.js", { type: "module", name: "${corpus}" });
-worker.onmessage = ({ data }) => data.type || report(data);
+worker.onmessage = ({ data }) => data.event || report(data);
 worker.onerror = ({ message }) => report({ error: message ?? "its worker did not load" });
 </script>`;
 

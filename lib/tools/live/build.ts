@@ -1,8 +1,8 @@
 /** What makes a site's lessons run: the scripts, and the files that cells read. */
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { findPackageJSON } from "node:module";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { filesIn, projectPath, readBytes, writeAtomically } from "../../base/files.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { filesIn, projectPath, writeAtomically } from "../../base/files.ts";
 import { sha256 } from "../../base/hash.ts";
 import { fetchCorpusFile } from "../../datasets/fetch.ts";
 import type { Experiment } from "../../experiments/experiment.ts";
@@ -28,19 +28,14 @@ const ENTRIES = {
 /** Any cell can import these, besides whatever a notebook of the site imports. */
 const PACKAGES = ["partial-ner", "partial-ner/core", "partial-ner/course", "@tensorflow/tfjs"];
 
-const fromRoot = (root: string, path: string) => `/${relativePath(root, path)}`;
+const fromRoot = (path: string) => `/${relativePath(projectPath(), path)}`;
 
-/** Copies models, vectors and tables, and gives their sizes. */
-async function shipFiles(out: string): Promise<Record<string, number>> {
-  const sizes: Record<string, number> = {};
-  for (const folder of [projectPath("data"), REFERENCE_FOLDER]) {
-    for (const file of filesIn(folder, /\.(safetensors|json|csv)$/)) {
-      const path = fromRoot(projectPath(), file);
-      await writeAtomically(join(out, path), await readBytes(file));
-      sizes[path] = statSync(file).size;
-    }
-  }
-  return sizes;
+/** Copies models, vectors and tables, and gives their paths from the root. */
+function shipFiles(out: string): string[] {
+  const files = [projectPath("data"), REFERENCE_FOLDER]
+    .flatMap((folder) => filesIn(folder, /\.(safetensors|json|csv)$/));
+  for (const file of files) cpSync(file, join(out, fromRoot(file)), { dereference: true });
+  return files.map(fromRoot);
 }
 
 /** Checks and packs the reference records, and gives the file that lists each kind. */
@@ -62,17 +57,17 @@ async function shipRecords(folder: string): Promise<Record<string, string>> {
 }
 
 /** Writes each notebook's cells, and gives what they import and the names of their exercises. */
-async function shipNotebooks(out: string, root: string, paths: readonly string[]) {
+async function shipNotebooks(out: string) {
   const modules = new Map(PACKAGES.map((name) => [name, name]));
   const exercises: Record<string, string[]> = {};
-  for (const path of paths) {
+  for (const path of coursePaths()) {
     const notebook = await readNotebook(path);
-    const name = fromRoot(root, path);
+    const name = fromRoot(path);
     for (const { cell } of codeCells(notebook)) {
       Object.assign(cell, { outputs: [], execution_count: null });
       for (const [, specifier] of cell.source.matchAll(/\b(?:from |import\()"(\.[^"]+\.ts)"/g)) {
         const file = resolve(dirname(path), specifier);
-        if (existsSync(file)) modules.set(fromRoot(root, file), file);
+        if (existsSync(file)) modules.set(fromRoot(file), file);
       }
     }
     await writeAtomically(join(out, cellsFileOf(name)), JSON.stringify(notebook));
@@ -97,14 +92,10 @@ function helpOf(modules: readonly string[]): Help {
   return help;
 }
 
-/** Adds to the site in `out` all that runs those notebooks of `root` whose pages are in it. */
-export async function buildLive(out: string, root: string = projectPath()): Promise<void> {
+/** Adds to the new site in `out` all that runs its notebooks. */
+export async function buildLive(out: string): Promise<void> {
   const folder = join(out, LIVE_FOLDER);
-  rmSync(folder, { recursive: true, force: true }); // Its files are named by their contents.
-  const exported = coursePaths(root).filter((path) =>
-    existsSync(join(out, relative(root, path).replace(/\.ipynb$/, ".html")))
-  );
-  const { modules, exercises } = await shipNotebooks(out, root, exported);
+  const { modules, exercises } = await shipNotebooks(out);
   const generated = new Map<string, string>();
   const quote = JSON.stringify;
   const loaders = [...modules].map(([name, file], i) => {
@@ -116,7 +107,7 @@ export async function buildLive(out: string, root: string = projectPath()): Prom
   generated.set(
     livePath("built.ts"),
     `export const MODULES = { ${loaders} };
-    export const SHIPPED = ${quote(await shipFiles(out))};
+    export const SHIPPED = ${quote(shipFiles(out))};
     export const RECORD_LISTS = ${quote(await shipRecords(folder))};`,
   );
   const inputs = await bundleForBrowser(ENTRIES, folder, generated);
@@ -125,7 +116,7 @@ export async function buildLive(out: string, root: string = projectPath()): Prom
   // HiGHS looks for its WebAssembly beside its script.
   const highs = join(dirname(findPackageJSON("highs", import.meta.url)!), "build", "highs.wasm");
   for (const file of [highs, livePath("page", "live.css")]) {
-    await writeAtomically(join(folder, basename(file)), await readBytes(file));
+    cpSync(file, join(folder, basename(file)));
   }
 }
 

@@ -108,7 +108,7 @@ export async function bundleForBrowser(
   const packages = new Set<string>();
   const { build, stop } = await import("esbuild"); // It reads the environment on loading.
   try {
-    const { outputFiles, metafile } = await build({
+    const { metafile } = await build({
       entryPoints: entries,
       absWorkingDir: projectPath(),
       outdir: resolve(folder),
@@ -121,12 +121,10 @@ export async function bundleForBrowser(
       minifySyntax: true,
       legalComments: "none",
       mainFields: ["module", "main"],
-      write: false,
       metafile: true,
       logLevel: "silent",
       plugins: [resolver(generated, packages)],
     });
-    for (const { path, contents } of outputFiles) await writeAtomically(path, contents);
     await writeAtomically(join(folder, NOTICES_FILE), noticesOf(packages));
     return Object.keys(metafile.inputs).map((path) => resolve(projectPath(), path));
   } catch (error) {

@@ -7,7 +7,6 @@ import { type Changes, newId } from "./work.ts";
 
 /** A table in the browser's storage, which every tab shares. Writing rejects if that fails. */
 export interface KeyValueStore<Value> {
-  get(key: string): Promise<Value | undefined>;
   entries(): Promise<[string, Value][]>;
   /** With no value, deletes the key. */
   set(key: string, value: Value | undefined): Promise<void>;

@@ -1,5 +1,4 @@
 /** What a lesson's page and its worker say to each other, and where they find the site's files. */
-import type { Message } from "../kernel/messages.ts";
 import type { Attempt } from "./work.ts";
 
 /** Where the scripts are, from the site's root. */
@@ -7,6 +6,17 @@ export const LIVE_FOLDER = "assets/live";
 
 /** The address of a file of the site, under whatever path that is served. For bundled code only. */
 export const siteUrl = (path: string): string => new URL(`../../${path}`, import.meta.url).href;
+
+/** As `fetch`, but it rejects an answer such as 404. */
+export async function fetchOk(url: string, options?: RequestInit): Promise<Response> {
+  const response = await fetch(url, options);
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return response;
+}
+
+/** A JSON file of the site, by its path from the root. */
+export const fetchJson = async <T>(path: string): Promise<T> =>
+  (await fetchOk(siteUrl(path))).json();
 
 /** A worker's working folder, where the reader's files go. It sees the project at `/`. */
 export const WORKING_FOLDER = "/notebooks";
@@ -16,22 +26,12 @@ export const CORPUS_CACHE = "/data/cache";
 export type FileChange = [path: string, contents: Blob | undefined];
 
 export interface RunRequest {
-  type: "run";
   source: string;
   /** The number beside the cell. */
   count: number;
-  /** The notebook's, for relative imports. */
-  folder: string;
-  /** A blob's address, which the page revokes to stop the cell. */
-  stopUrl: string;
+  /** All the reader's files, by path. */
+  files: Map<string, Blob>;
 }
-
-export type WorkerRequest =
-  | RunRequest
-  | { type: "stop" }
-  | { type: "files"; changes: FileChange[] }
-  /** Asks for the properties of a dotted name, or the exports of a module. */
-  | { type: "names"; id: number; of: string[] | { module: string; folder: string } };
 
 export interface Suggestion {
   label: string;
@@ -49,14 +49,22 @@ export interface CellResult {
   needsNewWorker?: boolean;
 }
 
-export type WorkerMessage =
+/** What a worker tells its page. The page's own requests are the calls of `worker/main.ts`. */
+export interface WorkerEvents {
   /** One of the messages that a Jupyter kernel publishes. */
-  | { type: "output"; kind: string; content: Message["content"] }
-  | { type: "end" } & CellResult
+  output(kind: string, content: Record<string, unknown>): void;
   /** A file of the site is on its way, or with no path has come. */
-  | { type: "loading"; path?: string }
-  | { type: "files"; changes: FileChange[] }
-  | { type: "names"; id: number; names: Suggestion[] };
+  loading(path?: string): void;
+  wrote(...change: FileChange): void;
+}
+
+/** The event arrives even while the worker stays busy, and before the reply to the call in hand. */
+export function tellPage<Name extends keyof WorkerEvents>(
+  event: Name,
+  ...args: Parameters<WorkerEvents[Name]>
+): void {
+  postMessage({ event, args });
+}
 
 /** The file beside a notebook's page that has its cells, without their outputs. */
 export const cellsFileOf = (page: string): string =>

@@ -18,8 +18,8 @@ export class SavedFiles {
   constructor(readonly table: KeyValueStore<Blob>, readonly history: History) {}
 
   /** Every file, once the changes that were asked for have been made. */
-  all(): Promise<[path: string, contents: Blob][]> {
-    return this.#inTurn(() => this.table.entries());
+  all(): Promise<Map<string, Blob>> {
+    return this.#inTurn(async () => new Map(await this.table.entries()));
   }
 
   async #write(changes: FileChange[]): Promise<void> {
@@ -37,9 +37,10 @@ export class SavedFiles {
    */
   replace(action: string, changes: FileChange[]): Promise<HistoryEntry | undefined | false> {
     return this.#inTurn(async () => {
+      const stored = new Map(await this.table.entries());
       const files: FileChange[] = [];
       for (const [path, contents] of changes) {
-        const old = await this.table.get(path);
+        const old = stored.get(path);
         if (old && !await areSame(old, contents)) files.push([path, old]);
       }
       const entry = files.length ? await this.history.keep(action, { files }) : undefined;

@@ -1,12 +1,14 @@
 /** Runs notebooks from top to bottom on the real kernel, without Python. */
-import { availableParallelism } from "node:os";
 import { dirname, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { deadline } from "../../base/deadline.ts";
 import { type FileKind, saveFile } from "../../base/destination.ts";
 import { UserError } from "../../base/errors.ts";
 import { projectPath } from "../../base/files.ts";
+import { host } from "../../base/host.ts";
+import type { KernelOptions } from "../kernel/deno_kernel.ts";
 import { startKernel } from "../kernel/kernel.ts";
-import { executeRequest } from "../kernel/messages.ts";
+import { executeRequest, type Message } from "../kernel/messages.ts";
 import { codeCells, formatNotebook, type Notebook, readNotebook } from "./notebook.ts";
 import { OutputRecorder } from "./outputs.ts";
 import { lessonPaths, nameOf } from "./course.ts";
@@ -14,42 +16,35 @@ import { relativePath } from "../paths.ts";
 
 export const CELL_SECONDS = 600;
 
-export interface RunOptions {
-  /** Changes to the kernel's environment; `undefined` removes a variable. */
-  env?: Record<string, string | undefined>;
+export interface RunOptions extends Pick<KernelOptions, "env"> {
   /** How long one cell may take. */
   cellSeconds?: number;
 }
 
-export interface Timing {
-  name: string;
-  seconds: number;
+interface BatchOptions {
+  /** How many at a time. Default: one a core. */
+  jobs?: number;
+  onDone?(done: { name: string; seconds: number }): void;
 }
 
 /** Gives a copy with fresh outputs. As in Jupyter, the kernel starts in the folder of `path`. */
 export async function executeNotebook(
   source: Notebook,
   path: string,
-  { env = {}, cellSeconds = CELL_SECONDS }: RunOptions = {},
+  { env, cellSeconds = CELL_SECONDS }: RunOptions = {},
 ): Promise<Notebook> {
   const notebook = structuredClone(source);
   const recorder = new OutputRecorder();
-  const variables = Object.entries({ ...Deno.env.toObject(), ...env })
-    .filter((entry): entry is [string, string] => entry[1] !== undefined);
   let where = nameOf(path);
   try {
-    await using kernel = await startKernel({
-      cwd: dirname(resolve(path)),
-      env: Object.fromEntries(variables),
-    });
+    await using kernel = await startKernel({ cwd: dirname(resolve(path)), env });
     for (const [i, { cell, place }] of codeCells(notebook).entries()) {
       where = `${nameOf(path)}, cell ${place}`;
       cell.outputs = [];
       cell.execution_count = i + 1;
-      await within(
-        cellSeconds,
-        kernel.execute(executeRequest(cell.source), (message) => recorder.record(cell, message)),
-      );
+      using late = deadline(1000 * cellSeconds, new Error(`still running after ${cellSeconds} s`));
+      const record = (message: Message) => recorder.record(cell, message);
+      await Promise.race([kernel.execute(executeRequest(cell.source), record), late]);
       // Code that was not awaited can leave an error under a cell that itself succeeded.
       const error = cell.outputs.find((output) => output.output_type === "error");
       if (error) throw new Error(`${error.ename}: ${error.evalue}`);
@@ -61,38 +56,25 @@ export async function executeNotebook(
   return notebook;
 }
 
-function within<T>(seconds: number, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const late = () => reject(new Error(`still running after ${seconds} s`));
-    const timer = setTimeout(late, seconds * 1000);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
-
-/** Does `work` on each path, `jobs` at a time. After a failure it starts no more, and rethrows. */
+/** Does `work` on each path. After a failure it starts no more, waits for the rest, and rethrows. */
 export async function forEachNotebook(
   paths: string[],
   work: (path: string) => Promise<void>,
-  { jobs = availableParallelism(), onDone }: { jobs?: number; onDone?: (done: Timing) => void },
-): Promise<Timing[]> {
-  const timings: Timing[] = [];
+  { jobs = host.cores(), onDone }: BatchOptions,
+): Promise<void> {
   const failures: unknown[] = [];
-  const queue = paths.entries();
+  const queue = paths.values();
   await Promise.all(Array.from({ length: jobs }, async () => {
-    for (const [i, path] of queue) {
+    for (const path of queue) {
       if (failures.length) return;
       const start = performance.now();
-      try {
-        await work(path);
-        timings[i] = { name: nameOf(path), seconds: (performance.now() - start) / 1000 };
-        onDone?.(timings[i]);
-      } catch (error) {
-        failures.push(error);
-      }
+      await work(path).then(
+        () => onDone?.({ name: nameOf(path), seconds: (performance.now() - start) / 1000 }),
+        (error) => failures.push(error),
+      );
     }
   }));
   if (failures.length) throw failures[0];
-  return timings;
 }
 
 /** The id of a copy's first cell. */
@@ -115,12 +97,8 @@ export async function writeCopy(notebook: Notebook, path: string, folder: string
 
 /** Runs every lesson and writes executed copies to `outFolder`, leaving the originals alone. */
 export function executeCourse(
-  { outFolder, ...options }: RunOptions & {
-    outFolder: string;
-    jobs?: number;
-    onDone?: (done: Timing) => void;
-  },
-): Promise<Timing[]> {
+  { outFolder, ...options }: RunOptions & BatchOptions & { outFolder: string },
+): Promise<void> {
   return forEachNotebook(lessonPaths(), async (path) => {
     const executed = await executeNotebook(await readNotebook(path), path, options);
     await writeCopy(executed, path, outFolder);

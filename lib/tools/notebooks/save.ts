@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import { UserError } from "../../base/errors.ts";
 import { projectPath, writeAtomically } from "../../base/files.ts";
-import { runDeno } from "./deno.ts";
+import { outputOfDeno } from "./deno.ts";
 import { executeNotebook, type RunOptions } from "./execute.ts";
 import {
   codeCells,
@@ -53,9 +53,12 @@ export function faultsOfSaved(notebook: Notebook, name: string): string[] {
 }
 
 function formatCells(notebook: Notebook, path: string): Notebook {
-  const { ok, stdout, stderr } = runDeno(["fmt", "--ext=ipynb", "-"], formatNotebook(notebook));
-  if (!ok) throw new UserError(`Cannot format ${path}: ${stderr.split("\n")[0]}`);
-  const formatted = parseNotebook(stdout, path);
+  const json = outputOfDeno(
+    `format ${path}`,
+    ["fmt", "--ext=ipynb", "-"],
+    formatNotebook(notebook),
+  );
+  const formatted = parseNotebook(json, path);
   // `deno fmt --check` wants a last newline, which Jupyter shows as an empty line in every cell. So
   // deno.json leaves notebooks out, and they are formatted only here.
   const cells = formatted.cells.filter(({ source }) => source.trim())

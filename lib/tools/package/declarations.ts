@@ -1,33 +1,29 @@
 /** The package's type declarations, with those of the bundled libraries that they mention. */
 import { cpSync, readFileSync, statSync } from "node:fs";
+import { findPackageJSON } from "node:module";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { pathToFileURL } from "node:url";
 import { projectPath } from "../../base/files.ts";
 import { compile } from "./tools.ts";
 
 /** `tf` is exported, and recipes and reports take their types from zod's schemas. */
 const MENTIONED = ["@tensorflow/tfjs", "zod"];
 
-/** Where Deno's cache has a package. Its folders are NAME/VERSION. */
-function cachedFolder(name: string): string {
-  const entry = fileURLToPath(import.meta.resolve(name));
-  return entry.match(/.*[\\/]\d+\.\d+\.\d+[^\\/]*/)![0];
-}
-
-/** Copies a package's declarations, and those of the parts of tfjs that it depends on. */
-function copyDeclarations(name: string, source: string, modules: string): void {
+/** Copies the declarations of a package that `importer` uses, and those of the parts of tfjs in it. */
+function copyDeclarations(name: string, importer: string, modules: string): void {
+  const manifest = findPackageJSON(name, pathToFileURL(importer))!;
   const filter = (path: string) =>
     /\.d\.[cm]?ts$|package\.json$/.test(path) || statSync(path).isDirectory();
-  cpSync(source, join(modules, name), { recursive: true, filter });
-  const { dependencies = {} } = JSON.parse(readFileSync(join(source, "package.json"), "utf8"));
-  for (const [part, version] of Object.entries<string>(dependencies)) {
-    if (!part.startsWith("@tensorflow/")) continue;
-    copyDeclarations(part, join(dirname(source), "..", part.split("/")[1], version), modules);
+  cpSync(dirname(manifest), join(modules, name), { recursive: true, filter });
+  const { dependencies = {} } = JSON.parse(readFileSync(manifest, "utf8"));
+  for (const part of Object.keys(dependencies)) {
+    if (part.startsWith("@tensorflow/")) copyDeclarations(part, manifest, modules);
   }
 }
 
 export async function writeDeclarations(folder: string): Promise<void> {
-  const outDir = join(folder, "types"), modules = join(outDir, "node_modules");
-  for (const name of MENTIONED) copyDeclarations(name, cachedFolder(name), modules);
-  await compile("declare", projectPath("lib", "mod.ts"), outDir);
+  const entry = projectPath("lib", "mod.ts");
+  const outDir = join(folder, "types");
+  for (const name of MENTIONED) copyDeclarations(name, entry, join(outDir, "node_modules"));
+  await compile("declare", entry, outDir);
 }

@@ -3,12 +3,13 @@
  * kernels and the pinned dependencies go inside it, so it installs nothing else.
  */
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { projectPath } from "../../base/files.ts";
 import { bundleForBrowser } from "../live/bundle.ts";
 import { NOTICES_FILE, noticesOf } from "../notices.ts";
+import { relativePath } from "../paths.ts";
 import { INSTALLED } from "../tasks.ts";
-import { bundle, compile } from "./tools.ts";
+import { compile, deno } from "./tools.ts";
 
 /** What programs import, and what `moduleUrl` names. */
 const ENTRIES = [
@@ -27,26 +28,31 @@ const ORIGIN = /^ *\/\/ (\S.*?\/npm\/.+?\/\d+\.\d+\.\d+[^/\n]*)\/.*\n/gm;
 
 /** A file of our own code, with a stand-in for `Deno` where that is missing. */
 function forNode(code: string, path: string, folder: string): string {
-  const shim = `./${relative(dirname(path), join(folder, "tools", "package", "deno_on_node.js"))}`;
-  const header = /\bDeno\./.test(code)
-    ? `const { Deno } = globalThis.Deno ? globalThis : await import(${
-      JSON.stringify(shim.replaceAll("\\", "/"))
-    });\n`
-    : "";
+  if (!/\bDeno\./.test(code)) return code;
+  const shim = `./${relativePath(dirname(path), join(folder, "tools/package/deno_on_node.js"))}`;
+  const header = `const { Deno } = globalThis.Deno ? globalThis : await import("${shim}");\n`;
   return code.replace(/^(#!.*\n)?/, `$1${header}`);
 }
 
 export async function writeScripts(folder: string): Promise<void> {
-  await bundle(
+  const entries = ENTRIES.map((entry) => `lib/${entry}.ts`);
+  const config = "--config=lib/tools/extras/deno.json";
+  await deno(
+    "bundle",
+    "--quiet",
+    "--frozen",
+    config,
     "--code-splitting",
     "--outdir",
     folder,
-    ...ENTRIES.map((entry) => `lib/${entry}.ts`),
+    ...entries,
   );
-  const packages = new Set<string>(), tooNew: string[] = [];
+  const packages = new Set<string>();
+  const tooNew: string[] = [];
   for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
     if (!name.endsWith(".js")) continue;
-    const path = join(folder, name), code = readFileSync(path, "utf8");
+    const path = join(folder, name);
+    const code = readFileSync(path, "utf8");
     for (const [, origin] of code.matchAll(ORIGIN)) packages.add(resolve(projectPath(), origin));
     if (name.startsWith("tools")) continue;
     writeFileSync(path, forNode(code, path, folder));

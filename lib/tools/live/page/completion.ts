@@ -1,8 +1,8 @@
 /** What the editor offers to complete: the lesson's names, their properties, and modules' exports. */
 import type { Completion, CompletionSource } from "@codemirror/autocomplete";
 import { completionPath } from "@codemirror/lang-javascript";
-import { type Help, LIVE_FOLDER, siteUrl } from "../protocol.ts";
-import { element, fetchJson } from "./dom.ts";
+import { fetchJson, type Help, LIVE_FOLDER } from "../protocol.ts";
+import { element } from "./dom.ts";
 import type { Runner } from "./runner.ts";
 import type { Dependencies } from "../dependencies.ts";
 
@@ -30,7 +30,7 @@ export function completions(runner: Runner, cells: () => Dependencies[]): Comple
     const { path = [], name = before.match(/\w*$/)![0] } = found ?? {};
     if (!module && (!found || (!path.length && !name && !context.explicit))) return null;
 
-    loading ??= fetchJson<Help>(siteUrl(`${LIVE_FOLDER}/help.json`)).catch(() => {
+    loading ??= fetchJson<Help>(`${LIVE_FOLDER}/help.json`).catch(() => {
       loading = undefined;
       return {};
     });

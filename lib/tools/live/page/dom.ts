@@ -57,9 +57,3 @@ export function attach(asset: HTMLScriptElement | HTMLLinkElement): Promise<void
     document.head.append(asset);
   });
 }
-
-export async function fetchJson<T>(url: string): Promise<T> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`HTTP ${response.status} for ${url}`);
-  return response.json();
-}

@@ -2,7 +2,7 @@
 import { sha256 } from "../../../base/hash.ts";
 import { type CorpusFile, MANIFEST } from "../../../datasets/manifest.ts";
 import { MIRROR_FOLDER } from "../jnlpba.ts";
-import { siteUrl } from "../protocol.ts";
+import { fetchOk, siteUrl } from "../protocol.ts";
 
 const MOST_MEGABYTES = 200;
 /** How long one source has to send one file. */
@@ -20,12 +20,8 @@ export async function fetchVerified(file: CorpusFile): Promise<Blob> {
   const tried: string[] = [];
   for (const url of [siteUrl(`${MIRROR_FOLDER}/${file.path}`), file.url]) {
     try {
-      const response = await fetch(url, {
-        referrerPolicy: "no-referrer",
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      if (!response.ok) throw new Error(`HTTP ${response.status}`);
-      const blob = await response.blob();
+      const signal = AbortSignal.timeout(TIMEOUT_MS);
+      const blob = await (await fetchOk(url, { referrerPolicy: "no-referrer", signal })).blob();
       if ((await recognise(blob)).includes(file)) return blob;
       throw new Error("its SHA-256 is not the manifest's");
     } catch (error) {

@@ -20,13 +20,13 @@ export function describeFile(path: string, contents: Blob): (Node | string)[] {
   return [element("code", {}, nameOf(path)), ` ${sizeOf(contents.size)}`];
 }
 
+/** Those of some files of the manifest that are not among the reader's. */
+const lacking = (files: readonly CorpusFile[], all: Map<string, Blob>) =>
+  files.filter((file) => !all.has(cachePath(file)));
+
 export class Files {
-  /** By the paths that a worker knows them by. Every lesson of the site has the same. */
-  readonly all = new Map<string, Blob>();
+  readonly saved: SavedFiles;
   readonly panel: HTMLDetailsElement;
-  /** Hears of every change that the worker did not make itself. */
-  onChange = (_: FileChange[]): void => {};
-  readonly #saved: SavedFiles;
   readonly #summary = element("summary");
   readonly #list = element("ul");
   readonly #message = element("p", { "aria-live": "polite" });
@@ -37,8 +37,8 @@ export class Files {
   /** `announce` hears of each action that replaced or removed a file. */
   constructor(history: History, readonly announce: (entry: HistoryEntry | undefined) => void) {
     const table = new BrowserStore<Blob>("files");
-    table.onOtherWrite = (path) => this.refresh(path ? [path] : undefined);
-    this.#saved = new SavedFiles(table, history);
+    table.onChange = () => this.show();
+    this.saved = new SavedFiles(table, history);
     const size = sizeOf(OFFERED_FILES.reduce((sum, { bytes }) => sum + bytes, 0));
     const about =
       `Lessons run on a small generated corpus until you get JNLPBA (${size}), from this site or else ` +
@@ -61,23 +61,6 @@ export class Files {
     );
   }
 
-  #take(changes: FileChange[]): void {
-    for (const [path, contents] of changes) {
-      if (contents) this.all.set(path, contents);
-      else this.all.delete(path);
-    }
-    this.#show();
-  }
-
-  /** Reads some files from storage, or by default all, and passes them on to the worker. */
-  async refresh(paths?: string[]): Promise<void> {
-    const stored = new Map(await this.#saved.all());
-    const changes = [...paths ?? new Set([...this.all.keys(), ...stored.keys()])]
-      .map((path): FileChange => [path, stored.get(path)]);
-    this.#take(changes);
-    this.onChange(changes);
-  }
-
   #warnUnsaved = (): undefined => {
     this.#unsaved.textContent =
       "This browser cannot save these files, so they last only until you leave the page.";
@@ -85,9 +68,7 @@ export class Files {
 
   /** Gives false if the reader called it off. */
   async #replace(action: string, changes: FileChange[]): Promise<boolean> {
-    requestPersistentStorage();
-    const entry = await this.#saved.replace(action, changes).catch(this.#warnUnsaved);
-    await this.refresh(changes.map(([path]) => path));
+    const entry = await this.saved.replace(action, changes).catch(this.#warnUnsaved);
     this.announce(entry || undefined);
     return entry !== false;
   }
@@ -96,25 +77,16 @@ export class Files {
    * Stores what a cell has written. The history gets each file as it was before the cell ran, and
    * not every checkpoint on the way: `written` has the paths that this run has already changed.
    */
-  keepWritten(changes: FileChange[], written: Set<string>): void {
-    this.#take(changes);
-    for (const [path, contents] of changes) {
-      const action = `A cell ${contents ? "replaced" : "removed"} ${nameOf(path)}`;
-      const stored = written.has(path)
-        ? this.#saved.write([[path, contents]])
-        : this.#saved.replace(action, [[path, contents]]).then((entry) =>
-          entry === false ? this.refresh([path]) : this.announce(entry)
-        );
-      stored.catch(this.#warnUnsaved);
-      written.add(path);
-    }
+  keepWritten([path, contents]: FileChange, written: Set<string>): void {
+    const action = `A cell ${contents ? "replaced" : "removed"} ${nameOf(path)}`;
+    if (written.has(path)) this.saved.write([[path, contents]]).catch(this.#warnUnsaved);
+    else this.#replace(action, [[path, contents]]);
+    written.add(path);
   }
 
-  async undo(entry: HistoryEntry<ReplacedFiles>): Promise<HistoryEntry | undefined> {
+  undo(entry: HistoryEntry<ReplacedFiles>): Promise<HistoryEntry | undefined> {
     this.#message.textContent = "";
-    const next = await this.#saved.undo(entry).catch(this.#warnUnsaved);
-    await this.refresh(entry.files.map(([path]) => path));
-    return next;
+    return this.saved.undo(entry).catch(this.#warnUnsaved);
   }
 
   #say(text: string): void {
@@ -122,24 +94,23 @@ export class Files {
     this.#message.textContent = text;
   }
 
-  #lacking = (files = JNLPBA_FILES) => files.filter((file) => !this.all.has(cachePath(file)));
-
-  #readiness(): string {
-    const lacking = this.#lacking().map(({ path }) => path).join(" and ");
-    return lacking
-      ? `It still needs ${lacking}.`
+  async #readiness(): Promise<string> {
+    const paths = lacking(JNLPBA_FILES, await this.saved.all()).map(({ path }) => path);
+    return paths.length
+      ? `It still needs ${paths.join(" and ")}.`
       : "JNLPBA is here, and its hashes match. Run the lesson again to use it.";
   }
 
   async #getJnlpba(): Promise<void> {
     if (this.#fetching) return;
     this.#fetching = true;
+    requestPersistentStorage();
     try {
-      for (const file of this.#lacking(OFFERED_FILES)) {
+      for (const file of lacking(OFFERED_FILES, await this.saved.all())) {
         this.#say(`Fetching ${file.path} (${sizeOf(file.bytes)})…`);
         await this.#replace(`Fetched ${file.path}`, [[cachePath(file), await fetchVerified(file)]]);
       }
-      this.#say(this.#readiness());
+      this.#say(await this.#readiness());
     } catch (error) {
       this.#say((error as Error).message);
     } finally {
@@ -149,6 +120,7 @@ export class Files {
 
   /** A file of the manifest is known by its hash, whatever its name, and goes to the cache too. */
   async add(files: readonly File[]): Promise<void> {
+    requestPersistentStorage();
     const said: string[] = [];
     let isJnlpba = false;
     for (const file of files) {
@@ -156,7 +128,7 @@ export class Files {
         const [name, contents] = await contentsOf(file);
         const known = await recognise(contents);
         const paths = [`${WORKING_FOLDER}/${name}`, ...known.map(cachePath)];
-        const verb = this.all.has(paths[0]) ? "Replaced" : "Added";
+        const verb = (await this.saved.all()).has(paths[0]) ? "Replaced" : "Added";
         if (!await this.#replace(`Replaced ${name}`, paths.map((path) => [path, contents]))) {
           continue;
         }
@@ -170,14 +142,16 @@ export class Files {
         said.push(`Cannot add ${file.name}: ${(error as Error).message.replace(/\.?$/, ".")}`);
       }
     }
-    this.#say([...said, ...isJnlpba ? [this.#readiness()] : []].join(" "));
+    if (isJnlpba) said.push(await this.#readiness());
+    this.#say(said.join(" "));
   }
 
-  #show(): void {
-    const corpus = this.#lacking().length ? "toy corpus" : "JNLPBA";
+  async show(): Promise<void> {
+    const all = await this.saved.all();
+    const corpus = lacking(JNLPBA_FILES, all).length ? "toy corpus" : "JNLPBA";
     this.#summary.textContent = `Data and files: ${corpus}`;
     this.#list.replaceChildren(
-      ...[...this.all].sort(([a], [b]) => a < b ? -1 : 1).map(([path, blob]) => {
+      ...[...all].sort(([a], [b]) => a < b ? -1 : 1).map(([path, blob]) => {
         const name = nameOf(path);
         const remove = () => {
           this.#summary.focus({ preventScroll: true });

@@ -3,13 +3,13 @@ import { formatNotebook, type Notebook, STUDENT_LIMITS } from "../../notebooks/n
 import { passedIn } from "../attempts.ts";
 import { History, type HistoryEntry } from "../history.ts";
 import { changesIn } from "../load.ts";
-import { cellsFileOf, siteUrl } from "../protocol.ts";
+import { cellsFileOf, fetchJson } from "../protocol.ts";
 import { SavedLesson } from "../saved_lesson.ts";
 import { exercisesOf, isChanged, parseWork } from "../work.ts";
 import type { CellActions } from "./cell.ts";
 import { Cells } from "./cells.ts";
 import { completions } from "./completion.ts";
-import { button, chooser, element, fetchJson, offerDownload } from "./dom.ts";
+import { button, chooser, element, offerDownload } from "./dom.ts";
 import { Files } from "./files.ts";
 import { HistoryPanel } from "./history_panel.ts";
 import { Session } from "./session.ts";
@@ -60,7 +60,7 @@ class LessonPage {
     });
     this.#cells = new Cells(lesson, this.#cellActions());
     this.#store.onChange = () => this.#show();
-    entries.onWrite = entries.onOtherWrite = () => this.#history.refresh();
+    entries.onChange = () => this.#history.refresh();
     addEventListener("beforeunload", (event) => {
       if (!this.#store.isPersistent && this.#saved.read().cells.some(isChanged)) {
         event.preventDefault();
@@ -198,9 +198,9 @@ class LessonPage {
 
 export async function openLesson(): Promise<void> {
   const name = lessonAt(location.href);
-  const page = new LessonPage(name, await fetchJson<Notebook>(siteUrl(cellsFileOf(name))));
+  const page = new LessonPage(name, await fetchJson<Notebook>(cellsFileOf(name)));
   const tools = page.tools();
-  await page.files.refresh();
+  await page.files.show();
   document.querySelector("main")!.prepend(...tools);
 
   // These listeners capture, so that no editor inserts a dropped file as text.

@@ -1,13 +1,11 @@
 /** How far the reader has come, on the index's link to each lesson. */
-import { LIVE_FOLDER, siteUrl } from "../protocol.ts";
+import { fetchJson, LIVE_FOLDER } from "../protocol.ts";
 import { parseWork } from "../work.ts";
-import { element, fetchJson } from "./dom.ts";
+import { element } from "./dom.ts";
 import { lessonAt, WorkStore } from "./storage.ts";
 
 export async function showProgress(cards: readonly HTMLAnchorElement[]): Promise<void> {
-  const exercises = await fetchJson<Record<string, string[]>>(
-    siteUrl(`${LIVE_FOLDER}/exercises.json`),
-  );
+  const exercises = await fetchJson<Record<string, string[]>>(`${LIVE_FOLDER}/exercises.json`);
   for (const card of cards) {
     const lesson = lessonAt(card.href);
     const all = exercises[lesson] ?? [];

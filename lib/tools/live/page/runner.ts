@@ -1,73 +1,59 @@
 /** The page's side of the worker. It starts when it is first needed. */
-import type {
-  CellResult,
-  FileChange,
-  Suggestion,
-  WorkerMessage,
-  WorkerRequest,
+import { type Remote, wrap } from "comlink";
+import {
+  type CellResult,
+  LIVE_FOLDER,
+  type RunRequest,
+  siteUrl,
+  type Suggestion,
+  type WorkerEvents,
 } from "../protocol.ts";
-import { LIVE_FOLDER, siteUrl } from "../protocol.ts";
+import type { CALLS } from "../worker/main.ts";
 
 /** How long a cell has to stop by itself before its worker is ended. */
 const GRACE_MS = 3000;
 /** How long completion waits for the worker's names, which a busy worker never sends. */
 const NAMES_MS = 1500;
 
-export interface Listener {
-  output(kind: string, content: Record<string, unknown>): void;
-  loading(path: string | undefined): void;
-  wrote(changes: FileChange[]): void;
-  /** Every variable is gone. */
-  restarted(): void;
-}
+const NOT_LOADED =
+  "the code that runs cells did not load. Check the connection, and run the cell again";
 
 export class Runner {
-  #worker?: Worker;
+  #started?: { worker: Worker; calls: Remote<typeof CALLS> };
   #running?: {
     stopUrl: string;
     end(result: CellResult): void;
     timer?: ReturnType<typeof setTimeout>;
   };
-  #questions = new Map<number, (names: Suggestion[]) => void>();
-  #asked = 0;
 
-  /** `folder` is the notebook's. `files` are the reader's, which each new worker is given. */
+  /** `folder` is the notebook's. `onRestart` hears that every variable is gone. */
   constructor(
     readonly folder: string,
-    readonly files: ReadonlyMap<string, Blob>,
-    readonly listener: Listener,
+    readonly events: WorkerEvents,
+    readonly onRestart: () => void,
   ) {}
 
-  #send(request: WorkerRequest): void {
-    if (!this.#worker) {
-      const worker = new Worker(siteUrl(`${LIVE_FOLDER}/worker.js`), { type: "module" });
-      this.#worker = worker;
-      worker.onmessage = ({ data }) => worker === this.#worker && this.#onMessage(data);
-      worker.onerror = ({ message }) =>
-        this.restart({
-          name: "Error",
-          message: message ??
-            "the code that runs cells did not load. Check the connection, and run the cell again",
-        });
-      this.#send({ type: "files", changes: [...this.files] });
-    }
-    this.#worker.postMessage(request);
-  }
-
-  #onMessage(message: WorkerMessage): void {
-    if (message.type === "output") this.listener.output(message.kind, message.content);
-    else if (message.type === "loading") this.listener.loading(message.path);
-    else if (message.type === "files") this.listener.wrote(message.changes);
-    else if (message.type === "names") this.#questions.get(message.id)?.(message.names);
-    else this.#running?.end(message);
+  get #calls(): Remote<typeof CALLS> {
+    if (this.#started) return this.#started.calls;
+    const worker = new Worker(siteUrl(`${LIVE_FOLDER}/worker.js`), {
+      type: "module",
+      name: this.folder,
+    });
+    worker.onmessage = ({ data: { event, args } }) => Reflect.get(this.events, event)?.(...args);
+    worker.onerror = ({ message = NOT_LOADED }) => this.restart({ name: "Error", message });
+    this.#started = { worker, calls: wrap(worker) };
+    return this.#started.calls;
   }
 
   /** One cell at a time. */
-  async run(source: string, count: number): Promise<CellResult> {
+  async run(request: RunRequest): Promise<CellResult> {
     const { promise, resolve } = Promise.withResolvers<CellResult>();
     const stopUrl = URL.createObjectURL(new Blob(["run"]));
     this.#running = { stopUrl, end: resolve };
-    this.#send({ type: "run", source, count, folder: this.folder, stopUrl });
+    this.#calls.run(request, stopUrl).then(
+      resolve,
+      ({ name, message }) => this.restart({ name, message }),
+    );
     const result = await promise;
     clearTimeout(this.#running.timer);
     URL.revokeObjectURL(stopUrl);
@@ -79,42 +65,31 @@ export class Runner {
   stop(): void {
     if (!this.#running) return;
     URL.revokeObjectURL(this.#running.stopUrl);
-    this.#send({ type: "stop" });
+    this.#calls.stop();
     const message = "the cell would not stop, so its variables and all others are gone";
-    this.#running.timer ??= setTimeout(
-      () => this.restart({ name: "Interrupted", message }),
-      GRACE_MS,
-    );
+    const end = () => this.restart({ name: "Interrupted", message });
+    this.#running.timer ??= setTimeout(end, GRACE_MS);
   }
 
   /** Ends the worker. `error` is what a cell that is running ends with. */
   restart(error = { name: "Interrupted", message: "the lesson was started afresh" }): void {
-    this.#worker?.terminate();
-    this.#worker = undefined;
-    if (this.#running) {
-      this.listener.output("error", { ename: error.name, evalue: error.message, traceback: [] });
+    if (this.#started) {
+      this.#started.worker.onmessage = null; // Some of its events may still be on their way.
+      this.#started.worker.terminate();
     }
-    this.#running?.end({ error });
-    this.listener.restarted();
+    this.#started = undefined;
+    if (this.#running) {
+      this.events.output("error", { ename: error.name, evalue: error.message, traceback: [] });
+      this.#running.end({ error });
+    }
+    this.onRestart();
   }
 
-  share(changes: FileChange[]): void {
-    if (this.#worker) this.#send({ type: "files", changes });
-  }
-
-  /** The properties of a dotted name, or the exports of a module. */
+  /** The properties of a dotted name, or the exports of a module, which may have to load first. */
   async names(of: string[] | string): Promise<Suggestion[]> {
     if (this.#running) return [];
-    const id = ++this.#asked;
-    const { promise, resolve } = Promise.withResolvers<Suggestion[]>();
-    this.#questions.set(id, resolve);
-    this.#send({
-      type: "names",
-      id,
-      of: Array.isArray(of) ? of : { module: of, folder: this.folder },
-    });
-    // A module may have to load first.
-    if (Array.isArray(of)) setTimeout(resolve, NAMES_MS, []);
-    return await promise.finally(() => this.#questions.delete(id));
+    if (typeof of === "string") return await this.#calls.exportsOf(of).catch(() => []);
+    const late = new Promise<[]>((resolve) => setTimeout(resolve, NAMES_MS, []));
+    return await Promise.race([this.#calls.namesAt(of).catch(() => []), late]);
   }
 }

@@ -10,7 +10,7 @@ import { Runner } from "./runner.ts";
 /** Outputs are drawn no more often than this, however fast they come. */
 const DRAW_EVERY_MS = 100;
 
-export interface SessionPage {
+interface SessionPage {
   /** In the page's order. */
   cells(): LiveCell[];
   status(text: string, busy: boolean): void;
@@ -40,7 +40,7 @@ export class Session {
   #drawTimer?: ReturnType<typeof setTimeout>;
 
   constructor(folder: string, readonly files: Files, readonly page: SessionPage) {
-    this.runner = new Runner(folder, files.all, {
+    this.runner = new Runner(folder, {
       output: (msg_type, content) => {
         if (!this.#current) return; // A module that completion loaded has printed.
         this.#recorder.record(this.#current.code!, { header: { msg_type }, content } as Message);
@@ -48,13 +48,11 @@ export class Session {
       },
       loading: (path) =>
         this.#working && page.status(path ? `Loading ${path}…` : this.#doing, true),
-      wrote: (changes) => files.keepWritten(changes, this.#written),
-      restarted: () => {
-        this.#declared.clear();
-        for (const cell of page.cells()) cell.lastRun = undefined;
-      },
+      wrote: (...change) => files.keepWritten(change, this.#written),
+    }, () => {
+      this.#declared.clear();
+      for (const cell of page.cells()) cell.lastRun = undefined;
     });
-    files.onChange = (changes) => this.runner.share(changes);
   }
 
   #draw(): Promise<void> {
@@ -133,7 +131,7 @@ export class Session {
       .find((name) => this.#declared.has(name) && !above.has(name));
   }
 
-  async #runOne(cell: LiveCell): Promise<CellResult["error"]> {
+  async #runOne(cell: LiveCell, files: Map<string, Blob>): Promise<CellResult["error"]> {
     const hasCurrentInputs = this.#neededBy(cell).every(({ isUpToDate }) => isUpToDate);
     const fingerprint = hasCurrentInputs ? cell.dependencies.fingerprint : undefined;
     const undeclared = this.#undeclaredName(cell);
@@ -141,7 +139,8 @@ export class Session {
     this.#written = new Set();
     this.#current = cell;
     cell.begin(++this.#count, fingerprint);
-    const { error, verdicts = [] } = await this.runner.run(cell.editor.source, this.#count);
+    const request = { source: cell.editor.source, count: this.#count, files };
+    const { error, verdicts = [] } = await this.runner.run(request);
     const whyNotCounted = undeclared && verdicts.length
       ? `This does not count: no cell above declares ${undeclared}`
       : undefined;
@@ -158,11 +157,14 @@ export class Session {
   /** Runs the queue, and gives the last status. A failure holds up only the cells that need it. */
   async #work(): Promise<string> {
     this.#stopping = false;
+    this.page.status("Running…", true);
     const failed: LiveCell[] = [];
     let failure: { cell: LiveCell; text: string } | undefined;
     let reachedEnd = true;
     while (this.#queue.length) {
-      const cell = this.#queue.shift()!;
+      const files = await this.files.saved.all();
+      const cell = this.#queue.shift();
+      if (!cell) break; // The reader has pressed Stop meanwhile.
       const cells = this.page.cells().filter(({ code }) => code);
       if (!cells.includes(cell)) continue; // It has been removed.
       reachedEnd = false;
@@ -172,7 +174,7 @@ export class Session {
       }
       this.#doing = `Running cell ${cells.indexOf(cell) + 1} of ${cells.length}…`;
       this.page.status(this.#doing, true);
-      const error = await this.#runOne(cell);
+      const error = await this.#runOne(cell, files);
       reachedEnd = !error;
       if (!error) continue;
       if (error.name === "Interrupted") return `Stopped: ${error.message}`;

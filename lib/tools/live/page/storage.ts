@@ -2,7 +2,7 @@
  * The browser's storage. Work goes in local storage, which takes each keystroke at once, and files
  * and the history in IndexedDB. What the browser refuses is held until the page is left.
  */
-import { createStore, del, entries, get, set } from "idb-keyval";
+import { createStore, del, entries, set } from "idb-keyval";
 import type { KeyValueStore } from "../history.ts";
 import { siteUrl } from "../protocol.ts";
 import type { TextStore } from "../saved_lesson.ts";
@@ -59,10 +59,8 @@ export class WorkStore implements TextStore {
 }
 
 export class BrowserStore<Value> implements KeyValueStore<Value> {
-  /** Hears of each write by this tab. */
-  onWrite = (): void => {};
-  /** Hears of each key that another tab has written. With no key, any may have changed. */
-  onOtherWrite = (_key?: string): void => {};
+  /** Hears of each write, by this tab or another. */
+  onChange = (): void => {};
   readonly #unsaved = new Map<string, Value | undefined>();
   readonly #store;
   readonly #otherTabs;
@@ -72,17 +70,8 @@ export class BrowserStore<Value> implements KeyValueStore<Value> {
     const database = name === "files" ? STORAGE_NAME : STORAGE_NAME + name;
     this.#store = createStore(database, name);
     this.#otherTabs = new BroadcastChannel(database);
-    this.#otherTabs.onmessage = ({ data: key }) => this.onOtherWrite(key);
-    onRestore(() => this.onOtherWrite());
-  }
-
-  async get(key: string): Promise<Value | undefined> {
-    if (this.#unsaved.has(key)) return this.#unsaved.get(key);
-    try {
-      return await get<Value>(key, this.#store);
-    } catch {
-      return undefined;
-    }
+    this.#otherTabs.onmessage = () => this.onChange();
+    onRestore(() => this.onChange());
   }
 
   async entries(): Promise<[string, Value][]> {
@@ -103,7 +92,7 @@ export class BrowserStore<Value> implements KeyValueStore<Value> {
       this.#unsaved.set(key, value);
       throw error;
     } finally {
-      this.onWrite();
+      this.onChange();
     }
   }
 }

@@ -3,12 +3,12 @@ import "./globals.ts";
 import { timeEpoch } from "../../bench/epoch.ts";
 import { JNLPBA_FILES, MIRROR_FOLDER } from "../jnlpba.ts";
 import { CORPUS_CACHE } from "../protocol.ts";
-import { applyChanges, download } from "./disk.ts";
+import { download, store } from "./disk.ts";
 
 try {
   const corpus = self.name === "jnlpba" ? "jnlpba" : "toy";
   for (const { path } of corpus === "jnlpba" ? JNLPBA_FILES : []) {
-    applyChanges([[`${CORPUS_CACHE}/${path}`, await download(`${MIRROR_FOLDER}/${path}`)]]);
+    store(`${CORPUS_CACHE}/${path}`, await download(`${MIRROR_FOLDER}/${path}`));
   }
   postMessage(await timeEpoch(corpus));
 } catch (error) {

@@ -6,20 +6,16 @@
 import { resolve } from "node:path";
 import type { Host } from "../../../base/host.ts";
 import { SHIPPED } from "../built.ts";
-import { type FileChange, siteUrl } from "../protocol.ts";
-import { postToPage } from "./port.ts";
+import { fetchOk, siteUrl, tellPage } from "../protocol.ts";
 
 declare class FileReaderSync {
   readAsArrayBuffer(blob: Blob): ArrayBuffer;
 }
 
-const own = new Map<string, Blob>();
+let own = new Map<string, Blob>();
 const fetched = new Map<string, Blob>();
 
-const missing = (path: string): Error =>
-  Object.assign(new Error(`no such file: ${path}`), { name: "NotFound" });
-
-const allPaths = () => [...Object.keys(SHIPPED), ...own.keys()];
+const allPaths = () => [...SHIPPED, ...own.keys()];
 
 export const entriesOf: Host["entriesOf"] = (folder) => {
   const start = resolve(folder).replace(/\/?$/, "/");
@@ -35,18 +31,16 @@ export const stat: Host["stat"] = (path) => {
   if (isFile || entriesOf(path).length) return { isFile, isFolder: !isFile, identity };
 };
 
-export function applyChanges(changes: readonly FileChange[]): void {
-  for (const [path, contents] of changes) {
-    if (contents) own.set(path, contents);
-    else own.delete(path);
-  }
+/** Each cell starts from the files that the page has then. */
+export function setOwnFiles(files: Map<string, Blob>): void {
+  own = files;
 }
 
 /** Writes a file, or with no contents removes it. */
 export function store(path: string, contents: Blob | undefined): void {
-  const changes: FileChange[] = [[resolve(path), contents]];
-  applyChanges(changes);
-  postToPage({ type: "files", changes });
+  if (contents) own.set(resolve(path), contents);
+  else own.delete(resolve(path));
+  tellPage("wrote", resolve(path), contents);
 }
 
 const failure = (cause: string) =>
@@ -54,15 +48,13 @@ const failure = (cause: string) =>
 
 /** A file of the site, by its path from the root. `title` is what the page says is loading. */
 export async function download(path: string, title = path): Promise<Blob> {
-  postToPage({ type: "loading", path: title });
+  tellPage("loading", title);
   try {
-    const response = await fetch(siteUrl(path));
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return await response.blob();
+    return await (await fetchOk(siteUrl(path))).blob();
   } catch (error) {
     throw failure((error as Error).message);
   } finally {
-    postToPage({ type: "loading" });
+    tellPage("loading");
   }
 }
 
@@ -80,21 +72,22 @@ export function downloadSync(url: string): ArrayBuffer {
   return request.response;
 }
 
-/** Reads a file. The site is asked only for what it has, so the names of the reader's files never reach it. */
+/** The site is asked only for what it has, so the names of the reader's files never reach it. */
+function pathOnSite(path: string): string {
+  if (SHIPPED.includes(resolve(path))) return resolve(path).slice(1);
+  throw Object.assign(new Error(`no such file: ${path}`), { name: "NotFound" });
+}
+
 export async function read(path: string): Promise<Blob> {
-  const whole = resolve(path);
-  const found = own.get(whole) ?? fetched.get(whole);
+  const found = own.get(resolve(path));
   if (found) return found;
-  if (!Object.hasOwn(SHIPPED, whole)) throw missing(path);
-  const blob = await download(whole.slice(1));
-  fetched.set(whole, blob);
-  return blob;
+  const onSite = pathOnSite(path);
+  if (!fetched.has(onSite)) fetched.set(onSite, await download(onSite));
+  return fetched.get(onSite)!;
 }
 
 export function readSync(path: string): ArrayBuffer {
-  const whole = resolve(path);
-  const found = own.get(whole);
+  const found = own.get(resolve(path));
   if (found) return new FileReaderSync().readAsArrayBuffer(found);
-  if (!Object.hasOwn(SHIPPED, whole)) throw missing(path);
-  return downloadSync(siteUrl(whole.slice(1)));
+  return downloadSync(siteUrl(pathOnSite(path)));
 }

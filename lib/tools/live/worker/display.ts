@@ -1,7 +1,7 @@
 /** What cells print and show, as the messages of a Jupyter kernel. */
 import { format, inspect } from "node:util";
 import type { Host } from "../../../base/host.ts";
-import { postToPage } from "./port.ts";
+import { tellPage } from "../protocol.ts";
 
 /** A copy of the lessons' `DISPLAY`. Importing it would make a circle, through the host. */
 const DISPLAY = Symbol.for("Jupyter.display");
@@ -25,7 +25,7 @@ export const wasShown = (text: string): boolean => shown.has(text);
 
 export function publish(kind: string, content: Record<string, unknown>): void {
   shown.add(Reflect.get(Object(content.data), "text/plain"));
-  postToPage({ type: "output", kind, content });
+  tellPage("output", kind, content);
 }
 
 function allowed(what: keyof typeof MOST, amount = 1): boolean {

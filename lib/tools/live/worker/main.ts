@@ -1,27 +1,27 @@
 /** The worker that runs a lesson's cells, compiled as the Jupyter kernel compiles them. */
 import "./globals.ts";
 import { resolve } from "node:path";
-import { inspect } from "node:util";
+import { expose } from "comlink";
+import { parseStack, type StackFrame } from "../../../base/stack.ts";
 import { compileCell } from "../../kernel/cell_compiler.ts";
+import { describeThrown, installHooks, nextTurn } from "../../kernel/cell_hooks.ts";
 import { Interrupted } from "../../kernel/cell_protocol.ts";
 import { explain } from "../../kernel/traceback.ts";
 import { MODULES } from "../built.ts";
-import type { CellResult, RunRequest, Suggestion, WorkerRequest } from "../protocol.ts";
+import type { CellResult, RunRequest } from "../protocol.ts";
 import { checksEnded, takeVerdicts, watchChecks } from "./checks.ts";
-import { applyChanges } from "./disk.ts";
+import { namesAt, namesOf } from "./completion.ts";
+import { setOwnFiles } from "./disk.ts";
 import { bundleOf, captureConsole, nextCell, publish } from "./display.ts";
 import * as interrupt from "./interrupt.ts";
-import { postToPage } from "./port.ts";
-import { CellSyntaxError } from "../../kernel/cell_parser.ts";
-import { parseStack, type StackFrame } from "../../../base/stack.ts";
-import { installHooks, nextTurn } from "../../kernel/cell_hooks.ts";
-import { namesAt, namesOf } from "./completion.ts";
+
+/** The page names its worker after the notebook's folder, where relative imports start. */
+const FOLDER = self.name;
 
 /** Each cell's source by its name, such as `cell[3]`. */
 const sources = new Map<string, string>();
 /** Each cell's name by the blob's address that it ran at, which is all that Safari's stacks give. */
 const names = new Map<string, string>();
-let notebookFolder = "/";
 let needsNewWorker = false;
 
 /** How Chromium, Firefox and Safari say that a script did not arrive. */
@@ -30,8 +30,8 @@ const FAILED_IMPORT =
 const CHECK_CONNECTION =
   "a script of the site did not arrive. Check the connection, and run the cell again";
 
-async function load(specifier: string, folder = notebookFolder): Promise<object> {
-  const name = specifier.startsWith(".") ? resolve(folder, specifier) : specifier;
+async function load(specifier: string): Promise<object> {
+  const name = specifier.startsWith(".") ? resolve(FOLDER, specifier) : specifier;
   if (Object.hasOwn(MODULES, name)) return watchChecks(name, await MODULES[name]());
   throw new TypeError(
     `"${specifier}" cannot be imported in a browser. The library is in "partial-ner/course"`,
@@ -39,11 +39,8 @@ async function load(specifier: string, folder = notebookFolder): Promise<object>
 }
 
 /** The frames that are in cells, innermost first, without the names that compiling gave them. */
-function framesOf(error: Error): StackFrame[] {
-  if (error instanceof CellSyntaxError) {
-    return [{ functionName: "", file: [...sources.keys()].at(-1)!, line: error.line }];
-  }
-  return parseStack(`${error.stack}`)
+function framesOf(stack: string): StackFrame[] {
+  return parseStack(stack)
     .filter(({ file }) => /^(cell\[\d+\]$|blob:)/.test(file))
     .map(({ functionName, file, line }) => ({
       functionName: functionName.replace(/\$kernel\$|^(Module\.)?default\b.*|[/<].*/g, ""),
@@ -54,19 +51,17 @@ function framesOf(error: Error): StackFrame[] {
 
 /** Shows an error under the cell. `running` names the cell whose line the result is to have. */
 function report(thrown: unknown, running?: string): CellResult["error"] {
-  const error = thrown instanceof Error ? thrown : { name: "Uncaught", message: inspect(thrown) };
-  const frames = framesOf(error);
-  const name = error instanceof CellSyntaxError ? "SyntaxError" : `${error.name}`;
-
-  const message = `${error.message}`.replace(
+  const { name, stack, ...error } = describeThrown(thrown);
+  const frames = framesOf(stack);
+  const message = error.message.replace(
     /^(Deno is not defined|Can't find variable: Deno)$/,
     "Deno is not in a browser, so this needs JupyterLab",
   );
   const isImport = FAILED_IMPORT.test(message);
   needsNewWorker ||= isImport;
   const cause = isImport ? CHECK_CONNECTION : message;
-  const content = explain({ name, message: cause, stack: "" }, sources, frames);
-  publish("error", { ...content });
+  const content = explain({ name, message: cause }, sources, frames);
+  publish("error", content);
   return { name, message: content.evalue, line: frames.find(({ file }) => file === running)?.line };
 }
 
@@ -82,10 +77,11 @@ async function compile(source: string, name: string): Promise<() => Promise<unkn
   }
 }
 
-async function run({ source, count, folder, stopUrl }: RunRequest): Promise<void> {
+/** `stopUrl` is a blob's address, which the page revokes to stop the cell. */
+async function run({ source, count, files }: RunRequest, stopUrl: string): Promise<CellResult> {
   const name = `cell[${count}]`;
   sources.set(name, source);
-  notebookFolder = folder;
+  setOwnFiles(files);
   nextCell();
   interrupt.begin(stopUrl);
   let error;
@@ -100,21 +96,24 @@ async function run({ source, count, folder, stopUrl }: RunRequest): Promise<void
     error = report(thrown, name);
   }
   interrupt.end();
-  postToPage({ type: "end", error, verdicts: await takeVerdicts(), needsNewWorker });
+  const verdicts = await takeVerdicts();
   nextCell();
+  return { error, verdicts, needsNewWorker };
 }
 
-async function complete(
-  of: Extract<WorkerRequest, { type: "names" }>["of"],
-): Promise<Suggestion[]> {
-  return Array.isArray(of) ? namesAt(of) : namesOf({ ...await load(of.module, of.folder) });
-}
+/** What the page may call. */
+export const CALLS = {
+  run,
+  stop: interrupt.stop,
+  namesAt,
+  exportsOf: async (module: string) => namesOf({ ...await load(module) }),
+};
 
 installHooks({
   interrupted: [1], // No other thread can set this flag, so every turn of a loop must call `poll`.
   poll: interrupt.poll,
   wait: interrupt.wait,
-  import: (specifier) => load(specifier),
+  import: load,
 }, interrupt.check);
 captureConsole();
 
@@ -124,13 +123,4 @@ function onUncaught(event: Event, error: unknown): void {
 }
 addEventListener("error", (event) => onUncaught(event, event.error));
 addEventListener("unhandledrejection", (event) => onUncaught(event, event.reason));
-addEventListener("message", async ({ data: request }: MessageEvent<WorkerRequest>) => {
-  if (request.type === "run") await run(request);
-  else if (request.type === "stop") interrupt.stop();
-  else if (request.type === "files") applyChanges(request.changes);
-  else {postToPage({
-      type: "names",
-      id: request.id,
-      names: await complete(request.of).catch(() => []),
-    });}
-});
+expose(CALLS);
