@@ -20,7 +20,7 @@ export interface Spending {
   readonly reading: number;
 }
 
-export interface PoolSentence extends PartlyAnnotated {
+interface PoolSentence extends PartlyAnnotated {
   /** Its place in the corpus. */
   readonly index: number;
 }

@@ -9,6 +9,7 @@ import {
   type TypeSet,
   UNANNOTATED,
 } from "../corpus/sentence.ts";
+import { overlapGroups } from "../scoring/overlaps.ts";
 import { shifted } from "../tagger/cuts.ts";
 import type { Extent } from "../text/passage.ts";
 import { TREEBANK_BRACKETS } from "../text/treebank.ts";
@@ -66,19 +67,16 @@ function findSpans(answers: AnswersByKey, key: string, ends: readonly number[]) 
 
 /** Spans in reading order, without overlap. Where answers claim the same words, neither is trusted. */
 function reconcile(spans: readonly Span[]): Span[] {
-  const settled: Span[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
-    const last = settled.at(-1);
-    if (!last || last.end <= span.start) settled.push(span);
-    else if (last.start !== span.start || last.end !== span.end || last.type !== span.type) {
-      const end = Math.max(last.end, span.end);
-      settled[settled.length - 1] = { start: last.start, end, type: UNANNOTATED };
-    }
-  }
-  return settled;
+  return overlapGroups(spans).map(({ start, end, spans: claims }) => {
+    const { type } = claims[0];
+    const agree = claims.every((claim) =>
+      claim.start === start && claim.end === end && claim.type === type
+    );
+    return { start, end, type: agree ? type : UNANNOTATED };
+  });
 }
 
-export interface Known {
+interface Known {
   /** The types whose every entity is among `marks`. */
   readonly annotated: TypeSet;
   /** The types that an annotator was asked about, and declined to mark. */

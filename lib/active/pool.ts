@@ -1,9 +1,8 @@
 /** The pool's sentences, one at a time, as the tagger reads them and as an annotator will. */
 import { sentenceOf } from "../corpus/sentence.ts";
-import { cutAtMentions, tokenSpans } from "../formats/character_spans.ts";
-import { shifted } from "../tagger/cuts.ts";
+import { cutAtMentions, excerpt, tokenSpans } from "../formats/character_spans.ts";
 import type { TextView, TextViewer } from "../tagger/text_view.ts";
-import { type Extent, joinTokens, type Passage } from "../text/passage.ts";
+import { type Extent, extentsBySentence, joinTokens, type Passage } from "../text/passage.ts";
 import type { Askable } from "./bits.ts";
 import type { KnownAnswers } from "./known.ts";
 
@@ -35,15 +34,12 @@ export function* entriesOf(
 ): Generator<PoolEntry> {
   const { sentences, segmented, document = passage.id } = passage;
   const whole = passage.original ?? joinTokens(sentences.flatMap(({ tokens }) => tokens));
-  let passed = 0;
-  for (const { tokens, lines, source = name } of sentences) {
-    const own = whole.extents.slice(passed, passed += tokens.length);
+  for (const [s, own] of extentsBySentence(sentences, whole).entries()) {
+    const { lines, source = name } = sentences[s];
+    const { text: cut, extents: usual } = excerpt(whole.text, own);
     // Copies, since a string that was cut from a long text may keep all of that text alive.
-    const { text, origin } = structuredClone({
-      text: whole.text.slice(own[0].start, own.at(-1)!.end),
-      origin: { file: source, line: lines[0], document },
-    });
-    const usual = own.map((extent) => shifted(extent, -own[0].start));
+    const text = structuredClone(cut);
+    const origin = structuredClone({ file: source, line: lines[0], document });
     const { annotated, skipped, marks } = known.about(text);
     const extents = cutAtMentions(segmented ? viewer.recut(text, usual) : usual, marks);
     const view = segmented ? viewer.folded(text, { start: 0, end: text.length }, marks) : undefined;

@@ -1,25 +1,26 @@
 /** The page that `evaluate --errors` writes: one file, with no script, that asks for nothing else. */
 import type { Span } from "../corpus/sentence.ts";
 import type { FileText } from "../scoring/align.ts";
-import { confusion, groupMistakes, type Kind, KINDS, type Mistake } from "../scoring/mistakes.ts";
 import {
-  calibrationRows,
-  describeMode,
-  describeUncertainty,
-  kindRows,
-  noveltyRows,
-  type Report,
-  type Rows,
-  typeRows,
-} from "../scoring/report.ts";
+  confusion,
+  findMistakes,
+  groupMistakes,
+  type Kind,
+  KINDS,
+  type Mistake,
+} from "../scoring/mistakes.ts";
+import type { Score } from "../scoring/f1.ts";
+import { describeMode, describeUncertainty, type Report, tablesOf } from "../scoring/report.ts";
 import { NEGATIVE, POSITIVE, seriesColours, translucent } from "../lessons/output/colours.ts";
 import { Markup, markup } from "../lessons/output/markup.ts";
 import { replaceSpans } from "../lessons/output/sentences.ts";
 
 /** Of each kind: how many different errors are in view, and how many a click away. */
-const SHOWN = 10, LISTED = 300;
+const SHOWN = 10;
+const LISTED = 300;
 /** How many of an error's occurrences are quoted, and how many characters on each side. */
-const EXAMPLES = 3, CONTEXT = 70;
+const EXAMPLES = 3;
+const CONTEXT = 70;
 
 const SECTIONS: Record<Kind, [title: string, meaning: string]> = {
   "miss": ["Misses", "A gold entity that no prediction touches."],
@@ -66,27 +67,39 @@ function table(
   return markup`<div class="scrolls" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
-function confusionTable({ system }: Report): Markup {
-  const types = Object.keys(system.types), counts = confusion(system.types, system.mistakes);
+const ofKind = (mistakes: readonly Mistake[], wanted: Kind) =>
+  mistakes.filter(({ kind }) => kind === wanted);
+
+function kindsTable([own, other]: readonly Mistake[][]): Markup {
+  const header = ["Kind", "Errors", "Gold entities", "Predicted entities"];
+  const rows = KINDS.map((kind, k) => {
+    const mistakes = ofKind(own, kind);
+    const sides = [
+      mistakes.flatMap(({ gold }) => gold),
+      mistakes.flatMap(({ predicted }) => predicted),
+    ];
+    const lists = [mistakes, ...sides, ...other ? [ofKind(other, kind)] : []];
+    const link = markup`<a href="#kind-${k}">${SECTIONS[kind][0]}</a>`;
+    return [link, ...lists.map(({ length }) => `${length}`)];
+  });
+  return table([other ? [...header, "Other's errors"] : header, ...rows]);
+}
+
+function confusionTable(scores: Record<string, Score>, mistakes: readonly Mistake[]): Markup {
+  const types = Object.keys(scores);
+  const counts = confusion(scores, mistakes);
   const isRight = (r: number, c: number) => r === c && r < types.length;
   const worst = Math.max(1, ...counts.flatMap((row, r) => row.filter((_, c) => !isRight(r, c))));
-  const rows: Rows = [...types, "Wrong boundary", "False alarm"]
-    .map((
-      name,
-      r,
-    ) => [
-      name,
-      ...counts[r].map((count, c) => Math.min(r, c) >= types.length ? "" : `${count || "·"}`),
-    ]);
-  return table(
-    [["Gold ↓ Predicted →", ...types, "Wrong boundary", "Missed"], ...rows],
-    (r, c) =>
-      `background:${
-        isRight(r, c)
-          ? translucent(NEGATIVE, 0.2)
-          : translucent(POSITIVE, +(0.5 * counts[r][c] / worst).toFixed(2))
-      }`,
-  );
+  const cell = (r: number, c: number) =>
+    Math.min(r, c) < types.length ? `${counts[r][c] || "·"}` : "";
+  const colour = (r: number, c: number) =>
+    isRight(r, c)
+      ? translucent(NEGATIVE, 0.2)
+      : translucent(POSITIVE, +(0.5 * counts[r][c] / worst).toFixed(2));
+  const header = ["Gold ↓ Predicted →", ...types, "Wrong boundary", "Missed"];
+  const rows = [...types, "Wrong boundary", "False alarm"]
+    .map((name, r) => [name, ...counts.map((_, c) => cell(r, c))]);
+  return table([header, ...rows], (r, c) => `background:${colour(r, c)}`);
 }
 
 /** What the errors are drawn from. */
@@ -116,25 +129,22 @@ function marked(
 
 /** Gold beside predicted, in as much of the sentence as fits, cut between words. */
 function occurrence(canvas: Canvas, mistake: Mistake): Markup {
-  const { text, sentences } = canvas,
-    { start, end } = mistake,
-    sentence = sentences[mistake.sentence];
+  const { text, sentences } = canvas;
+  const { start, end } = mistake;
+  const sentence = sentences[mistake.sentence];
   const before = start - sentence.start > CONTEXT
     ? `…${text.slice(start - CONTEXT, start).replace(/^\S* /, "")}`
     : text.slice(sentence.start, start);
   const after = sentence.end - end > CONTEXT
     ? `${text.slice(end, end + CONTEXT).replace(/ \S*$/, "")}…`
     : text.slice(end, sentence.end);
-  const side = (title: string, spans: readonly Span[]) =>
-    markup`<div><b>${title}</b><p>${before.toWellFormed()}${
-      marked(canvas, mistake, spans)
-    }${after.toWellFormed()}</p></div>`;
-  return markup`<div class="pair">${
-    side(
-      `${sentence.source ? `Gold in ${sentence.source}` : "Gold"}, line ${sentence.line}`,
-      mistake.gold,
-    )
-  }${side("Predicted", mistake.predicted)}</div>`;
+  function side(title: string, spans: readonly Span[]): Markup {
+    const words = [before.toWellFormed(), marked(canvas, mistake, spans), after.toWellFormed()];
+    return markup`<div><b>${title}</b><p>${words}</p></div>`;
+  }
+  const place = `Gold${sentence.source ? ` in ${sentence.source}` : ""}, line ${sentence.line}`;
+  const sides = [side(place, mistake.gold), side("Predicted", mistake.predicted)];
+  return markup`<div class="pair">${sides}</div>`;
 }
 
 function repeatedMistake(canvas: Canvas, mistakes: readonly Mistake[]): Markup {
@@ -149,8 +159,8 @@ function repeatedMistake(canvas: Canvas, mistakes: readonly Mistake[]): Markup {
 }
 
 function kindSection(canvas: Canvas, kind: Kind, all: readonly Mistake[]): Markup {
-  const [title, meaning] = SECTIONS[kind],
-    mistakes = all.filter((mistake) => mistake.kind === kind);
+  const [title, meaning] = SECTIONS[kind];
+  const mistakes = ofKind(all, kind);
   const groups = groupMistakes(mistakes, canvas.text);
   const listed = groups.slice(0, LISTED).map((group) => repeatedMistake(canvas, group));
   const rarer = groups.length > LISTED
@@ -168,15 +178,14 @@ function kindSection(canvas: Canvas, kind: Kind, all: readonly Mistake[]): Marku
 <p>${meaning}${order}</p>${listed.slice(0, SHOWN)}${rest}\n`;
 }
 
-export function errorsPage(report: Report, goldName: string): string {
-  const { name, types, entities, mistakes, warnings } = report.system, names = Object.keys(types);
+export function errorsPage(report: Report): string {
+  const { findings, goldName, systems } = report;
+  const [{ name, types, entities, warnings }] = systems;
+  const names = Object.keys(types);
   const colours = new Map(seriesColours(names).map((colour, t) => [names[t], colour]));
-  const [kindHeader, ...kinds] = kindRows(report), novelty = noveltyRows(report);
-  const calibration = calibrationRows(report);
-  const linked = kinds.map((
-    [, ...counts],
-    k,
-  ) => [markup`<a href="#kind-${k}">${SECTIONS[KINDS[k]][0]}</a>`, ...counts]);
+  const bySystem = systems.map(({ entities }) => findMistakes(entities));
+  const [mistakes] = bySystem;
+  const { types: scores, novelty, calibration } = tablesOf(findings);
   const lines = [
     ...describeUncertainty(report),
     ...warnings.map((warning) => `Warning: ${warning}.`),
@@ -185,17 +194,17 @@ export function errorsPage(report: Report, goldName: string): string {
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Errors in ${name}</title><style>${new Markup(STYLE)}</style></head><body>
 <h1>Errors in ${name}</h1>
-<p class="quiet">Gold: ${goldName}. ${describeMode(report)}.</p>
+<p class="quiet">Gold: ${goldName}. ${describeMode(findings)}.</p>
 ${lines.map((line) => markup`<p>${line}</p>`)}
-${table(typeRows(report))}
+${table(scores)}
 ${calibration ? markup`<h2>Calibration</h2>\n${table(calibration)}` : ""}
 <h2>Kinds of error</h2>
 <p>Entities that overlap make one error together, so every entity that is not correct counts once.</p>
-${table([kindHeader, ...linked])}
+${kindsTable(bySystem)}
 <h2>Confusion table</h2>
 <p>A type's row adds up to its gold entities, and its column to its predicted ones. Two types meet
 only where the words are the same.</p>
-${confusionTable(report)}
+${confusionTable(types, mistakes)}
 <h2>Seen and unseen entities</h2>
 <p>An entity is seen if its words are an entity of any type in the training files, case and spaces aside.</p>
 ${

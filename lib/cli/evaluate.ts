@@ -3,7 +3,6 @@ import { Option } from "commander";
 import type { FileKind } from "../base/destination.ts";
 import { UserError } from "../base/errors.ts";
 import { textTable } from "../base/markdown.ts";
-import { isStandardInput } from "../formats/input.ts";
 import { SCHEMES } from "../corpus/schemes.ts";
 import type { TypeSet } from "../corpus/sentence.ts";
 import { parseSubtypes } from "../corpus/subtypes.ts";
@@ -11,19 +10,11 @@ import { quoted } from "../base/text.ts";
 import { errorsPage } from "./errors_page.ts";
 import { type EvaluationOptions, MODES } from "../scoring/evaluate.ts";
 import { reportOnFiles } from "../scoring/files.ts";
-import {
-  calibrationRows,
-  describeMode,
-  describeUncertainty,
-  findingsOf,
-  noveltyRows,
-  type Report,
-  typeRows,
-} from "../scoring/report.ts";
+import { describeMode, describeUncertainty, type Report, tablesOf } from "../scoring/report.ts";
 import { parseCorpusSpec } from "../training/sources.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { checkOutput, writeOutput } from "./output.ts";
-import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
+import { type ReadingFlags, readOptionsOf, requireOnePipe, withReadingFlags } from "./reading.ts";
 import { levelOption, subtypesOption, typeList } from "./type_list.ts";
 import { giveUp } from "./permissions.ts";
 
@@ -41,23 +32,20 @@ const ERRORS_PAGE: FileKind = {
 };
 
 function describe(report: Report): string {
-  const tables = [typeRows(report), noveltyRows(report), calibrationRows(report)].flatMap((rows) =>
+  const tables = Object.values(tablesOf(report.findings)).flatMap((rows) =>
     rows ? textTable(rows) : []
   );
-  return [describeMode(report), ...tables, describeUncertainty(report).join("\n")].join("\n\n");
+  return [describeMode(report.findings), ...tables, describeUncertainty(report).join("\n")].join(
+    "\n\n",
+  );
 }
 
-function checkFlags({ scheme, mode, errors }: Options, inputs: string[]): void {
+function checkFlags({ scheme, mode, errors }: Options): void {
   if (scheme && mode !== "strict") {
     throw new UserError("Cannot use --scheme without --mode strict: conlleval reads any scheme");
   }
-  if (inputs.filter(isStandardInput).length > 1) {
-    throw new UserError("Cannot read standard input twice: only one file may be -");
-  }
   if (errors !== undefined && !/\.html?$/i.test(errors)) {
-    throw new UserError(
-      `Cannot write ${errors}: --errors must name a .html file`,
-    );
+    throw new UserError(`Cannot write ${errors}: --errors must name a .html file`);
   }
 }
 
@@ -75,10 +63,11 @@ async function run(spec: string, predicted: string | undefined, options: Options
   const train = options.train?.map((each) => parseCorpusSpec(each));
   const inputs = [gold, predicted ?? [], against ?? [], train?.map(({ path }) => path) ?? []]
     .flat();
-  checkFlags(options, inputs);
+  checkFlags(options);
+  requireOnePipe(inputs);
   if (errors) await checkOutput(errors, ERRORS_PAGE, inputs);
   else giveUp("write");
-  const { report, goldName } = await reportOnFiles(gold, predicted, {
+  const report = await reportOnFiles(gold, predicted, {
     ...options,
     train,
     types: typesToScore(types, options.types),
@@ -86,12 +75,10 @@ async function run(spec: string, predicted: string | undefined, options: Options
     reading: readOptionsOf(options),
   });
   if (errors) {
-    await writeOutput([errorsPage(report, goldName)], errors);
+    await writeOutput([errorsPage(report)], errors);
     console.error(`Wrote ${errors}`);
   }
-  await writeOutput([
-    `${options.json ? JSON.stringify(findingsOf(report)) : describe(report)}\n`,
-  ]);
+  await writeOutput([`${options.json ? JSON.stringify(report.findings) : describe(report)}\n`]);
 }
 
 await runCommand(withReadingFlags(

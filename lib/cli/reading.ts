@@ -1,6 +1,8 @@
 /** The flags that every command has for reading annotations. */
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { existsSync } from "node:fs";
+import { UserError } from "../base/errors.ts";
+import { isStandardInput } from "../formats/input.ts";
 import { COLUMN_ROLES, type Columns, FORMATS, type ReadOptions } from "../formats/options.ts";
 import { parseRenaming } from "../formats/renaming.ts";
 import { OFFSET_UNITS } from "../text/offsets.ts";
@@ -21,7 +23,8 @@ function parseColumns(text: string, earlier: Columns = {}): Columns {
       "Expected token=N,tag=N, and perhaps sentence=N,document=N. N counts from 1, or is a name.",
     );
   });
-  const columns = { ...earlier, ...Object.fromEntries(entries) }, values = Object.values(columns);
+  const columns = { ...earlier, ...Object.fromEntries(entries) };
+  const values = Object.values(columns);
   if (new Set(values).size === values.length) return columns;
   throw new InvalidArgumentError("Expected a different column for each.");
 }
@@ -30,7 +33,10 @@ function parseColumns(text: string, earlier: Columns = {}): Columns {
 function repeatFlags(args: string[]): string[] {
   let flag: string | undefined;
   return args.flatMap((arg, i) => {
-    if (["--rename", "--subtypes"].includes(args[i - 1])) return (flag = args[i - 1], arg);
+    if (["--rename", "--subtypes"].includes(args[i - 1])) {
+      flag = args[i - 1];
+      return arg;
+    }
     if (!/^[^-].*=/.test(arg) || flag && existsSync(arg)) flag = undefined;
     return flag ? [flag, arg] : arg;
   });
@@ -84,4 +90,9 @@ export function readOptionsOf(flags: ReadingFlags): ReadOptions {
     onNote: (message) => console.error(`note: ${message}`),
     onWarning: (message) => console.error(`warning: ${message}`),
   };
+}
+
+export function requireOnePipe(paths: readonly string[]): void {
+  if (paths.filter(isStandardInput).length < 2) return;
+  throw new UserError("Cannot read standard input twice: only one file may be -");
 }

@@ -1,5 +1,4 @@
 /** Reading a user's annotated file or folder into memory, whichever format it is in. */
-import { UserError } from "../base/errors.ts";
 import type { Scheme } from "../corpus/schemes.ts";
 import { type Sentence, sentenceOf } from "../corpus/sentence.ts";
 import { lineError } from "../base/text.ts";
@@ -25,9 +24,6 @@ export interface AnnotatedFile {
   readonly source: Pick<Source, "files" | "formats" | "taggings">;
 }
 
-const sentencesOfPassages = (passages: readonly Passage[]) =>
-  passages.flatMap(({ sentences }) => sentences);
-
 /**
  * doccano and INCEpTION export every text once for each annotator, whether or not they marked it. A
  * copy has the same text and id. Where copies differ, `repair` keeps the one with the most entities.
@@ -35,8 +31,8 @@ const sentencesOfPassages = (passages: readonly Passage[]) =>
 function withoutCopies(
   passages: Passage[],
   { name, formats }: Source,
-  repair = false,
   notes: Notes,
+  repair = false,
 ) {
   const marks = ({ sentences }: Passage) => sentences.flatMap(({ spans }) => spans);
   const byText = Map.groupBy(passages, (passage) => {
@@ -66,10 +62,7 @@ function withoutCopies(
   );
 }
 
-/**
- * Reads a whole file or folder, and tells the listeners in `options` what it chose, left out and
- * repaired.
- */
+/** Reads a whole file or folder, and tells the listeners what it chose, left out and repaired. */
 export async function readAnnotated(
   path: string,
   options: SourceOptions = {},
@@ -79,8 +72,8 @@ export async function readAnnotated(
   using source = await openSource(path, options);
   const { name, files, formats, taggings } = source;
   const read = (await Array.fromAsync(source.passages(notes))).flat();
-  const passages = withoutCopies(read, source, options.repair, notes);
-  const rows = sentencesOfPassages(passages);
+  const passages = withoutCopies(read, source, notes, options.repair);
+  const rows = passages.flatMap(({ sentences }) => sentences);
   notes.tellAll();
   requireSentences(name, rows.length);
   const [{ scheme, dialect }, ...others] = taggings.values();
@@ -93,34 +86,6 @@ export async function readAnnotated(
     untyped: notes.spelling === "untyped" && rename(UNTYPED) === UNTYPED,
     source: { files, formats, taggings },
   };
-}
-
-/** Reads predictions to score against `gold`, whose options may not be meant for them. */
-export async function readPredictions(
-  path: string,
-  gold: AnnotatedFile,
-  options: SourceOptions,
-): Promise<AnnotatedFile> {
-  const file = await readAnnotated(path, {
-    shared: true,
-    ...options,
-    from: undefined,
-    keepFaults: true,
-  });
-  const [untyped, typed] = gold.untyped ? [gold, file] : [file, gold];
-  const types = new Set(typed.rows.flatMap(({ spans }) => spans.map(({ type }) => type)));
-  if (untyped.untyped && types.size > 0 && !types.has(UNTYPED)) {
-    throw new UserError(
-      `Cannot compare the files: the tags of ${typed.name} have types, and those of ${untyped.name} ` +
-        `have none; give them one with --rename ${UNTYPED}=TYPE`,
-    );
-  }
-  // A folder lists its documents by name, which need not be the other file's order.
-  const byId = new Map(file.passages.map((passage) => [passage.id, passage]));
-  const ordered = gold.passages.flatMap(({ id }) => id === undefined ? [] : byId.get(id) ?? []);
-  const counts = [gold.passages.length, file.passages.length, new Set(ordered).size];
-  if (counts.some((count) => count !== ordered.length)) return file;
-  return { ...file, passages: ordered, rows: sentencesOfPassages(ordered) };
 }
 
 /**

@@ -3,6 +3,7 @@
  * document share their names, so a tagger's mistakes come in clusters. Resampling sentences ignores
  * that and gives too narrow an interval, so whole documents are resampled where there are enough.
  */
+import { sum } from "../base/numbers.ts";
 import { seededRandom } from "../base/random.ts";
 import type { Sentence, Span } from "../corpus/sentence.ts";
 import { countMatches, scoreCounts } from "./f1.ts";
@@ -110,19 +111,15 @@ export function resampleF1(
     throw new RangeError("Cannot pair runs that were tested on different sentences");
   }
   const sizes = documents ?? new Array<number>(sentences).fill(1);
-  const covered = sizes.reduce((sum, size) => sum + size, 0);
+  const covered = sum(sizes);
   if (runs.length > 0 && covered !== sentences) {
     throw new RangeError(`The documents hold ${covered} sentences, and the runs ${sentences}`);
   }
   const columns = runs.map((run) => sumByUnit(run, sizes));
   const results = runs.map((run) => {
-    const [correct, predicted, gold] = ([0, 1, 2] as const).map((i) =>
-      run.reduce((sum, counts) => sum + counts[i], 0)
-    );
-    return {
-      f1: scoreCounts({ correct, predicted, gold }).f1,
-      resamples: new Float64Array(resamples),
-    };
+    const [correct, predicted, gold] = [0, 1, 2].map((i) => sum(run.map((counts) => counts[i]!)));
+    const { f1 } = scoreCounts({ correct, predicted, gold });
+    return { f1, resamples: new Float64Array(resamples) };
   });
   const { uniform } = seededRandom(seed, "sentences");
   const units = sizes.length;

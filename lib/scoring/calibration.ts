@@ -6,7 +6,7 @@ import { countMatches, scoreCounts } from "./f1.ts";
 export type PredictedSpan = Span & { readonly confidence?: number };
 
 /** Some predictions that have a confidence. */
-export interface ConfidenceTally {
+interface ConfidenceTally {
   predicted: number;
   correct: number;
   /** Their mean confidence, from 0 to 1. */
@@ -14,7 +14,7 @@ export interface ConfidenceTally {
 }
 
 /** The predictions whose confidence is at least `from`, and under `to`. The last bin includes 1. */
-export interface ConfidenceBin extends ConfidenceTally {
+interface ConfidenceBin extends ConfidenceTally {
   from: number;
   to: number;
   /** The micro F1 if every prediction under `from` were dropped, as by `tag --min-confidence`. */

@@ -1,13 +1,12 @@
 /** Scoring a file of predictions against a gold file. */
 import { UserError } from "../base/errors.ts";
-import { startsOf } from "../base/numbers.ts";
 import type { AnnotatedFile } from "../formats/read.ts";
 import { type Scheme, strictSpans } from "../corpus/schemes.ts";
 import { judgeable, type Span, type TypeSet, UNANNOTATED } from "../corpus/sentence.ts";
 import { checkLevel, type Level, namerAt, type Subtypes } from "../corpus/subtypes.ts";
 import { listed } from "../base/text.ts";
-import { extentKey } from "../text/passage.ts";
-import { type FileText, placeSpans, requireAligned, textOf } from "./align.ts";
+import { extentKey, extentsBySentence, inCharacters } from "../text/passage.ts";
+import { align, type FileText } from "./align.ts";
 import type { PredictedSpan } from "./calibration.ts";
 import { scoreEntities } from "./f1.ts";
 
@@ -32,6 +31,8 @@ export interface Entities {
 }
 
 export interface Evaluation extends ReturnType<typeof scoreEntities> {
+  /** The name of the file of predictions. */
+  name: string;
   mode: EvaluationOptions["mode"];
   scheme?: Scheme;
   entities: Entities;
@@ -43,16 +44,14 @@ export interface Evaluation extends ReturnType<typeof scoreEntities> {
 /** Each sentence's entities, with any confidences. With a scheme, only those that keep to it. */
 function spansOf({ passages }: AnnotatedFile, scheme?: Scheme): PredictedSpan[][] {
   return passages.flatMap(({ sentences, original, confidences }) => {
-    const firstTokens = startsOf(sentences.map(({ tokens }) => tokens));
+    const extents = original && confidences && extentsBySentence(sentences, original);
     return sentences.map(({ tags, spans }, s) => {
       const entities = (scheme && tags ? strictSpans(tags, scheme, spans) : spans)
         .filter(({ type }) => type !== UNANNOTATED);
-      if (!original || !confidences) return entities;
-      return entities.map((span) => {
-        const { start } = original.extents[firstTokens[s] + span.start];
-        const { end } = original.extents[firstTokens[s] + span.end - 1];
-        return { ...span, confidence: confidences.get(extentKey({ start, end })) };
-      });
+      if (!extents) return entities;
+      return entities.map((span) => (
+        { ...span, confidence: confidences.get(extentKey(inCharacters(span, extents[s]))) }
+      ));
     });
   });
 }
@@ -75,12 +74,10 @@ export function evaluate(
   predicted: AnnotatedFile,
   options: EvaluationOptions,
 ): Evaluation {
-  requireAligned(gold, predicted);
-
-  const { mode } = options;
+  const { text, place } = align(gold, predicted);
+  const { mode, subtypes = {}, level } = options;
   const strict = mode === "strict";
   const scheme = strict ? options.scheme ?? schemeOfPredictions(predicted, gold.scheme) : undefined;
-  const { subtypes = {}, level } = options;
   const marked = spansOf(gold);
   if (level) checkLevel(subtypes, level);
   const nameOf = namerAt(subtypes, level ?? [...typesOf(marked)]);
@@ -100,20 +97,15 @@ export function evaluate(
   }
   const scored = (spans: Span[][]) =>
     spans.map((list) => list.filter(({ type }) => types.includes(type)));
-  const text = textOf(gold);
-  const place = (ofGold: Span[][], others: Span[][]) =>
-    placeSpans(text, [gold, predicted], [ofGold, others]);
-  const placed = place(scored(wanted), scored(found));
   const runs = gold.rows.map(({ spans }) => spans.filter(({ type }) => type === UNANNOTATED));
-  const unannotated = runs.some(({ length }) => length > 0)
-    ? place(runs, found.map(() => []))[0]
-    : [];
-  const judged = placed[1].map((spans, s) => judgeable({ unannotated: unannotated[s] }, spans));
-  const entities = { text, gold: placed[0], predicted: judged };
+  const unannotated = runs.some(({ length }) => length > 0) ? place(gold, runs) : [];
+  const judged = place(predicted, scored(found))
+    .map((spans, s) => judgeable({ unannotated: unannotated[s] }, spans));
+  const entities = { text, gold: place(gold, scored(wanted)), predicted: judged };
   const scores = scoreEntities(entities.gold, entities.predicted, types);
 
   const written = scored(lenient).flat().length;
-  const sound = placed[1].flat().length;
+  const sound = scored(found).flat().length;
   const illFormed = written - sound;
   const unscored = sound - scores.micro.predicted;
   const warnings = [
@@ -126,5 +118,5 @@ export function evaluate(
     absent.length > 0 && `neither file has ${listed(absent)}`,
   ].filter((warning) => warning !== false);
   const goldTypes = options.types ? undefined : [...inGold].sort();
-  return { mode, scheme, ...scores, entities, goldTypes, warnings };
+  return { name: predicted.name, mode, scheme, ...scores, entities, goldTypes, warnings };
 }

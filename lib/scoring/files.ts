@@ -6,7 +6,7 @@ import type { SourceOptions } from "../formats/source.ts";
 import { keepTypes, type Sentence, type TypeSet } from "../corpus/sentence.ts";
 import { evaluate, type EvaluationOptions } from "./evaluate.ts";
 import { openRereadable, readGold, readPredicted, readSideBySide } from "./layers.ts";
-import { buildReport, type Findings, findingsOf, type Report } from "./report.ts";
+import { type Findings, findingsOf, type Report } from "./report.ts";
 
 export interface FileEvaluationOptions extends Partial<EvaluationOptions> {
   /** A file of other predictions, to compare with on the same resamples. */
@@ -40,7 +40,7 @@ async function readSides(
   }
   const { gold } = sides;
   const predicted = sides.predicted ??
-    await readPredicted(await openRereadable(predictedPath!), gold, reading);
+    await readPredicted(predictedPath!, gold, reading);
   return { gold, predicted, reading };
 }
 
@@ -61,22 +61,20 @@ export async function reportOnFiles(
   goldPath: string,
   predictedPath: string | undefined,
   given: FileEvaluationOptions,
-): Promise<{ report: Report; goldName: string }> {
+): Promise<Report> {
   const { against, train, mode = "conlleval" } = given;
   const options = { ...given, mode, types: given.types?.map(renamer(given.reading?.rename)) };
   const { gold, predicted, reading } = await readSides(goldPath, predictedPath, options);
   const files = [predicted];
-  if (against !== undefined) {
-    files.push(await readPredicted(await openRereadable(against), gold, reading));
-  }
-  const systems = files.map((file) => ({ name: file.name, ...evaluate(gold, file, options) }));
+  if (against !== undefined) files.push(await readPredicted(against, gold, reading));
+  const systems = files.map((file) => evaluate(gold, file, options));
 
   const training = train &&
     (await Array.fromAsync(train, (source) => readTraining(source, reading))).flat();
   const { onWarning = console.warn } = reading;
   for (const warning of new Set(systems.flatMap(({ warnings }) => warnings))) onWarning(warning);
-  const report = buildReport(sentencesIn(gold), systems[0], systems[1], training);
-  return { report, goldName: gold.name };
+  const findings = findingsOf(sentencesIn(gold), systems, training);
+  return { findings, goldName: gold.name, systems };
 }
 
 /**
@@ -88,5 +86,5 @@ export async function evaluateFiles(
   predicted?: string,
   options: FileEvaluationOptions = {},
 ): Promise<Findings> {
-  return findingsOf((await reportOnFiles(gold, predicted, options)).report);
+  return (await reportOnFiles(gold, predicted, options)).findings;
 }

@@ -4,44 +4,37 @@
  * keys of a record. Scoring the copy would give 100, whatever was predicted.
  */
 import { UserError } from "../base/errors.ts";
+import { quoted } from "../base/text.ts";
 import { isFolder } from "../formats/folder.ts";
 import { type Input, isStandardInput, openInput } from "../formats/input.ts";
-import type { Layer } from "../formats/options.ts";
-import { type AnnotatedFile, readAnnotated, readPredictions } from "../formats/read.ts";
+import { type Layer, UNTYPED } from "../formats/options.ts";
+import { type AnnotatedFile, readAnnotated } from "../formats/read.ts";
 import type { SourceOptions } from "../formats/source.ts";
-import { quoted } from "../base/text.ts";
-import { placeSpans, requireAligned, textOf } from "./align.ts";
+import { align } from "./align.ts";
+
+type Read = (options: SourceOptions) => Promise<AnnotatedFile>;
 
 /** A file or folder that can be read once for each layer. */
-export interface Rereadable {
-  readonly path: string;
-  readonly input?: Input;
+interface Rereadable {
+  readonly name: string;
+  readonly read: Read;
 }
 
 /** A pipe can be read only once, so its text is kept in memory. */
 export async function openRereadable(path: string): Promise<Rereadable> {
-  if (!isStandardInput(path) && isFolder(path)) return { path };
-  using input = await openInput(path);
-  if (input.rereadable) return { path };
-  const kept = await Array.fromAsync(input.pieces());
+  using opened = isStandardInput(path) || !isFolder(path) ? await openInput(path) : undefined;
+  const name = opened?.name ?? path;
+  const kept = opened && !opened.rereadable ? await Array.fromAsync(opened.pieces()) : undefined;
   async function* pieces() {
-    yield* kept;
+    yield* kept!;
   }
-  return { path, input: { name: input.name, rereadable: true, pieces, [Symbol.dispose]() {} } };
+  const input: Input | undefined = kept &&
+    { name, rereadable: true, pieces, [Symbol.dispose]() {} };
+  return { name, read: (options) => readAnnotated(path, { ...options, input }) };
 }
 
-/** One attempt to read a file. Its messages and its refusal wait until the attempt is accepted. */
-interface Attempt {
-  readonly layers: readonly Layer[];
-  /** Undefined if the file was refused. */
-  readonly file?: AnnotatedFile;
-  accept(): AnnotatedFile;
-}
-
-async function tryToRead(
-  options: SourceOptions,
-  read: (options: SourceOptions) => Promise<AnnotatedFile>,
-): Promise<Attempt> {
+/** One attempt to read a file. Its messages and its refusal wait until it is accepted. */
+async function tryToRead(read: Read, options: SourceOptions) {
   const { onNote, onWarning = console.warn } = options;
   const layers = new Map<Layer["column"], Layer>();
   const messages: (() => void)[] = [];
@@ -54,15 +47,13 @@ async function tryToRead(
     if (error instanceof UserError) return error;
     throw error;
   });
-  return {
-    layers: [...layers.values()],
-    file: outcome instanceof UserError ? undefined : outcome,
-    accept() {
-      if (outcome instanceof UserError) throw outcome;
-      for (const tell of messages) tell();
-      return outcome;
-    },
-  };
+  function accept(): AnnotatedFile {
+    if (outcome instanceof UserError) throw outcome;
+    for (const tell of messages) tell();
+    return outcome;
+  }
+  const file = outcome instanceof UserError ? undefined : outcome;
+  return { layers: [...layers.values()], file, accept };
 }
 
 const forLayer = (options: SourceOptions, { column }: Layer): SourceOptions => (
@@ -89,81 +80,77 @@ const isTaggersOutput = (layers: readonly Layer[]) =>
   ["tags", "spans"].every((key) => layers.some(({ column }) => column === key));
 
 function hasSameEntities(gold: AnnotatedFile, other: AnnotatedFile): boolean {
-  requireAligned(gold, other);
-  const spansOf = ({ rows }: AnnotatedFile) => rows.map(({ spans }) => [...spans]);
-  const [first, second] = placeSpans(textOf(gold), [gold, other], [spansOf(gold), spansOf(other)]);
-  return JSON.stringify(first) === JSON.stringify(second);
+  const { place } = align(gold, other);
+  const entitiesOf = (file: AnnotatedFile) =>
+    JSON.stringify(place(file, file.rows.map(({ spans }) => spans)));
+  return entitiesOf(gold) === entitiesOf(other);
+}
+
+/** The predictions, with their documents in the gold file's order if they have the same ids. */
+function matchedTo(gold: AnnotatedFile, file: AnnotatedFile): AnnotatedFile {
+  const [untyped, typed] = gold.untyped ? [gold, file] : [file, gold];
+  const types = new Set(typed.rows.flatMap(({ spans }) => spans.map(({ type }) => type)));
+  if (untyped.untyped && types.size > 0 && !types.has(UNTYPED)) {
+    throw new UserError(
+      `Cannot compare the files: the tags of ${typed.name} have types, and those of ${untyped.name} ` +
+        `have none; give them one with --rename ${UNTYPED}=TYPE`,
+    );
+  }
+  // A folder lists its documents by name, which need not be the other file's order.
+  const byId = new Map(file.passages.map((passage) => [passage.id, passage]));
+  const passages = gold.passages.flatMap(({ id }) => id === undefined ? [] : byId.get(id) ?? []);
+  const counts = [gold.passages.length, file.passages.length, new Set(passages).size];
+  if (counts.some((count) => count !== passages.length)) return file;
+  return { ...file, passages, rows: passages.flatMap(({ sentences }) => sentences) };
 }
 
 /** Reads a gold file whose predictions are in another. */
-export async function readGold({ path, input }: Rereadable, given: SourceOptions) {
-  const options = { ...given, input };
-  const stated = options.columns?.tag;
+export async function readGold({ read }: Rereadable, options: SourceOptions) {
   // `columns` may be meant for the predictions alone.
-  const shared = await tryToRead({ ...options, shared: true }, (each) => readAnnotated(path, each));
-  const { layers } = shared;
-  const predicted = namedPrediction(layers);
-  if (stated !== undefined) {
-    return layers.length > 0 ? shared.accept() : readAnnotated(path, options);
-  }
+  const { layers, accept } = await tryToRead(read, { ...options, shared: true });
+  if (options.columns?.tag !== undefined) return layers.length > 0 ? accept() : read(options);
   // Beside a layer that is named as a prediction the other is gold, even if it marks nothing.
-  const [marked, ...more] = layers.filter((layer) => layer !== predicted);
-  if (predicted && marked && more.length === 0) {
-    return readAnnotated(path, forLayer(options, marked));
-  }
-  return shared.accept();
+  const predicted = namedPrediction(layers);
+  const others = layers.filter((layer) => layer !== predicted);
+  return predicted && others.length === 1 ? read(forLayer(options, others[0])) : accept();
 }
 
 /**
  * Reads the predictions in a file of their own. Of several layers, they are the one that `columns`
  * names; or else the one named as a prediction; or else the one that is not a copy of `gold`.
  */
-export async function readPredicted(
-  { path, input }: Rereadable,
-  gold: AnnotatedFile,
-  given: SourceOptions,
-): Promise<AnnotatedFile> {
-  const options = { ...given, input };
-  const { onNote, onWarning = console.warn } = given;
-  const read = (each: SourceOptions) => readPredictions(path, gold, each);
-  const usual = await tryToRead(options, read);
-  const { layers } = usual;
-  const name = input?.name ?? path;
-  if (layers.length < 2) return usual.accept();
+export async function readPredicted(path: string, gold: AnnotatedFile, given: SourceOptions) {
+  const { onNote, onWarning = console.warn, columns } = given;
+  const { name, read } = await openRereadable(path);
+  const readMatched: Read = async (options) => matchedTo(gold, await read(options));
+  // The options may be meant for the gold file alone.
+  const options = { ...given, shared: true, from: undefined, keepFaults: true };
+  const { layers, file, accept } = await tryToRead(readMatched, options);
+  if (layers.length < 2) return accept();
 
-  const stated = options.columns?.tag;
+  const isCopy = (file?: AnnotatedFile) => file !== undefined && hasSameEntities(gold, file);
+  const isStated = columns?.tag !== undefined;
   const named = namedPrediction(layers);
-  const differs = usual.file && !hasSameEntities(gold, usual.file);
-  const settled = stated === undefined
-    ? differs && (!named || isTaggersOutput(layers))
-    : differs || !usual.file;
-  if (settled) return usual.accept();
+  if (!isCopy(file) && (isStated || file && (!named || isTaggersOutput(layers)))) return accept();
 
-  const attempts = new Map<Layer, Attempt>();
-  for (const layer of layers) attempts.set(layer, await tryToRead(forLayer(options, layer), read));
-  const others = layers.filter((layer) => {
-    const { file } = attempts.get(layer)!;
-    return !file || !hasSameEntities(gold, file);
-  });
+  const attempts = await Array.fromAsync(
+    layers,
+    (layer) => tryToRead(readMatched, forLayer(options, layer)),
+  );
+  const others = layers.filter((_, l) => !isCopy(attempts[l].file));
   const described = others.map(describe).join(" and ");
-  if (stated !== undefined) {
-    if (others.length > 0) {
-      onWarning(
-        `--columns tag=${stated} reads a copy of the gold entities in ${name}, and not ${described}`,
-      );
-    }
-    return usual.accept();
+  if (isStated) {
+    const copy = `--columns tag=${columns.tag} reads a copy of the gold entities in ${name}`;
+    if (others.length > 0) onWarning(`${copy}, and not ${described}`);
+    return accept();
   }
-
-  const hasCopy = others.length < layers.length;
-  const chosen = named ??
-    (hasCopy && others.length === 1 ? others[0] : undefined);
+  const chosen = named ?? (others.length === 1 ? others[0] : undefined);
   if (chosen) {
     onNote?.(`${name} has its predictions in ${describe(chosen)}`);
-    return attempts.get(chosen)!.accept();
+    return attempts[layers.indexOf(chosen)].accept();
   }
-  if (!hasCopy) return usual.accept();
-  if (others.length === 0) return attempts.get(layers.at(-1)!)!.accept();
+  if (others.length === layers.length) return accept();
+  if (others.length === 0) return attempts.at(-1)!.accept();
   throw new UserError(
     `Cannot tell which predictions to score: beside the gold entities, ${name} has ${described}; ` +
       `name one, as in --columns tag=${others.at(-1)!.column}`,
@@ -174,14 +161,9 @@ export async function readPredicted(
  * Chooses two layers of a file that holds both sides. Unless their names say otherwise, they are the
  * last two, gold and then predicted, as conlleval takes them. `columns.tag` names the gold one.
  */
-export async function readSideBySide({ path, input }: Rereadable, given: SourceOptions) {
-  const options = { ...given, input };
-  const name = input?.name ?? path;
+export async function readSideBySide({ name, read }: Rereadable, options: SourceOptions) {
   const stated = options.columns?.tag;
-  const usual = await tryToRead(
-    { ...options, keepFaults: true },
-    (each) => readAnnotated(path, each),
-  );
+  const usual = await tryToRead(read, { ...options, keepFaults: true });
   if (usual.layers.length < 2) {
     usual.accept();
     throw new UserError(
@@ -200,7 +182,8 @@ export async function readSideBySide({ path, input }: Rereadable, given: SourceO
     `${name} has its gold entities in ${describe(marked)}, ` +
       `and its predictions in ${describe(predicted)}`,
   );
-  const gold = await readAnnotated(path, forLayer(quiet, marked));
-  const reading = { ...forLayer(quiet, predicted), keepFaults: true };
-  return { gold, predicted: await readAnnotated(path, reading) };
+  return {
+    gold: await read(forLayer(quiet, marked)),
+    predicted: await read({ ...forLayer(quiet, predicted), keepFaults: true }),
+  };
 }
