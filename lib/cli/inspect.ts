@@ -12,14 +12,17 @@ import { renamer } from "../formats/renaming.ts";
 import { modelFile } from "../tagger/shipped.ts";
 import { compareCorpora } from "../training/comparison.ts";
 import { type NamedCorpus, parseCorpusSpec, readCorpusFile } from "../training/sources.ts";
-import { defineCommand, runCommand, wholeNumber } from "./command.ts";
+import { defineCommand, refuseFlags, runCommand, wholeNumber } from "./command.ts";
 import { comparisonAsJson, formatComparison } from "./inspect_corpora.ts";
+import { readModelBytes } from "./model_bytes.ts";
 import { writeOutput } from "./output.ts";
-import { type ReadingFlags, readOptionsOf, withReadingFlags } from "./reading.ts";
+import { giveUp, isGranted } from "./permissions.ts";
+import { type ReadingFlags, readOptionsOf, requireOnePipe, withReadingFlags } from "./reading.ts";
 import { subtypesOption } from "./type_list.ts";
 
 interface Options extends ReadingFlags {
   model?: string;
+  encoder?: string;
   as?: string;
   subtypes?: string[];
   top?: number;
@@ -106,10 +109,14 @@ function comparisonSection(all: readonly Inspected[], options: Options): Section
   };
 }
 
-async function doubtsSection(all: readonly Inspected[], options: Options): Promise<Section> {
+async function doubtsSection(
+  all: readonly Inspected[],
+  model: Uint8Array,
+  options: Options,
+): Promise<Section> {
   // tfjs takes a second to load, which only this section needs.
   const { doubtsIn, formatDoubts, openJudge } = await import("./inspect_doubts.ts");
-  const tagger = await openJudge(options.model!, options.as);
+  const tagger = await openJudge(model, options.model!, options);
   const doubts = all.flatMap(({ file, corpus }) => doubtsIn(tagger, file, corpus))
     .sort((a, b) => a.probability - b.probability);
   return {
@@ -118,13 +125,8 @@ async function doubtsSection(all: readonly Inspected[], options: Options): Promi
   };
 }
 
-function checkFlags(paths: readonly string[], { model, as, subtypes, top }: Options): void {
-  if (paths.filter(isStandardInput).length > 1) {
-    throw new UserError("Cannot read standard input twice: only one file may be -");
-  }
-  if (as !== undefined && model === undefined) {
-    throw new UserError("Cannot use --as without --model");
-  }
+function checkFlags(paths: readonly string[], { model, subtypes, top }: Options): void {
+  requireOnePipe(paths);
   if (paths.length > 1) return;
   if (subtypes) {
     throw new UserError("Cannot use --subtypes with one file: it is for comparing corpora");
@@ -154,7 +156,7 @@ function isSafetensors(path: string): boolean {
   return new TextDecoder().decode(opening.subarray(4)) === '\0\0\0\0{"';
 }
 
-async function inspectCorpora(specs: readonly string[], options: Options): Promise<void> {
+async function inspectCorpora(specs: readonly string[], options: Options, model?: Uint8Array) {
   const sources = specs.map((spec) => parseCorpusSpec(spec));
   checkFlags(sources.map(({ path }) => path), options);
   const { rename, ...flags } = readOptionsOf(options);
@@ -164,14 +166,24 @@ async function inspectCorpora(specs: readonly string[], options: Options): Promi
   await print(options, [
     { json: counts, text: formatCounts(counts) },
     all.length === 1 ? typesSection(all[0]) : comparisonSection(all, options),
-    ...options.model === undefined ? [] : [await doubtsSection(all, options)],
+    ...model ? [await doubtsSection(all, model, options)] : [],
   ]);
   for (const { file } of all) [...file.source.taggings.values()].forEach(refuseFaults);
 }
 
 async function inspect(specs: string[], options: Options, command: Command): Promise<void> {
+  const judge = options.model === undefined
+    ? undefined
+    : await readModelBytes(modelFile(options.model), options.encoder);
+  // Only a pretrained encoder needs these: it is a program, and its features are kept in files.
+  if (!judge) giveUp("run");
+  if (!isGranted("run")) giveUp("write");
+
   const model = specs.find((spec) => isSafetensors(modelFile(spec)));
-  if (model === undefined) return await inspectCorpora(specs, options);
+  if (model === undefined) {
+    if (!judge) refuseFlags(command, ["--as", "--encoder"], "needs --model");
+    return await inspectCorpora(specs, options, judge);
+  }
   if (specs.length > 1) {
     throw new UserError(`Cannot compare ${model} with corpora. To check them by it, use --model`);
   }
@@ -191,6 +203,7 @@ await runCommand(withReadingFlags(
       "annotated files or folders, each as FILE or FILE=TYPE,TYPE; - is standard input; or one model",
     )
     .option("--model <name|file>", "list the annotations that this model most doubts")
+    .option("--encoder <folder>", "where the model's pretrained encoder is, if it has moved")
     .option("--as <corpus>", "have the model follow this corpus's guideline")
     .addOption(subtypesOption())
     .option(

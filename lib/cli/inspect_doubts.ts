@@ -1,13 +1,10 @@
 /** `inspect FILE --model M`: the annotations that a model most doubts, with their lines. */
 import { UserError } from "../base/errors.ts";
-import { readBytes } from "../base/files.ts";
 import { asMarkdown } from "../base/grid.ts";
-import { decodeSafetensors } from "../base/safetensors.ts";
 import type { Span } from "../corpus/sentence.ts";
 import { listed } from "../base/text.ts";
 import type { AnnotatedFile } from "../formats/read.ts";
 import { openModel } from "../tagger/model_file.ts";
-import { modelFile } from "../tagger/shipped.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { asCorpus } from "../tagger/views.ts";
 import { recutCorpus } from "../training/conventions.ts";
@@ -18,17 +15,14 @@ import { requireAffordable } from "../training/check.ts";
 /** Tokens on either side of a doubt. */
 const CONTEXT = 5;
 
-export async function openJudge(name: string, guideline?: string): Promise<Tagger> {
-  const bytes = await readBytes(modelFile(name));
-  const mayRun = Deno.permissions.querySync({ name: "run" }).state === "granted";
-  if (decodeSafetensors(bytes, name).metadata.pretrained && !mayRun) {
-    throw new UserError(
-      `Cannot use ${name}: its pretrained encoder is a program, and inspect may start none. ` +
-        "In a checkout, run deno run -A lib/cli/inspect.ts with the same arguments",
-    );
-  }
-  const { tagger } = await openModel(bytes, name, {});
-  return guideline === undefined ? tagger : asCorpus(tagger, guideline);
+/** `bytes` are those of the model called `name`. */
+export async function openJudge(
+  bytes: Uint8Array,
+  name: string,
+  { encoder, as }: { encoder?: string; as?: string },
+) {
+  const { tagger } = await openModel(bytes, name, { encoder });
+  return as === undefined ? tagger : asCorpus(tagger, as);
 }
 
 /** A file's doubts as `--json` prints them, the strongest first. */
@@ -37,9 +31,8 @@ export function doubtsIn(tagger: Tagger, file: AnnotatedFile, given: NamedCorpus
   const unknown = given.types.filter((type) => !known.includes(type));
   if (known.length === 0) {
     throw new UserError(
-      `Cannot check ${given.name}: it annotates none of the model's types, ${
-        listed(tagger.types)
-      }. Use --rename, or state its types as in ${given.name}=TYPE`,
+      `Cannot check ${given.name}: it annotates none of the model's types, ` +
+        `${listed(tagger.types)}. Use --rename, or state its types as in ${given.name}=TYPE`,
     );
   }
   if (unknown.length > 0) {
@@ -52,6 +45,11 @@ export function doubtsIn(tagger: Tagger, file: AnnotatedFile, given: NamedCorpus
     const words = (from: number, to: number) =>
       corpus.sentences[sentence].tokens.slice(Math.max(0, from), to).join(" ");
     const entity = ({ start, end, type }: Span) => ({ type, text: words(start, end) });
+    const context = [
+      words(start - CONTEXT, start),
+      `«${words(start, end)}»`,
+      words(end, end + CONTEXT),
+    ];
     return {
       file: source,
       // Only text is cut again, and all the tokens of one of its sentences have the same line.
@@ -60,10 +58,7 @@ export function doubtsIn(tagger: Tagger, file: AnnotatedFile, given: NamedCorpus
       marked: doubt.marked.map(entity),
       predicted: doubt.predicted.map(entity),
       probability: doubt.probability,
-      context: `${words(start - CONTEXT, start)} «${words(start, end)}» ${
-        words(end, end + CONTEXT)
-      }`
-        .trim(),
+      context: context.join(" ").trim(),
     };
   });
 }

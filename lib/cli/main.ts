@@ -32,9 +32,7 @@ ${lines.join("\n")}`;
 
 /** The installed program has the permissions of all its commands, so each gives up the others'. */
 function keepOnlyPermissionsOf(task: TaskName): void {
-  const flags = permissionsOf(task);
-  if (!flags.includes("--allow-run")) giveUp("run");
-  if (!flags.some((flag) => flag.startsWith("-RW"))) giveUp("write");
+  if (!permissionsOf(task).includes("--allow-run")) giveUp("run");
 }
 
 function installedCommand(name: string | undefined): TaskName {
@@ -57,8 +55,10 @@ function installedCommand(name: string | undefined): TaskName {
 async function dispatch(name: TaskName): Promise<void> {
   const command = moduleUrl(`cli/${name}`);
   const onlyHelp = Deno.args.some((arg) => HELP_FLAGS.includes(arg));
+  const computes = COMPUTING.includes(name) ||
+    name === "inspect" && Deno.args.some((arg) => /^--model(=|$)/.test(arg));
   // V8 takes options only when a process starts.
-  const options = COMPUTING.includes(name) && isGranted("run") && !onlyHelp
+  const options = computes && isGranted("run") && !onlyHelp
     ? v8Arguments(await fastestV8Settings())
     : [];
   if (options.length > 0) await runInChild(name, [...options, command, ...Deno.args]);

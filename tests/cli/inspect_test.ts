@@ -45,7 +45,7 @@ testWithPermissions(
       /\| unmarked \| a\.tsv +\| "Rev" as "protein" \| test\.tsv +\| nothing \| +1 \|/,
     );
     await assertRefused(task(folder, "inspect a.tsv --top 3"), /--top with one file/);
-    await assertRefused(task(folder, "inspect a.tsv --as b"), /--as without --model/);
+    await assertRefused(task(folder, "inspect a.tsv --as b"), /--as needs --model/);
   },
 );
 

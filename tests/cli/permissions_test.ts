@@ -60,7 +60,7 @@ testWithPermissions("commands on users' files cannot reach a server", async (fol
   assert.equal(await abilities("tag"), "run write"); // The next test sees it give up the first.
   assert.equal(await abilities("convert"), "write");
   assert.equal(await abilities("evaluate"), "write");
-  assert.equal(await abilities("inspect"), "");
+  assert.equal(await abilities("inspect"), "run write");
   assert.equal(await abilities("train"), "run write env");
   assert.equal(requests, 0);
   // The server can be reached, with leave.
@@ -79,12 +79,25 @@ testWithPermissions("tag gives up programs before it opens its input", async (fo
   assert.equal(stdout, "write\n");
 });
 
+testWithPermissions("inspect gives up writing too, unless it needs an encoder", async (folder) => {
+  await writeFiles(folder, { "report.js": REPORT });
+  const preload = `--preload=${pathToFileURL(join(folder, "report.js"))}`;
+  const args = ["run", ...flagsOf("inspect"), preload, projectPath("lib", "cli", "inspect.ts")];
+  for (const flags of [[], ["--model", "jnlpba"]]) {
+    const { stdout, stderr } = await finish(
+      start(folder, Deno.execPath(), [...args, "absent", ...flags]),
+    );
+    assert.match(stderr, /absent: no such file/);
+    assert.equal(stdout, "\n");
+  }
+});
+
 testWithPermissions("the manual's installed command gives up what it can", async (folder) => {
   const manual = readFileSync(projectPath("docs", "api.md"), "utf8");
   const flags = manual.match(/^deno install -g (.*) -n partial-ner/m)![1].split(" ");
   await writeFiles(folder, { "report.js": REPORT });
   const preload = `--preload=${pathToFileURL(join(folder, "report.js"))}`;
-  const kept = { convert: "write", inspect: "", train: "run write" };
+  const kept = { convert: "write", train: "run write" };
   for (const [name, left] of Object.entries(kept)) {
     const args = ["run", ...flags, preload, projectPath("lib", "cli", "main.ts"), name, "--help"];
     assert.equal((await deno(folder, args)).split("\n").at(-2), left, name);

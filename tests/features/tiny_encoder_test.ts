@@ -148,6 +148,13 @@ testWithPermissions("an encoder on a mirror of the hub", async (folder, t) => {
     await writeFiles(folder, { text: "b\na\na\n" });
     assert.match(await printed(task("tag --model m --from conll text", "")), /^b\t/);
   });
+
+  await t.step("lets inspect judge a file", async () => {
+    // No model can agree with both.
+    await writeFiles(folder, { other: "b\tB-X\na\tO\n\nb\tO\na\tB-X\n" });
+    const { doubts } = JSON.parse(await printed(task("inspect other --model m --json", "")));
+    assert.ok(doubts.length > 0);
+  });
 });
 
 Deno.test("of the platforms that Deno runs on, only an Intel Mac is refused an encoder", () => {
