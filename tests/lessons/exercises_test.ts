@@ -176,6 +176,20 @@ Deno.test("a beginner's slips are named", async () => {
   assert.match(await said(undefined as never, 1 as never), /name that the lesson gave/);
 });
 
+Deno.test("a decimal comma is named as the cause, and never judged as half a number", async () => {
+  const none = numberExercise({ title: "None", answer: 0 });
+  const verdicts = [
+    await check(none, () => 0, 4 as never),
+    await check(listed, (values) => values[0] * 0, 5 as never),
+    await check(none, (0, eval)("() => (0,4)")),
+    await check(none, (0, eval)("() => { return -0,4; }")),
+  ];
+  for (const { status, message } of verdicts) {
+    assert.equal(status, "failed");
+    assert.match(message, /write 0\.4 for 0,4/);
+  }
+});
+
 Deno.test("a reference that throws is not blamed on the student", async () => {
   const broken = functionExercise({
     ...spec,

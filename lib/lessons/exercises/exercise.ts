@@ -58,10 +58,18 @@ export function judgementOf(judging: Promise<Judgement>): Promise<Judgement> {
   });
 }
 
+export const COMMA_ADVICE =
+  "A comma splits a number in two: write 0.4 for 0,4, and 1500 for 1,500.";
+
+function refuseComma(): never {
+  throw new SyntaxError(`check takes one answer, and was given more. ${COMMA_ADVICE}`);
+}
+
 /** Judges an answer, and never throws. End a cell with `await check(…)` to show the verdict. */
 export async function check<Attempt>(
   exercise: Exercise<Attempt>,
   attempt: NoInfer<Attempt>,
+  ...extra: never[]
 ): Promise<Verdict> {
   if (typeof exercise?.judge !== "function") {
     return verdictOf({ title: "Unknown exercise" }, {
@@ -69,5 +77,7 @@ export async function check<Attempt>(
       message: "Write check(exercises.NAME, answer), with the name that the lesson gave it.",
     });
   }
-  return verdictOf(exercise, await judgementOf(exercise.judge(attempt)));
+  // `() => 0,4` is two arguments. The error goes through `judge`, so that the grader reports it too.
+  const answer = extra.length ? refuseComma as Attempt : attempt;
+  return verdictOf(exercise, await judgementOf(exercise.judge(answer)));
 }

@@ -39,6 +39,13 @@ export function readingsOf(written: unknown): number[] {
   return text ? [ungrouped, text.replace(",", ".")].map(Number).flatMap(readingsOf) : [];
 }
 
+/** Mistakes that any number may have, each with the factor by which it changes the right one. */
+export const COMMON_MISTAKES = [
+  [0.01, "The digits are right, but 100 times too small. Check the scale that is asked for."],
+  [100, "The digits are right, but 100 times too large. Check the scale that is asked for."],
+  [-1, "The digits are right, but have the wrong sign."],
+] as const;
+
 /** Whether `actual` is `expected` rounded to two or more decimal places. From 10 up, one will do. */
 function isRounded(actual: number, expected: number): boolean {
   for (let places = Math.abs(expected) < 10 ? 2 : 1; places <= 6; places++) {

@@ -9,7 +9,7 @@ import {
   exerciseInfo,
   isNotAttempted,
 } from "./exercise.ts";
-import { conform, copyOf, detailsOf, plainData, tryOrUndefined } from "./forms.ts";
+import { COMMON_MISTAKES, conform, copyOf, detailsOf, plainData, tryOrUndefined } from "./forms.ts";
 import { explainThrown } from "./thrown.ts";
 import type { Detail, Judgement } from "./verdict.ts";
 
@@ -50,13 +50,6 @@ interface CaseResult<Args, Result> {
   written?: unknown;
   threw?: boolean;
 }
-
-/** Mistakes that any function which gives a number may make, each as a change to the right result. */
-const COMMON_MISTAKES: readonly (readonly [change: (right: number) => number, advice: string])[] = [
-  [(right) => right / 100, "Every result is 100 times too small. Check the scale."],
-  [(right) => right * 100, "Every result is 100 times too large. Check the scale."],
-  [(right) => -right, "Every result has the wrong sign."],
-];
 
 /** Advice that follows from a single failing case. */
 function adviceOn(actual: unknown, expected: unknown): string {
@@ -142,8 +135,8 @@ export function functionExercise<Args extends unknown[], Result>(
     const explains = (wrong: (result: CaseResult<Args, Result>) => unknown) =>
       results.every((result) => !result.threw && !differenceOf(result.written, wrong(result)));
     return mistakes.find(([wrong]) => explains(({ args }) => wrong(...copyOf(args))))?.[1] ??
-      COMMON_MISTAKES.find(([change]) =>
-        explains(({ expected }) => typeof expected === "number" ? change(expected) : NaN)
+      COMMON_MISTAKES.find(([factor]) =>
+        explains(({ expected }) => typeof expected === "number" ? factor * expected : NaN)
       )?.[1];
   }
 

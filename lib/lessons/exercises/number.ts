@@ -3,12 +3,13 @@ import { sha256 } from "../../base/hash.ts";
 import { preview } from "../output/comparison.ts";
 import {
   type Answer,
+  COMMA_ADVICE,
   type Exercise,
   type ExerciseInfo,
   exerciseInfo,
   valueOf,
 } from "./exercise.ts";
-import { plainData, readingsOf } from "./forms.ts";
+import { COMMON_MISTAKES, plainData, readingsOf } from "./forms.ts";
 import type { Judgement } from "./verdict.ts";
 
 /**
@@ -32,11 +33,8 @@ export interface NumberSpec extends ExerciseInfo {
 /** Hashes cannot be compared for nearness, so numbers are binned first. So many bins span the tolerance. */
 const BINS = 16;
 
-const COMMON_MISTAKES: readonly (readonly [factor: number, advice: string])[] = [
-  [100, "The digits are right, but it is 100 times too small. Check the scale that is asked for."],
-  [0.01, "The digits are right, but it is 100 times too large. Check the scale that is asked for."],
-  [-1, "Check the sign."],
-];
+/** Source code that gives a number such as `(0,4)`, which JavaScript takes for 4. */
+const DECIMAL_COMMA = /(=>|return)[\s(-]*\d+,\d/;
 
 /** The first 64 bits of the SHA-256, in base 36. */
 const hash = (text: string) => BigInt(`0x${sha256(text).slice(0, 16)}`).toString(36);
@@ -92,10 +90,9 @@ export function numberExercise(spec: NumberSpec): Exercise<Answer<number | strin
     const shown = preview(written);
     if (isAttempt(known.answer)) return { status: "passed", message: `${shown} is right.` };
 
-    let advice = known.mistakes.find(([value]) => isAttempt(value))?.[1];
-    for (const [factor, slip] of COMMON_MISTAKES) {
-      if (!advice && matcher([readings[0] * factor])(known.answer)) advice = slip;
-    }
+    if (DECIMAL_COMMA.test(String(attempt))) return failed(`That gives ${shown}. ${COMMA_ADVICE}`);
+    const advice = known.mistakes.find(([value]) => isAttempt(value))?.[1] ??
+      COMMON_MISTAKES.find(([factor]) => matcher([readings[0] / factor])(known.answer))?.[1];
     // A handout has only hashes, so it cannot say "too high" or "too low", and students cannot bisect.
     const expected = await valueOf<number | AnswerHashes>(spec.answer);
     const otherScale = outOf && (outOf === 1) === (readings[0] > 1);

@@ -18,8 +18,8 @@ export function watchChecks(path: string, module: object): object {
   }
   if (path !== "partial-ner/course") return module;
   const judge = Reflect.get(module, "check") as typeof check;
-  const watched: typeof check = (exercise, attempt) => {
-    const call = judge(exercise, attempt);
+  const watched: typeof check = (exercise, ...answer) => {
+    const call = judge(exercise, ...answer);
     calls.push(call.then((verdict) => verdicts.set(exercise, verdict)));
     return call;
   };
