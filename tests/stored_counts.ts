@@ -6,10 +6,10 @@ import { tallyRows } from "../lib/lessons/counts.ts";
 const FILE = projectPath("lib", "lessons", "counts.json");
 
 /** With `PARTIAL_NER_RECOUNT=1` it stores the rows instead. */
-export function requireStored(name: string, rows: readonly unknown[]): void {
+export function requireStored(name: string, rows: readonly object[]): void {
   const stored = JSON.parse(Deno.readTextFileSync(FILE)), fresh = tallyRows(rows);
   if (Deno.env.get("PARTIAL_NER_RECOUNT")) {
-    const aRowALine = JSON.stringify({ ...stored, [name]: fresh }).replace(/\[\d+,[[{]/g, "\n$&");
+    const aRowALine = JSON.stringify({ ...stored, [name]: fresh }).replace(/\[\d+,/g, "\n$&");
     return Deno.writeTextFileSync(FILE, `${aRowALine}\n`);
   }
   const advice = `The stored "${name}" are stale: save the lesson with PARTIAL_NER_RECOUNT=1`;

@@ -5,22 +5,30 @@ import { note } from "./output/notes.ts";
 import { show } from "./output/output.ts";
 import STORED from "./counts.json" with { type: "json" };
 
-/** Each distinct row, after the number of times that it occurs. */
-export type Tally<Row = unknown> = [count: number, row: Row][];
+/** Each distinct row's values, after the number of times that it occurs. */
+interface Tally {
+  /** The rows' keys, unless they are lists. */
+  columns?: string[];
+  rows: unknown[][];
+}
 
 /** Counts equal rows, and sorts them so that the tally says nothing of their order in the corpus. */
-export function tallyRows<Row>(rows: readonly Row[]): Tally<Row> {
-  return [...Map.groupBy(rows, (row) => JSON.stringify(row))]
+export function tallyRows(all: readonly object[]): Tally {
+  const rows = [...Map.groupBy(all, (row) => JSON.stringify(row))]
     .sort(([a], [b]) => a < b ? -1 : 1)
-    .map(([, alike]) => [alike.length, alike[0]]);
+    .map(([, alike]) => [alike.length, ...Object.values(alike[0])]);
+  return Array.isArray(all[0]) ? { rows } : { columns: Object.keys(all[0]), rows };
 }
 
 /** The rows that the lesson's own cell gave on JNLPBA, in the order of their tally. */
 function storedRows(name: string): unknown[] {
-  const stored = (STORED as Record<string, unknown>)[name] as Tally | undefined;
-  if (!stored) throw new RangeError(`Counting "${name}" needs JNLPBA: see docs/data.md`);
-  return stored.flatMap(([count, row]) =>
-    Array.from({ length: count }, () => structuredClone(row))
+  const { columns, rows } = (STORED as Record<string, Tally>)[name] ?? {};
+  if (!rows) throw new RangeError(`Counting "${name}" needs JNLPBA: see docs/data.md`);
+  return rows.flatMap(([count, ...values]) =>
+    Array.from(
+      { length: count as number },
+      () => columns ? Object.fromEntries(columns.map((key, c) => [key, values[c]])) : [...values],
+    )
   );
 }
 
