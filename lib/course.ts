@@ -98,14 +98,9 @@ export { show } from "./lessons/output/output.ts";
 
 // Charts of anything
 export { plotBars, plotLines, type PlotOptions, plotPoints } from "./lessons/figures/plots.ts";
-export {
-  type Axis,
-  type ChartOptions,
-  histogram,
-  type HistogramOptions,
-  type Named,
-  type Numbers,
-} from "./lessons/figures/charts.ts";
+export { histogram, type HistogramOptions } from "./lessons/figures/histogram.ts";
+export type { Named } from "./lessons/figures/chart.ts";
+export type { Description } from "./lessons/figures/description.ts";
 export {
   type Figure,
   figure,
@@ -118,7 +113,7 @@ export { slider, type SliderOptions } from "./lessons/figures/slider.ts";
 export { GREY, methodColour } from "./lessons/output/colours.ts";
 
 // Figures of one subject
-export { type DrawnPath, latticeFigure, type LatticeOptions } from "./lessons/figures/lattices.ts";
+export { latticeFigure, type LatticeOptions } from "./lessons/figures/lattices.ts";
 export { recurrenceFigure, type RecurrenceOptions } from "./lessons/figures/recurrence.ts";
 export { filingGrid, mistakesFigure } from "./lessons/figures/theorem.ts";
 export { survivorsFigure } from "./lessons/figures/survivors.ts";

@@ -45,7 +45,8 @@ export function testScores(tagger: Tagger, test: NamedCorpus): Displayable[] {
   const { micro, types } = scoreSentences(test.sentences, found, shared);
   const rows = Object.entries(types).map(([type, score]) => ({ type, ...score }));
   if (rows.length > 1) rows.push({ type: "all of these", ...micro });
-  return [table(rows, { caption: `Test scores on ${test.name}`, digits: 1 }), ...notes];
+  const caption = `Test scores on ${test.name}`;
+  return [table(rows, { caption, digits: 1, headings: { f1: "F1" } }), ...notes];
 }
 
 /** A progress bar over the epochs: `trainOnCorpora({ corpora, ...epochBar() })`. */

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { decode } from "fast-png";
 import type { ScatterData } from "plotly.js-dist-min";
-import { barChart, heatmap, histogram, lineChart } from "../../lib/lessons/figures/charts.ts";
+import { tokenGrid } from "../../lib/lessons/figures/grids.ts";
+import { histogram } from "../../lib/lessons/figures/histogram.ts";
 import { methodColour, seriesColours, typeColour } from "../../lib/lessons/output/colours.ts";
 import {
   figure,
@@ -21,19 +22,26 @@ import { partialMask } from "../../lib/crf/masks.ts";
 import { testWithPermissions } from "../support.ts";
 
 const axes = { x: "Epoch", y: "F1" };
+/** A line for each list of scores, over epochs 1, 2, 3, … */
+function curves(lines: Record<string, number[]>, title?: string) {
+  const rows = Object.entries(lines).flatMap(([name, scores]) =>
+    scores.map((F1, i) => ({ name, Epoch: i + 1, F1 }))
+  );
+  return plotLines(rows, { ...axes, by: "name", title });
+}
 const tokens = ["Ada", "visited", "Paris"];
 const traces = ({ data }: FigureSpec) => data as ScatterData[];
 
 Deno.test("a visible axis needs a title", () => {
-  const { data, layout } = lineChart({ ...axes, series: [{ y: [1] }] });
+  const { data, layout } = curves({ a: [1] });
   assert.throws(() => figure({ data, layout: { xaxis: layout.xaxis } }), /layout\.yaxis\.title/);
   assert.throws(() => figure({ data: [{ y: [1], xaxis: "x2" }], layout }), /layout\.xaxis2\.title/);
   figure({ data, layout: { xaxis: layout.xaxis, yaxis: { visible: false } } });
 });
 
 Deno.test("data of the wrong shape is refused", () => {
-  assert.throws(() => lineChart({ ...axes, series: [{ x: [1], y: [1, 2] }] }), /expected 2/);
-  assert.throws(() => barChart({ ...axes, categories: ["a"], series: [{ y: [] }] }), /expected 1/);
+  const captions = { title: "Grid", y: "Row", z: "p" };
+  assert.throws(() => tokenGrid(tokens, { a: [1] }, captions), /expected 3/);
   const labels = plainLabels(["PER"]);
   assert.throws(
     () => latticeFigure({ labels, tokens, allowed: new Uint8Array(5) }),
@@ -59,8 +67,8 @@ Deno.test("a histogram counts every value once", () => {
 Deno.test("a slider's frames hold what changes, and undo each other", () => {
   const { frames, layout } = slider({
     name: "Lines",
-    steps: [[{ y: [1, 2] }], [{ y: [1, 100] }, { y: [0, 0] }]],
-    draw: (series) => lineChart({ ...axes, series }),
+    steps: [{ a: [1, 2] }, { a: [1, 100], b: [0, 0] }] as Record<string, number[]>[],
+    draw: (lines) => curves(lines),
   });
   const [first, second] = frames!.map(({ data }) => data as ScatterData[]);
   assert.deepEqual([first[0], second[0]], [{ y: [1, 2] }, { y: [1, 100] }]);
@@ -82,7 +90,7 @@ Deno.test("a slider never hands Plotly an empty text, whose element it would los
 });
 
 Deno.test("hover text names the series and the axes, and rounds only fractions", () => {
-  const [trace] = traces(lineChart({ ...axes, series: [{ name: "a", y: [1 / 3] }] }));
+  const [trace] = traces(curves({ a: [1 / 3] }));
   const expected = "<b>%{fullData.name}</b><br>Epoch: %{x:,d}<br>F1: %{y:,.4~r}<extra></extra>";
   assert.equal(trace.hovertemplate, expected);
 });
@@ -135,11 +143,11 @@ testWithPermissions(
   "a figure is Plotly JSON with an SVG that repeats, and shows text as typed",
   async () => {
     const title = "<img src=x> $x$ <b>&amp;";
-    const chart = lineChart({ ...axes, title, series: [{ y: [1 / 3, NaN] }] });
+    const chart = curves({ a: [1 / 3, Infinity] }, title);
     const bundle = await chart[DISPLAY]();
     assert.deepEqual(traces(bundle[PLOTLY_TYPE] as FigureSpec)[0].y, [0.3333333, null]);
     assert.equal(bundle["text/plain"], `Figure: ${title}`);
-    const map = heatmap({ ...axes, z: "p", rows: ["a"], columns: ["b", "b"], values: [[0, 1]] });
+    const map = tokenGrid(["b", "b"], { a: [0, 1] }, { title, y: "Row", z: "p" });
     const [mapSvg, svg] = await Promise.all([figureSvg(map), figureSvg(chart)]);
     assert.equal(svg, bundle["image/svg+xml"]);
     assert.match(mapSvg, /data:image\/png;base64,\w{20}/);

@@ -69,6 +69,9 @@ testWithPermissions(
     assert.match(await plain(table([{ a: 1 }, { a: 3 }]).describe()), /mean +2\.000/);
     assert.match(await plain(table(table(rows).sortValues("F1"))), /b .*\n007/);
     assert.match(await plain(table(rows).column("F1")), /72\.24/);
+    const headed = table([{ f1_mean: 1, constructor: 2 }], { headings: { f1_mean: "mean F1" } });
+    assert.match(await plain(headed), /^mean F1 {2}constructor\n/);
+    assert.deepEqual(headed["f1_mean"].values, [1]);
     assert.equal(await plain(table([])), "No rows");
     await assertShowsTyped(table([{ [TYPED]: TYPED }], { caption: TYPED }), 3);
   },

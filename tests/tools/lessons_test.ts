@@ -79,6 +79,21 @@ testWithPermissions("no output shows a value that went missing", async () => {
   }
 });
 
+testWithPermissions("tables head their columns with words, not with names from code", async () => {
+  const { JSDOM } = await import("jsdom");
+  for (const [where, html] of await outputsOfType("text/html")) {
+    for (const { textContent } of JSDOM.fragment(html).querySelectorAll("thead th")) {
+      assert.doesNotMatch(textContent, /_(mean|std|count|min|max|sum)$|^[a-z]+[A-Z][a-z]/, where);
+    }
+  }
+});
+
+testWithPermissions("every figure states a summary or its tables", async () => {
+  for (const [where, { layout }] of await outputsOfType<FigureSpec>(PLOTLY_TYPE)) {
+    assert.ok(layout.meta?.summary || layout.meta?.tables, where);
+  }
+});
+
 testWithPermissions("outputs read without their styles, as on GitHub", async () => {
   for (const [where, html] of await outputsOfType("text/html")) {
     const layout = html.match(/display:\s*(inline-)?(grid|flex)|position:|float:|<style|<script/);

@@ -1,39 +1,48 @@
 import assert from "node:assert/strict";
 import { fitFigure } from "../../lib/tools/site/figure_fit.ts";
-import { plainText, type SavedFigure, stepsOf } from "../../lib/tools/site/figure_spec.ts";
-import { summarise, tabulate } from "../../lib/tools/site/figure_text.ts";
-import { barChart, heatmap, lineChart } from "../../lib/lessons/figures/charts.ts";
+import { completed, stepsOf } from "../../lib/tools/site/figure_steps.ts";
+import { labelOf, tablesOf } from "../../lib/tools/site/figure_text.ts";
+import { plainText } from "../../lib/lessons/figures/description.ts";
+import { tokenGrid } from "../../lib/lessons/figures/grids.ts";
+import { plotBars, plotLines } from "../../lib/lessons/figures/plots.ts";
 import { intervalChart } from "../../lib/lessons/figures/intervals.ts";
 import { latticeFigure } from "../../lib/lessons/figures/lattices.ts";
 import { slider } from "../../lib/lessons/figures/slider.ts";
+import { formatGap } from "../../lib/experiments/gaps.ts";
 import { plainLabels } from "../../lib/crf/labels.ts";
 
-const saved = (figure: object): SavedFigure => JSON.parse(JSON.stringify(figure));
-const rowsOf = (figure: object) => tabulate(saved(figure)).map(({ rows }) => rows);
+const saved = (figure: object) => completed(JSON.parse(JSON.stringify(figure)));
+const rowsOf = (figure: object) => tablesOf(saved(figure)).map(({ rows }) => rows.slice(1));
 const axes = { x: "Epoch", y: "F1" };
+const curve = (scores: number[], title?: string) =>
+  plotLines(scores.map((F1, i) => ({ Epoch: i + 1, F1 })), { ...axes, title });
 
 Deno.test("a chart's text has its titles and its numbers, and no band", () => {
-  const series = [{ name: "<A>", y: [10, 30.25, 20], error: [1, 1, 1] }];
-  const lines = lineChart({ ...axes, title: "R&D", series });
+  const rows = [[1, 9], [1, 11], [2, 30.25], [3, 20]]
+    .map(([Epoch, F1]) => ({ Epoch, F1, who: "<A>" }));
+  const lines = plotLines(rows, { ...axes, by: "who", title: "R&D" });
   assert.equal(
-    summarise(saved(lines)),
-    "Line chart: R&D. F1 by Epoch. <A>: from 10 at 1 to 20 at 3.",
+    labelOf(saved(lines)),
+    "R&D. F1 by Epoch. Line chart. <A>: from 10 at 1 to 20 at 3.",
   );
   assert.deepEqual(rowsOf(lines), [[["1", "10"], ["2", "30.25"], ["3", "20"]]]);
-  const bars = barChart({
-    ...axes,
-    categories: ["a", "b"],
-    series: [{ y: [5, 2], error: [1, 3] }],
-  });
-  assert.match(summarise(saved(bars)), /lowest 2 at b, highest 5 at a/);
-  assert.deepEqual(rowsOf(bars), [[["a", "5", "1"], ["b", "2", "3"]]]);
-  const map = heatmap({ ...axes, z: "p", rows: ["r"], columns: ["c", "d"], values: [[1, 2]] });
-  assert.deepEqual(tabulate(saved(map)).map(({ head, rows }) => [head, rows]), [
-    [["F1", "c", "d"], [["r", "1", "2"]]],
-  ]);
-  const [long] = tabulate(saved(lineChart({ ...axes, series: [{ y: Array(500).fill(1) }] })));
-  assert.deepEqual([long.rows.length, long.rows.at(-1)], [60, ["500", "1"]]);
-  assert.match(long.caption, /60 of 500/);
+  const bars = plotBars(rows, axes);
+  assert.match(labelOf(saved(bars)), /lowest 10 at 1, highest 30.25 at 2/);
+  assert.deepEqual(rowsOf(bars)[0][0], ["1", "10", "1.414"]);
+  const grid = tokenGrid(["c", "d"], { r: [1, 2] }, { title: "Grid", y: "Part", z: "p" });
+  assert.deepEqual(tablesOf(saved(grid))[0].rows, [["Part", "c", "d"], ["r", "1.00", "2.00"]]);
+  const [long] = tablesOf(saved(curve(Array(1500).fill(1))));
+  assert.deepEqual([long.rows.length, long.caption], [1001, "Values (first 1000 of 1500 rows)"]);
+});
+
+Deno.test("a reader's plain Plotly figure has a label, its points, and a fit", () => {
+  const data = [{ y: [3, 4] }, { type: "pie", values: [1] }];
+  const titled = (text: string) => ({ title: { text } });
+  const labels = [{}, titled("Mine"), { xaxis: titled("Day"), yaxis: titled("Rain"), meta: ["a"] }]
+    .map((layout) => labelOf(saved({ data, layout })));
+  assert.deepEqual(labels, ["Figure", "Mine.", "Rain by Day."]);
+  assert.deepEqual([rowsOf({ data }), rowsOf({})], [[[["0", "3"], ["1", "4"]]], []]);
+  assert.equal(fitFigure([saved({ data })], 358)[0].layout.width, 358);
 });
 
 Deno.test("a lattice's text names its nodes and edges, and an interval's its row", () => {
@@ -43,17 +52,16 @@ Deno.test("a lattice's text names its nodes and edges, and an interval's its row
   );
   const lattice = latticeFigure({ labels, tokens, edges, nodes: [[1, 2], [3, 4]] });
   const rows = rowsOf(lattice).flat().map((row) => row.join(" "));
-  for (const row of ["left PER 4", "start O to Ada PER 2", "Ada PER to left O 111"]) {
+  for (const row of ["PER 2 4", "start O Ada PER 2", "Ada PER left O 111"]) {
     assert.ok(rows.includes(row), row);
   }
   const claim = { name: "5-split", gap: 1, low: 0, high: 2, remark: "holds" };
   const intervals = intervalChart([claim], { title: "Claims", x: "Gap" });
-  assert.deepEqual(rowsOf(intervals)[0], [["0", "5-split: holds"], ["2", "5-split: holds"]]);
+  assert.deepEqual(rowsOf(intervals)[0], [["5-split", formatGap(claim), "holds"]]);
 });
 
 Deno.test("each step of a slider is the figure that was drawn for it", () => {
-  const draw = (n: number) =>
-    lineChart({ ...axes, title: n === 1 ? "One" : undefined, series: [{ y: [n, 2 * n] }] });
+  const draw = (n: number) => curve([n, 2 * n], n === 1 ? "One" : undefined);
   const { name, start, steps } = stepsOf(
     saved(slider({ name: "n", steps: [1, 2, 3], start: 1, draw })),
   )!;
@@ -61,17 +69,20 @@ Deno.test("each step of a slider is the figure that was drawn for it", () => {
   steps.forEach(({ spec }, i) => {
     const { data, layout } = saved(draw(i + 1));
     assert.deepEqual(spec.data, data);
-    assert.equal(spec.layout!.title?.text, layout!.title?.text);
-    assert.deepEqual([spec.layout!.height, spec.layout!.sliders], [layout!.height, undefined]);
+    assert.equal(labelOf(spec), labelOf({ data, layout }));
+    assert.deepEqual([spec.layout.height, spec.layout.sliders], [layout.height, undefined]);
   });
-  assert.equal(stepsOf({ layout: { sliders: [{ steps: [{ method: "restyle" }] }] } }), undefined);
+  assert.equal(
+    stepsOf(saved({ layout: { sliders: [{ steps: [{ method: "restyle" }] }] } })),
+    undefined,
+  );
 });
 
 Deno.test("a narrow figure keeps every word of its title, and a wide column changes nothing", () => {
   const title = "A title that is a good deal too long for one line of a telephone's screen";
-  const spec = saved(lineChart({ ...axes, title, series: [{ y: [1, 2] }] }));
+  const spec = saved(curve([1, 2], title));
   assert.deepEqual(fitFigure([spec], 900), [spec]);
   const { layout } = fitFigure([spec], 358)[0];
-  assert.deepEqual([layout!.width, plainText(layout!.title!.text)], [358, title]);
-  assert.equal(layout!.title!.text!.split("<br>").length, 2);
+  assert.deepEqual([layout.width, plainText(layout.title!.text)], [358, title]);
+  assert.equal(layout.title!.text!.split("<br>").length, 2);
 });

@@ -1,8 +1,10 @@
-/** Real taggers between the bounds of Theorem 1. Each line is named where it ends. */
-import { lineChart, scatterChart } from "./charts.ts";
-import { GREY, INK, methodColour, translucent } from "../output/colours.ts";
+/** Real taggers between the bounds of Theorem 1. */
+import { GREY, methodColour, translucent } from "../output/colours.ts";
+import { markup, sourceOf } from "../output/markup.ts";
+import { caption, chart } from "./chart.ts";
+import { plainText } from "./description.ts";
 import type { Figure, Trace } from "./figure.ts";
-import { markup } from "../output/markup.ts";
+import { plotPoints } from "./plots.ts";
 
 /** One tagger's E_all, with the mean, the largest and the sum of its partial error rates. */
 export interface ErrorBounds {
@@ -13,70 +15,61 @@ export interface ErrorBounds {
   readonly upper: number;
 }
 
-const E_ALL = markup`E<sub>all</sub>`;
-
-function shaded(x: number[], y: number[]): Trace {
-  const fill = { fill: "toself", fillcolor: translucent(GREY, 0.14) } as const;
-  return { x, y, ...fill, mode: "none", hoverinfo: "skip", showlegend: false };
-}
+const ALLOWED = translucent(GREY, 0.14);
 
 /** One run, a row an epoch: E_all as a line inside the band that the theorem allows. */
 export function boundsBand(epochs: readonly ErrorBounds[], title: string): Figure {
   const x = epochs.map((_, i) => i + 1);
   const last = epochs.at(-1)!;
   const lines = [
-    { key: "upper", name: "upper bound: the sum", colour: GREY, mode: "lines" },
-    { key: "all", name: E_ALL, colour: methodColour(last.method), mode: "lines+markers" },
-    { key: "sharper", name: "sharper bound: the largest", colour: GREY, dash: "dot" },
-    { key: "lower", name: "lower bound: the mean", colour: GREY, mode: "lines" },
+    ["lower", "lower bound: the mean", {}],
+    ["upper", "upper bound: the sum", { fill: "tonexty", fillcolor: ALLOWED }],
+    ["sharper", "sharper bound: the largest", { line: { color: GREY, dash: "dot" } }],
+    ["all", markup`<b>E<sub>all</sub>, the true error</b>`, {
+      mode: "lines+markers",
+      line: { color: methodColour(last.method) },
+    }],
   ] as const;
-  const series = lines.map((line) => ({ ...line, x, y: epochs.map((one) => one[line.key]) }));
-  return lineChart({
-    title,
-    x: { title: "Epoch", range: [0.9, x.length + 0.1] },
-    y: {
-      title: "Share of devel sentences",
-      range: [0, Math.max(1, 1.08 * Math.max(...series[0].y))],
-    },
-    series,
-    traces: [shaded([...x, ...x.toReversed()], [...series[0].y, ...series[3].y.toReversed()])],
-    layout: {
-      showlegend: false,
-      margin: { r: 180 },
-      xaxis: { dtick: Math.ceil(x.length / 15) },
-      annotations: lines.map(({ key, name }) => ({
-        xref: "paper",
-        x: 1,
-        xanchor: "left",
-        y: last[key],
-        showarrow: false,
-        text: key === "all" ? `<b>${E_ALL.source}, the true error</b>` : name,
-        font: { color: INK },
-      })),
-    },
+  const data = lines.map(([key, name, style]): Trace => {
+    const y = epochs.map((one) => one[key]);
+    return { name: sourceOf(name), x, y, mode: "lines", line: { color: GREY }, ...style };
+  });
+  const ends = lines.map(([key, name]) => `${plainText(sourceOf(name))} ${last[key].toFixed(2)}`);
+  return chart(data, { title, x: "Epoch", y: "Share of devel sentences" }, {
+    showlegend: false,
+    margin: { r: 180 },
+    xaxis: { range: [0.9, x.length + 0.1], dtick: Math.ceil(x.length / 15) },
+    yaxis: { range: [0, Math.max(1, ...epochs.map(({ upper }) => 1.08 * upper))] },
+    // Each line is named where it ends.
+    annotations: lines.map(([key, name]) =>
+      caption(1, last[key], name, { xref: "paper", xanchor: "left" })
+    ),
+    meta: { summary: `Line chart. At the last epoch, ${ends.join("; ")}.`, leastWidth: 480 },
   });
 }
 
 /** A point a tagger, in the wedge where the theorem lets it lie if there are N type sets. */
 export function boundsWedge(taggers: readonly ErrorBounds[], N: number, title: string): Figure {
   const reach = 1.1 * Math.max(1, ...taggers.map(({ upper }) => upper));
-  const caption = (x: number, y: number, text: string, xanchor: "left" | "right") => (
-    { x, y, text, xanchor, showarrow: false, font: { color: INK } }
-  );
-  return scatterChart({
+  const path = `M0,0 L1,1 L${reach},1 L${reach},${reach / N} Z`;
+  const right = { xanchor: "right" } as const;
+  return plotPoints(taggers, {
     title,
-    x: { title: "What you can measure: the upper bound", range: [0, reach] },
-    y: { title: markup`What you want to know: ${E_ALL}`, range: [0, 1] },
-    series: [...Map.groupBy(taggers, ({ method }) => method)].map(([name, points]) => (
-      { name, x: points.map(({ upper }) => upper), y: points.map(({ all }) => all) }
-    )),
-    traces: [shaded([0, 1, reach, reach], [0, 1, 1, reach / N])],
+    x: "upper",
+    y: "all",
+    by: "method",
+    xTitle: "What you can measure: the upper bound",
+    yTitle: markup`What you want to know: E<sub>all</sub>`,
+    yRange: [0, 1],
     layout: {
+      xaxis: { range: [0, reach] },
+      shapes: [{ type: "path", path, fillcolor: ALLOWED, line: { width: 0 }, layer: "below" }],
       annotations: [
-        caption(0.68, 0.72, "m = 1: errors never overlap", "right"),
-        caption(reach, 0.55 * reach / N, `m = ${N}: all types fail together`, "right"),
-        caption(reach - 0.02, 1.25 * reach / N, "The theorem allows all the grey", "right"),
+        caption(0.68, 0.72, "m = 1: errors never overlap", right),
+        caption(reach, 0.55 * reach / N, `m = ${N}: all types fail together`, right),
+        caption(reach - 0.02, 1.25 * reach / N, "The theorem allows all the grey", right),
       ],
+      meta: { leastWidth: 480 },
     },
   });
 }

@@ -1,5 +1,5 @@
 /** Ning et al.'s experiment in pictures: what a budget buys, what it corrects, and what it earns. */
-import type { LayoutAxis } from "plotly.js-dist-min";
+import type { LayoutAxis, ScatterData } from "plotly.js-dist-min";
 import {
   type Labelling,
   type PartialLabelling,
@@ -9,11 +9,13 @@ import {
 import { RELATIONS } from "../../espa/constraints.ts";
 import { estimate } from "../../experiments/gaps.ts";
 import { GREY, INK, PALETTE } from "../output/colours.ts";
-import { escapeText } from "../output/markup.ts";
+import { markup } from "../output/markup.ts";
+import { extent, tally } from "../output/numbers.ts";
 import { type Rows, rowsOf } from "../output/tables.ts";
-import { extent } from "../output/numbers.ts";
-import { lineChart } from "./charts.ts";
-import { type Figure, figure, type FigureLayout, type Trace } from "./figure.ts";
+import { arrow, caption, chart, markTrace } from "./chart.ts";
+import { type Figure, figure } from "./figure.ts";
+import { overlay } from "./frames.ts";
+import { plotLines } from "./plots.ts";
 import { slider } from "./slider.ts";
 
 const [BLUE, ORANGE, GREEN, , VERMILION] = PALETTE;
@@ -29,40 +31,33 @@ const SCHEME_COLOURS = new Map<string, string>([
 export function poolFigure(queues: { Complete: Question[]; ESPA: Question[] }): Figure {
   const all = queues.Complete;
   const most = (key: keyof Question) => Math.max(...all.map((q) => q[key]));
-  const axis = (text: string, domain: [number, number]): LayoutAxis => (
-    { title: { text }, domain, range: [0.3, most("variable") + 1.7], showgrid: false, dtick: 1 }
+  const axis = (domain: [number, number]): LayoutAxis => (
+    { domain, range: [0.3, most("variable") + 1.7], showgrid: false, dtick: 1 }
   );
   function draw(budget: number): Figure {
     const bought = Math.round(budget / 100 * all.length);
-    const data = [all, queues.ESPA].flatMap((queue, side) =>
-      [queue.slice(0, bought), queue.slice(bought)].map((questions, unbought): Trace => ({
-        type: "scatter",
-        mode: "markers",
-        xaxis: side ? "x2" : "x",
-        hoverinfo: "skip",
-        x: questions.map(({ variable }) => variable + 1),
-        y: questions.map(({ structure }) => structure + 1),
-        marker: unbought
-          ? { size: 15, symbol: "square-open", color: GREY }
-          : { size: 15, symbol: "square", color: side ? BLUE : ORANGE },
-      }))
-    );
-    const range: [number, number] = [most("structure") + 1.7, 0.3];
-    return figure({
-      data,
-      layout: {
-        title: { text: `${bought} of ${all.length} labels bought (filled squares)` },
-        showlegend: false,
-        xaxis: axis("Variable, under Complete", [0, 0.47]),
-        xaxis2: axis("Variable, under ESPA", [0.53, 1]),
-        yaxis: { title: { text: "Structure" }, range, dtick: 1, showgrid: false },
-      },
+    const data = [all, queues.ESPA].map((queue, side) => {
+      const colour = side ? BLUE : ORANGE;
+      const marks = queue.map(({ variable, structure }, i) => (
+        { x: variable + 1, y: structure + 1, fill: i < bought ? colour : GREY }
+      ));
+      const symbol = queue.map((_, i) => i < bought ? "square" : "square-open");
+      return { ...markTrace(marks, { size: 15, symbol }), xaxis: side ? "x2" : "x" };
+    });
+    const tables = Object.entries(queues).map(([name, queue]) => {
+      const counts = tally(queue.slice(0, bought).map(({ structure }) => structure + 1));
+      return [name, [["Structure", "Labels bought"], ...counts]];
+    });
+    const title = `${bought} of ${all.length} labels bought (filled squares)`;
+    return chart(data, { title, x: "Variable, under Complete", y: "Structure" }, {
+      xaxis: axis([0, 0.47]),
+      xaxis2: { ...axis([0.53, 1]), title: { text: "Variable, under ESPA" } },
+      yaxis: { range: [most("structure") + 1.7, 0.3], dtick: 1, showgrid: false },
+      meta: { tables: Object.fromEntries(tables), leastWidth: 620 },
     });
   }
   return slider({ name: "Budget (%)", steps: [10, 30, 50, 70, 90, 100], start: 1, draw });
 }
-
-type Notes = NonNullable<FigureLayout["annotations"]>;
 
 /**
  * Three events that truly come in the order given, once for each answer. An answer labels the pairs
@@ -73,56 +68,40 @@ export function eventTriangles(
   answers: Record<string, { labels: Labelling; known?: PartialLabelling }>,
 ): Figure {
   const PANEL = 3.4;
-  const annotations = Object.entries(answers).flatMap(
-    ([title, { labels, known }], panel): Notes => {
-      const corner = (event: number) => ({ x: PANEL * panel + event, y: event === 1 ? 1 : 0 });
-      const sides = [[0, 1], [1, 2], [0, 2]].flatMap((pair, j): Notes => {
-        const relation = RELATIONS[labels[j]];
-        const correct = relation === "BEFORE";
-        const bought = known !== undefined && known[j] !== UNKNOWN;
-        const [from, to] = (correct ? pair : pair.toReversed()).map(corner);
-        const color = bought ? INK : correct ? GREEN : VERMILION;
-        const gap = j === 2 ? 32 : 16;
-        const directed = correct || relation === "AFTER";
-        return [{
-          ...to,
-          ax: from.x,
-          ay: from.y,
-          axref: "x",
-          ayref: "y",
-          text: "",
-          arrowhead: directed ? 2 : 0,
-          arrowwidth: 2,
-          arrowcolor: color,
-          standoff: gap,
-          startstandoff: gap,
-        }, {
-          x: (from.x + to.x) / 2 + [-0.48, 0.48, 0][j],
-          y: j === 2 ? -0.14 : 0.55,
-          text: bought ? "known" : correct ? "correct" : directed ? "wrong" : relation,
-          font: { color },
-          showarrow: false,
-        }];
-      });
+  const rows = [["Answer", "Event", "Relation", "Other event", "Status"]];
+  const annotations = Object.entries(answers).flatMap(([title, { labels, known }], panel) => {
+    const corners = events.map((_, e) => [PANEL * panel + e, e === 1 ? 1 : 0] as const);
+    const sides = [[0, 1], [1, 2], [0, 2]].flatMap((pair, j) => {
+      const relation = RELATIONS[labels[j]];
+      const correct = relation === "BEFORE";
+      const directed = correct || relation === "AFTER";
+      let [status, color]: string[] = [directed ? "wrong" : relation, VERMILION];
+      if (correct) [status, color] = ["correct", GREEN];
+      if (known && known[j] !== UNKNOWN) [status, color] = ["known", INK];
+      rows.push([title, events[pair[0]], relation, events[pair[1]], status]);
+
+      const [from, to] = (correct ? pair : pair.toReversed()).map((e) => corners[e]);
+      const standoff = j === 2 ? 32 : 16;
+      const line = { arrowhead: directed ? 2 : 0, arrowwidth: 2, arrowcolor: color };
+      const x = (from[0] + to[0]) / 2 + [-0.48, 0.48, 0][j];
       return [
-        { x: corner(1).x, y: 1.4, text: `<b>${escapeText(title)}</b>`, showarrow: false },
-        ...events.map((name, e) => ({ ...corner(e), text: escapeText(name), showarrow: false })),
-        ...sides,
+        arrow(...from, ...to, { ...line, standoff, startstandoff: standoff }),
+        caption(x, j === 2 ? -0.14 : 0.55, status, { font: { color } }),
       ];
-    },
-  );
-  return figure({
-    data: [],
-    layout: {
-      height: 260,
-      margin: { l: 10, r: 10, t: 10, b: 10 },
-      annotations,
-      xaxis: {
-        title: { text: "three events" },
-        visible: false,
-        range: [-0.6, PANEL * Object.keys(answers).length - 0.8],
-      },
-      yaxis: { title: { text: "Order" }, visible: false, range: [-0.35, 1.6] },
+    });
+    const names = events.map((name, e) => caption(...corners[e], name));
+    return [caption(corners[1][0], 1.4, markup`<b>${title}</b>`), ...names, ...sides];
+  });
+  return chart([], {}, {
+    height: 260,
+    margin: { l: 10, r: 10, t: 10, b: 10 },
+    annotations,
+    xaxis: { range: [-0.6, PANEL * Object.keys(answers).length - 0.8] },
+    yaxis: { range: [-0.35, 1.6] },
+    meta: {
+      summary: "The order of three events, as a triangle of arrows for each answer.",
+      tables: { Arrows: rows },
+      leastWidth: 560,
     },
   });
 }
@@ -139,47 +118,38 @@ export interface BudgetCurveOptions {
  * The mean of column `y` against `budget`, in a band of its 95% interval over the rows that share
  * a budget. A column named `lead` is ESPA's lead over a rival, and the figure says so.
  */
-export function budgetCurves(frame: Rows, { y, yTitle, by, title }: BudgetCurveOptions): Figure {
+export function budgetCurves(frame: Rows, options: BudgetCurveOptions): Figure {
+  const { y, by } = options;
   const rows = rowsOf(frame).filter((row) => Number.isFinite(row[y]));
   if (rows.length === 0) throw new RangeError(`Cannot plot "${y}": no row has a number there`);
-  const series = [...Map.groupBy(rows, (row) => String(row[by]))].map(([name, curve], i) => {
-    const budgets = Map.groupBy(curve, ({ budget }) => Number(budget));
-    const x = [...budgets.keys()].sort((a, b) => a - b);
-    const points = x.map((budget) => estimate(budgets.get(budget)!.map((row) => Number(row[y]))));
-    return {
-      name: by === "rival" ? `espa minus ${name}` : name,
-      colour: SCHEME_COLOURS.get(name) ?? [...PALETTE.slice(3), INK][i % 4],
-      x,
-      y: points.map(({ mean }) => mean),
-      error: points.map(({ margin }) => margin),
-    };
+  const curveOf = (name: unknown) => by === "rival" ? `espa minus ${name}` : `${name}`;
+  const colours = [...new Set(rows.map((row) => String(row[by])))].map((
+    name,
+    i,
+  ) => [curveOf(name), SCHEME_COLOURS.get(name) ?? [...PALETTE.slice(3), INK][i % 4]]);
+  const { data, layout } = plotLines(rows.map((row) => ({ ...row, [by]: curveOf(row[by]) })), {
+    ...options,
+    x: "budget",
+    xTitle: "Budget (% of the pool's labels)",
+    colours: Object.fromEntries(colours),
+    spread: (values) => estimate(values).margin,
+    // Wide enough for any tick, so that the curves stay put from one step of a slider to the next.
+    layout: { margin: { l: 84 } },
   });
-  const ends = series.flatMap(({ y, error }) => y.flatMap((v, i) => [v - error[i], v + error[i]]));
-  const known = [...ends, ...series.flatMap(({ y }) => y)];
   const lead = y === "lead";
-  const [low, high] = extent(lead ? [0, ...known] : known);
+  const heights = data.flatMap((trace) => (trace as ScatterData).y as number[]);
+  const [low, high] = extent(lead ? [0, ...heights] : heights);
   const room = 0.12 * (high - low);
-  const side = (text: string, yanchor: "top" | "bottom"): Notes[number] => ({
-    text,
-    y: yanchor === "top" ? 1 : 0,
-    yanchor,
-    x: 0.5,
-    xref: "paper",
-    yref: "paper",
-    showarrow: false,
-    font: { color: GREY },
-  });
-  // Wide enough for any tick, so that the curves stay put from one step of a slider to the next.
-  const margin = { l: 84 };
-  return lineChart({
-    title,
-    x: "Budget (% of the pool's labels)",
-    y: { title: yTitle, range: [low - room, high + room] },
-    series,
-    layout: !lead ? { margin } : {
-      margin,
-      yaxis: { zerolinecolor: INK, zerolinewidth: 1.5 },
-      annotations: [side("↑ ESPA is ahead", "top"), side("↓ its rival is ahead", "bottom")],
+  const onPaper = { xref: "paper", yref: "paper", font: { color: GREY } } as const;
+  const changes = {
+    yaxis: {
+      range: [low - room, high + room],
+      ...lead && { zerolinecolor: INK, zerolinewidth: 1.5 },
     },
-  });
+    annotations: !lead ? [] : [
+      caption(0.5, 1, "↑ ESPA is ahead", { ...onPaper, yanchor: "top" }),
+      caption(0.5, 0, "↓ its rival is ahead", { ...onPaper, yanchor: "bottom" }),
+    ],
+  };
+  return figure({ data, layout: overlay(layout, changes) });
 }

@@ -3,12 +3,11 @@ import type { Data, Layout, LayoutAxis } from "plotly.js-dist-min";
 import { host } from "../../base/host.ts";
 import { INK, PALETTE } from "../output/colours.ts";
 import { axisName, hasAxes, withHover } from "./hover.ts";
-import { Markup, plainOf } from "../output/markup.ts";
 import { type Bundle, DISPLAY, type Displayable } from "../output/output.ts";
-import { isPlainObject } from "./frames.ts";
+import { type Description, titlesOf } from "./description.ts";
 
 export type Trace = Data;
-export type FigureLayout = Partial<Layout>;
+export type FigureLayout = Omit<Partial<Layout>, "meta"> & { meta?: Description };
 
 export interface Frame {
   name: string;
@@ -16,7 +15,7 @@ export interface Frame {
   layout?: FigureLayout;
 }
 
-/** Plotly's own format. Its strings are markup: pass users' text through `escapeText`. */
+/** Plotly's own format. Its strings are markup, in which `<b>` and `$` have a meaning. */
 export interface FigureSpec {
   readonly data: readonly Trace[];
   readonly layout: FigureLayout;
@@ -104,20 +103,10 @@ export async function figureSvg({ data, layout }: FigureSpec): Promise<string> {
 
 /** The figure as a still picture, or as itself where the host can redraw it. */
 export async function pictureBundle(spec: FigureSpec): Promise<Bundle> {
-  const { title, xaxis, yaxis } = spec.layout;
-  const subject = title?.text ??
-    [yaxis, xaxis].flatMap((axis) => axis?.title?.text ?? []).join(" by ");
   return {
     ...host.redrawsFigures
       ? { [PLOTLY_TYPE]: plotlyJson(spec) }
       : { "image/svg+xml": await figureSvg(spec) },
-    "text/plain": `Figure: ${plainOf(new Markup(subject))}`,
+    "text/plain": `Figure: ${titlesOf(spec.layout)[0] ?? spec.layout.meta?.summary ?? "untitled"}`,
   };
-}
-
-/** Objects merge at every depth; anything else in `changes`, lists too, replaces what was there. */
-export function merged<T>(base: T, changes: T | undefined): T {
-  if (!isPlainObject(base) || !isPlainObject(changes)) return changes ?? base;
-  const changed = Object.entries(changes).map(([key, value]) => [key, merged(base[key], value)]);
-  return { ...base, ...Object.fromEntries(changed) };
 }

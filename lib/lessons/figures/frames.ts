@@ -1,6 +1,6 @@
 /**
  * Plotly's animation frames, each of which holds only the changes to a figure. `slider` writes them
- * with `differences`, and the site reads them back with `overlay`.
+ * with `differences`, and the site reads them back with `overlay`, which also merges layouts.
  */
 
 /** The height that a slider adds to a figure, for Plotly's own control. */
@@ -9,7 +9,7 @@ export const SLIDER_PIXELS = 90;
 /** The lists whose items Plotly matches by position. A frame replaces any other list whole. */
 const POSITIONAL_LISTS = ["data", "annotations", "shapes"];
 
-export function isPlainObject(value: unknown): value is Record<string, unknown> {
+function isPlainObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && value.constructor === Object;
 }
 

@@ -2,8 +2,9 @@
 import { formatGap } from "../../experiments/gaps.ts";
 import type { Gap, Region } from "../../scoring/verdict.ts";
 import { GREY, INK, PALETTE, translucent } from "../output/colours.ts";
-import { type Figure, figure, type Trace } from "./figure.ts";
-import { escapeText } from "../output/markup.ts";
+import { caption, chart } from "./chart.ts";
+import type { Figure, Trace } from "./figure.ts";
+import { markup, type Text } from "../output/markup.ts";
 import { extent } from "../output/numbers.ts";
 
 /** One row of an `intervalChart`. */
@@ -34,7 +35,7 @@ export function intervalChart(
   const placed = rows.map((row, i) => {
     const opens = row.group !== undefined && row.group !== rows[i - 1]?.group;
     line += opens ? 2.3 : 1; // A row that opens a group has the heading above it.
-    return { ...row, opens, y: line };
+    return { ...row, remark: row.remark ?? formatGap(row), opens, y: line };
   });
   type Placed = typeof placed[number];
   const [least, most] = extent([
@@ -50,7 +51,6 @@ export function intervalChart(
   function strokes(name: string, style: object, ends: (row: Placed) => number[] | undefined) {
     const drawn = placed.filter(ends);
     const trace = {
-      type: "scatter",
       mode: "lines",
       name,
       hoverinfo: "skip",
@@ -74,7 +74,6 @@ export function intervalChart(
     ),
     ...strokes("our 95% interval", { color: BLUE, width: 4 }, ({ low, high }) => [low, high]),
     {
-      type: "scatter",
       mode: "markers",
       showlegend: false,
       x: placed.map(({ gap }) => gap),
@@ -84,7 +83,6 @@ export function intervalChart(
       hovertemplate: "Ours: %{text}<extra></extra>",
     },
     ...withPaper.length === 0 ? [] : [{
-      type: "scatter",
       mode: "markers",
       name: "published",
       x: withPaper.map(({ published }) => published),
@@ -96,44 +94,53 @@ export function intervalChart(
 
   const widthOf = (texts: string[]) => 30 + 6.6 * Math.max(...texts.map(({ length }) => length));
   const nameWidth = widthOf(rows.map(({ name }) => name));
-  const remarkWidth = widthOf(rows.map((row) => row.remark ?? formatGap(row)));
-  const label = (text: string, x: number, y: number, xshift: number) => (
-    { text, x, y, xshift, xref: "paper", xanchor: "left", showarrow: false } as const
-  );
-  const annotations = placed.flatMap((row) => [
-    label(escapeText(row.name), 0, row.y, 18 - nameWidth),
-    label(escapeText(row.remark ?? formatGap(row)), 1, row.y, 8),
-    ...!row.opens ? [] : [{
-      ...label(`<b>${escapeText(row.group!)}</b>`, 0, row.y - 1, 8 - nameWidth),
-      bgcolor: "#ffffff",
-    }],
+  const remarkWidth = widthOf(placed.map(({ remark }) => remark));
+  const label = (text: Text, x: number, y: number, xshift: number) =>
+    caption(x, y, text, { xshift, xref: "paper", xanchor: "left" });
+  // On a narrow screen a name stands above its remark, and that above its interval.
+  const labels = placed.flatMap(({ name, remark, group = "", opens, y }) => {
+    const heading = label(markup`<b>${group}</b>`, 0, y - 1, 8 - nameWidth);
+    return [
+      { note: label(name, 0, y, 18 - nameWidth), lift: 29 },
+      { note: label(remark, 1, y, 8), lift: 14 },
+      ...opens ? [{ note: { ...heading, bgcolor: "#ffffff" }, lift: 0 }] : [],
+    ];
+  });
+  const inWords = rows.map((row) => [
+    row.group ? `${row.group}: ${row.name}` : row.name,
+    formatGap(row),
+    row.oneRun ? formatGap(row.oneRun) : "",
+    row.published ?? "",
+    row.remark ?? "",
   ]);
   const top = placed[0].y - (placed[0].opens ? 1.6 : 0.7);
   const bottom = line + 0.7;
   const margin = { l: nameWidth, r: remarkWidth, t: 74, b: 56 };
   // The legend starts over the names, since the plot alone is too narrow for it.
   const legendX = (4 - nameWidth) / (WIDTH - nameWidth - remarkWidth);
-  return figure({
-    data,
-    layout: {
-      title: { text: escapeText(title), xref: "container", x: 0.012, y: 1, pad: { t: 14 } },
-      height: margin.t + margin.b + ROW_PIXELS * (bottom - top),
-      width: WIDTH,
-      margin,
-      annotations,
-      showlegend: true,
-      legend: {
-        orientation: "h",
-        x: legendX,
-        xanchor: "left",
-        y: 1,
-        yanchor: "bottom",
-        font: { size: 12, color: INK },
-        itemclick: false,
-        itemdoubleclick: false,
-      },
-      xaxis: { title: { text: escapeText(x) }, range: [left, right], zerolinecolor: GREY },
-      yaxis: { visible: false, range: [bottom, top], fixedrange: true },
+  return chart(data, { title, x }, {
+    title: { xref: "container", x: 0.012, y: 1, pad: { t: 14 } },
+    height: margin.t + margin.b + ROW_PIXELS * (bottom - top),
+    width: WIDTH,
+    margin,
+    annotations: labels.map(({ note }) => note),
+    showlegend: true,
+    legend: {
+      orientation: "h",
+      x: legendX,
+      xanchor: "left",
+      y: 1,
+      yanchor: "bottom",
+      font: { size: 12, color: INK },
+      itemclick: false,
+      itemdoubleclick: false,
+    },
+    xaxis: { range: [left, right], zerolinecolor: GREY },
+    yaxis: { range: [bottom, top], fixedrange: true },
+    meta: {
+      summary: "A gap and its 95% interval for each row.",
+      tables: { Gaps: [["Row", "Gap", "One run", "Published", "Remark"], ...inWords] },
+      lifts: labels.map(({ lift }) => lift),
     },
   });
 }

@@ -1,22 +1,15 @@
 /** Lattices drawn with tokens across and labels down. */
-import type { Annotation } from "plotly.js-dist-min";
 import { backward, forward } from "../../crf/inference.ts";
 import { type Labels, OUTSIDE, type Path, tagsOf } from "../../crf/labels.ts";
 import { buildLattice } from "../../crf/lattice.ts";
 import { isAllowed, type LabelMask } from "../../crf/masks.ts";
 import { counting } from "../../crf/semirings.ts";
-import { namedTicks, requireLength } from "./charts.ts";
+import { caption, chart, markTrace, namedTicks, type Note, requireLength } from "./chart.ts";
 import { GREY, INK, NEGATIVE, POSITIVE, tint, typeColour } from "../output/colours.ts";
-import { type Figure, figure, type FigureLayout, merged, type Trace } from "./figure.ts";
+import type { Figure, FigureLayout, Trace } from "./figure.ts";
 import { sourceOf, type Text } from "../output/markup.ts";
 import { extent, formatNumber } from "../output/numbers.ts";
 import { requireMaskShape } from "../output/sentences.ts";
-
-export interface DrawnPath {
-  path: Path;
-  name?: Text;
-  colour?: string;
-}
 
 export interface LatticeOptions {
   labels: Labels;
@@ -25,19 +18,17 @@ export interface LatticeOptions {
   /** Nodes that it forbids are crossed out, and lose their edges. */
   allowed?: LabelMask;
   /** Paths to draw: a list, or by name, as in `{ Gold: gold }`. The legend spells their labels. */
-  paths?: readonly (Path | DrawnPath)[] | Readonly<Record<string, Path>>;
+  paths?: readonly Path[] | Readonly<Record<string, Path>>;
   /** `nodes[t][label]` is written in the node; undefined leaves it empty. */
   nodes?: readonly ArrayLike<number | undefined>[];
-  /** Fills nodes by value: from 0 to 1 in the type's colour, or −1 blue to +1 red. */
-  shade?: "probability" | "signed";
+  /** Fills each node by its value from 0 to 1, in its type's colour. */
+  shade?: "probability";
   /** [T × legal pairs], as `logPotentials` and `pairMarginals` are. Width shows size; colour, sign. */
   edges?: ArrayLike<number>;
   /** The size of the widest edge, by default the largest. Fix it to compare two drawings. */
   edgeScale?: number;
   /** Whether edges carry their values (by default, with three labels or fewer), or other numbers. */
   edgeLabels?: boolean | ArrayLike<number>;
-  /** Decimal places of values that are not integers; 2 by default. */
-  digits?: number;
   /** Nodes to ring. */
   focus?: readonly { t: number; label: number }[];
   layout?: FigureLayout;
@@ -60,7 +51,7 @@ const PATH_COLOURS = [INK, "#aa4499", "#44aa99", "#999933", "#cc6677", "#332288"
 /** With more labels than this, rows are closer, so that a lattice and its slider fit a laptop. */
 const MANY_LABELS = 9;
 
-const AXIS_TITLE_FONT = { size: 12, color: GREY };
+const FIXED_AXIS = { title: { font: { size: 12, color: GREY } }, fixedrange: true };
 
 /** The x at which a step into token `t` starts. */
 const leftEnd = (t: number) => t === 0 ? START_X : t - 1;
@@ -75,7 +66,6 @@ function edgesOf(labels: Labels, length: number): Edge[] {
 /** Many edges as one trace, which keeps the figure small. */
 function edgeTrace(edges: Edge[], color: string, width: number): Trace {
   return {
-    type: "scatter",
     mode: "lines",
     x: edges.flatMap(({ t }) => [leftEnd(t), t, null]),
     y: edges.flatMap(({ from, to }) => [from, to, null]),
@@ -85,11 +75,11 @@ function edgeTrace(edges: Edge[], color: string, width: number): Trace {
   };
 }
 
-function valueText(value: number, digits = 2): string {
+function valueText(value: number): string {
   if (Number.isFinite(value) && Math.abs(value) >= 1e5) {
     return value.toExponential(0).replace("+", "");
   }
-  return formatNumber(value, Number.isInteger(value) || Math.abs(value) >= 100 ? 0 : digits);
+  return formatNumber(value, Number.isInteger(value) || Math.abs(value) >= 100 ? 0 : 2);
 }
 
 function weightedEdgeTraces(
@@ -115,7 +105,6 @@ function weightedEdgeTraces(
     )
   );
   const keys = sides.map(({ colour, name }): Trace => ({
-    type: "scatter",
     mode: "lines",
     x: [null],
     y: [null],
@@ -126,116 +115,66 @@ function weightedEdgeTraces(
   return [...lines, ...keys];
 }
 
-function edgeAnnotations(
-  edges: Edge[],
-  values: ArrayLike<number>,
-  digits?: number,
-): Partial<Annotation>[] {
-  return edges.map(({ t, from, to, index }) => {
-    // A quarter of the way along, the nine edges between three labels are evenly spaced.
-    const along = t === 0 ? 0.5 : 0.25;
-    return {
-      x: leftEnd(t) + along * (t - leftEnd(t)),
-      y: from + along * (to - from),
-      text: valueText(values[index], digits),
-      font: { size: 11 },
-      bgcolor: "#ffffff",
-      borderpad: 0,
-      showarrow: false,
-    };
+function edgeNote({ t, from, to }: Edge, text: string): Note {
+  // A quarter of the way along, the nine edges between three labels are evenly spaced.
+  const along = t === 0 ? 0.5 : 0.25;
+  const style = { font: { size: 11 }, bgcolor: "#ffffff", borderpad: 0 };
+  return caption(leftEnd(t) + along * (t - leftEnd(t)), from + along * (to - from), text, style);
+}
+
+/** Each path, with its name if it has one, and its labels. */
+function namedPaths({ labels, tokens, paths = [] }: LatticeOptions) {
+  return Object.entries<Path>(paths as Record<string, Path>).map(([key, path]) => {
+    requireLength("labels of a path", path, tokens.length);
+    const spelt = tagsOf(labels, path).join(" ");
+    return { path, name: Array.isArray(paths) ? spelt : `${key}: ${spelt}` };
   });
 }
 
-function drawnPaths({ labels, paths = [] }: LatticeOptions): DrawnPath[] {
-  const spelt = (path: Path) => tagsOf(labels, path).join(" ");
-  if (!Array.isArray(paths)) {
-    const byName = Object.entries(paths as Record<string, Path>);
-    return byName.map(([name, path]) => ({ path, name: `${name}: ${spelt(path)}` }));
-  }
-  const named = paths.length <= PATH_COLOURS.length;
-  return paths.map((path) => "path" in path ? path : { path, ...named && { name: spelt(path) } });
-}
-
-function pathTraces(options: LatticeOptions): Trace[] {
-  const { tokens } = options;
-  const paths = drawnPaths(options);
-  return paths.map(({ path, name, colour }, i): Trace => {
-    requireLength("labels of a path", path, tokens.length);
+function pathTraces(paths: { path: Path; name: string }[]): Trace[] {
+  const few = paths.length <= PATH_COLOURS.length;
+  return paths.map(({ path, name }, i): Trace => {
     // Paths that share an edge run side by side.
     const shift = (i - (paths.length - 1) / 2) * Math.min(0.07, 0.3 / paths.length);
     return {
-      type: "scatter",
       mode: "lines",
       x: [START_X, ...path.keys()],
       y: [OUTSIDE, ...path.map((label) => label + shift)],
-      line: {
-        color: colour ?? PATH_COLOURS[i % PATH_COLOURS.length],
-        width: paths.length > 6 ? 1.5 : 3,
-      },
-      name: sourceOf(name ?? ""),
-      showlegend: name !== undefined,
+      line: { color: PATH_COLOURS[i % PATH_COLOURS.length], width: few ? 3 : 1.5 },
+      name: sourceOf(name),
+      showlegend: few,
       hoverinfo: "skip",
     };
   });
 }
 
-function nodeTraces(
-  options: LatticeOptions,
-  onPath: (t: number, label: number) => boolean,
-): Trace[] {
-  const { labels, tokens, allowed, nodes, shade, digits, focus = [] } = options;
-  const size = nodes ? 42 : labels.names.length > MANY_LABELS ? 20 : 24;
-  const drawn = tokens.flatMap((_, t) =>
-    labels.names.map((_, label) => {
-      const value = nodes?.[t]?.[label];
-      const masked = !isAllowed(labels, allowed, t, label);
-      const colour = typeColour(labels.typeOf[label]);
-      const live = onPath(t, label);
-      const strength = 0.7 * Math.min(1, Math.abs(value || 0));
-      const unshaded = nodes ? 0.15 : 0.55;
-      let fill = tint(colour, live ? unshaded : 0);
-      if (shade === "probability") fill = tint(colour, strength);
-      if (shade === "signed") fill = tint(value! < 0 ? NEGATIVE : POSITIVE, strength);
-      const empty = value === undefined || (masked && (value === 0 || value === -Infinity));
-      const text = empty ? (masked ? "×" : "") : valueText(value, digits);
-      const outline = masked ? "#dddddd" : live ? colour : tint(colour, 0.3);
-      return { t, label, fill, text, outline, ink: masked && empty ? GREY : INK };
-    })
-  );
-  const common = {
-    type: "scatter",
-    hoverinfo: "skip",
-    showlegend: false,
-    cliponaxis: false,
-  } as const;
-  return [{
-    ...common,
-    mode: "markers+text",
-    x: [START_X],
-    y: [OUTSIDE],
-    text: ["start"],
-    textposition: "top center",
-    textfont: { size: 11 },
-    marker: { size: 9, color: GREY },
-  }, {
-    ...common,
-    mode: "markers+text",
-    x: drawn.map(({ t }) => t),
-    y: drawn.map(({ label }) => label),
-    text: drawn.map(({ text }) => text),
-    textfont: { size: nodes ? 11 : 14, color: drawn.map(({ ink }) => ink) },
-    marker: {
-      size,
-      color: drawn.map(({ fill }) => fill),
-      line: { width: 2, color: drawn.map(({ outline }) => outline) },
-    },
-  }, {
-    ...common,
-    mode: "markers",
-    x: focus.map(({ t }) => t),
-    y: focus.map(({ label }) => label),
-    marker: { size: size + 4, symbol: "circle-open", color: INK, line: { width: 3 } },
-  }];
+/** How a node is drawn, and what it is in `words`. It is `live` if an allowed path runs through it. */
+function nodeMark(options: LatticeOptions, t: number, label: number, live: boolean) {
+  const { labels, allowed, nodes, shade } = options;
+  const value = nodes?.[t][label];
+  const masked = !isAllowed(labels, allowed, t, label);
+  const colour = typeColour(labels.typeOf[label]);
+  const unshaded = live ? (nodes ? 0.15 : 0.55) : 0;
+  const fill = tint(colour, shade ? 0.7 * Math.min(1, Math.abs(value || 0)) : unshaded);
+  const outline = masked ? "#dddddd" : tint(colour, live ? 1 : 0.3);
+  const mark = { x: t, y: label, fill, outline };
+  if (value !== undefined && !(masked && (value === 0 || value === -Infinity))) {
+    return { ...mark, text: valueText(value), words: valueText(value) };
+  }
+  if (masked) return { ...mark, text: "×", ink: GREY, words: "forbidden" };
+  return { ...mark, words: live ? "allowed" : "on no path" };
+}
+
+function nodeTraces(options: LatticeOptions, marks: ReturnType<typeof nodeMark>[], size: number) {
+  const { nodes, focus = [] } = options;
+  const start = markTrace([{ x: START_X, y: OUTSIDE, fill: GREY, text: "start" }], { size: 9 });
+  const line = { width: 2, color: marks.map(({ outline }) => outline) };
+  const rings = focus.map(({ t, label }) => ({ x: t, y: label, fill: INK }));
+  return [
+    { ...start, textposition: "top center" } as Trace,
+    markTrace(marks, { size, line }, nodes ? 11 : 14),
+    markTrace(rings, { size: size + 4, symbol: "circle-open", line: { width: 3 } }),
+  ];
 }
 
 /** The height of a label's row, in pixels. Values on edges and in nodes need more room. */
@@ -266,40 +205,44 @@ export function latticeFigure(options: LatticeOptions): Figure {
   const onPath = (t: number, label: number) => t < 0 || (into[t][label] > 0 && outOf[t][label] > 0);
   const all = edgesOf(labels, T);
   const usable = all.filter(({ t, from, to }) => onPath(t - 1, from) && onPath(t, to));
-  const faint = edges || drawnPaths(options).length;
+  const paths = namedPaths(options);
+  const marks = labels.names.map((_, label) =>
+    tokens.map((_, t) => nodeMark(options, t, label, onPath(t, label)))
+  );
+  const size = nodes ? 42 : L > MANY_LABELS ? 20 : 24;
+  const data = [
+    edgeTrace(usable, edges || paths.length ? "#dddddd" : "#aaaaaa", 1),
+    ...edges ? weightedEdgeTraces(all, edges, options.edgeScale) : [],
+    ...pathTraces(paths),
+    ...nodeTraces(options, marks.flat(), size),
+  ];
 
-  const top = title ? 104 : 60;
   const { edgeLabels = L <= 3 } = options;
   const labelled = edgeLabels === true ? edges : edgeLabels || undefined;
-  const rowHeight = rowHeightOf(options, !!labelled);
-  const withLabel = all.filter((edge) => edges?.[edge.index] || usable.includes(edge));
-  const layout: FigureLayout = {
-    ...(title && { title: { text: sourceOf(title), y: 1, yanchor: "top", pad: { t: 14 } } }),
+  const written = all.filter((edge) => labelled && (edges?.[edge.index] || usable.includes(edge)))
+    .map((edge) => ({ ...edge, text: valueText(labelled![edge.index]) }));
+  const nameOf = (t: number, label: number) => `${tokens[t] ?? "start"} ${labels.names[label]}`;
+  const nodeRows = marks.map((row, y) => [labels.names[y], ...row.map(({ words }) => words)]);
+  const edgeRows = written.map((
+    { t, from, to, text },
+  ) => [nameOf(t - 1, from), nameOf(t, to), text]);
+  const top = title ? 104 : 60;
+  return chart(data, { title, x: "Token", y: "Label" }, {
+    title: { y: 1, yanchor: "top", pad: { t: 14 } },
     width: Math.min(760, Math.max(640, 220 + (labelled ? 210 : 140) * T)),
-    ...(labelled && { annotations: edgeAnnotations(withLabel, labelled, options.digits) }),
-    height: top + 12 + rowHeight * (L + 0.1),
+    height: top + 12 + rowHeightOf(options, !!labelled) * (L + 0.1),
     margin: { t: top, b: 12 },
-    xaxis: {
-      ...namedTicks(tokens),
-      title: { text: "Token", font: AXIS_TITLE_FONT },
-      side: "top",
-      range: [START_X - 0.2, T - 0.7],
-      fixedrange: true,
+    annotations: written.map((edge) => edgeNote(edge, edge.text)),
+    xaxis: { ...namedTicks(tokens), ...FIXED_AXIS, side: "top", range: [START_X - 0.2, T - 0.7] },
+    yaxis: { ...namedTicks(labels.names), ...FIXED_AXIS, range: [L - 0.5, -0.6] },
+    meta: {
+      summary: `A lattice over “${tokens.join(" ")}”.`,
+      tables: {
+        Nodes: [["Label", ...tokens], ...nodeRows],
+        Edges: [["From", "To", "Value"], ...edgeRows],
+        Paths: [["Labels"], ...paths.map(({ name }) => [name])],
+      },
+      leastWidth: 100 + (T + 1) * (labelled ? 80 : size),
     },
-    yaxis: {
-      ...namedTicks(labels.names),
-      title: { text: "Label", font: AXIS_TITLE_FONT },
-      range: [L - 0.5, -0.6],
-      fixedrange: true,
-    },
-  };
-  return figure({
-    data: [
-      edgeTrace(usable, faint ? "#dddddd" : "#aaaaaa", 1),
-      ...(edges ? weightedEdgeTraces(all, edges, options.edgeScale) : []),
-      ...pathTraces(options),
-      ...nodeTraces(options, onPath),
-    ],
-    layout: merged(layout, options.layout),
-  });
+  }, options.layout);
 }

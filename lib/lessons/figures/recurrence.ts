@@ -4,7 +4,7 @@ import { OUTSIDE } from "../../crf/labels.ts";
 import { type Lattice, logPotential } from "../../crf/lattice.ts";
 import { isAllowed, type LabelMask } from "../../crf/masks.ts";
 import { best, counting, logSum, type Semiring } from "../../crf/semirings.ts";
-import { requireLength } from "./charts.ts";
+import { requireLength } from "./chart.ts";
 import type { Figure } from "./figure.ts";
 import { markup, type Text } from "../output/markup.ts";
 import { latticeFigure } from "./lattices.ts";
@@ -18,17 +18,18 @@ const sumProduct: Semiring = {
 };
 
 const ARITHMETIC = {
-  log: { semiring: logSum, prefix: "log ", merge: "logsumexp", times: " + ", result: "log Z" },
-  sum: { semiring: sumProduct, prefix: "", merge: "sum", times: " × ", result: "Z" },
-  count: { semiring: counting, prefix: "", merge: "sum", times: " × ", result: "Number of paths" },
-  maxProduct: {
-    semiring: { ...sumProduct, plus: Math.max },
-    prefix: "",
-    merge: "max",
-    times: " × ",
-    result: "Best score",
+  log: {
+    prefix: "log ",
+    times: " + ",
+    sum: { semiring: logSum, merge: "logsumexp", result: "log Z" },
+    max: { semiring: best, merge: "max", result: "Best log score" },
   },
-  max: { semiring: best, prefix: "", merge: "max", times: " + ", result: "Best log score" },
+  sum: {
+    prefix: "",
+    times: " × ",
+    sum: { semiring: sumProduct, merge: "sum", result: "Z" },
+    max: { semiring: { ...sumProduct, plus: Math.max }, merge: "max", result: "Best score" },
+  },
 };
 
 export interface RecurrenceOptions {
@@ -36,10 +37,8 @@ export interface RecurrenceOptions {
   tokens: readonly string[];
   allowed?: LabelMask;
   pass?: "forward" | "backward" | "viterbi";
-  /** What the nodes hold: log scores (the default), scores, or paths. */
-  arithmetic?: "log" | "sum" | "count";
-  /** One node a step, with its sum written out (the default up to three labels), or one token. */
-  by?: "node" | "token";
+  /** What the nodes hold: log scores (the default), or scores. */
+  arithmetic?: "log" | "sum";
   /** The index of the step that shows first; by default, one halfway through. */
   start?: number;
 }
@@ -53,10 +52,11 @@ interface LatticeNode {
 export function recurrenceFigure(options: RecurrenceOptions): Figure {
   const { lattice, tokens, allowed, pass = "forward", arithmetic = "log" } = options;
   const { labels, length: T } = lattice;
-  const { by = labels.names.length <= 3 ? "node" : "token" } = options;
+  // A step fills in one node, and writes out its sum. With more labels it fills in a whole token.
+  const byNode = labels.names.length <= 3;
   requireLength("tokens", tokens, T);
-  const { semiring, prefix, merge, times, result } =
-    ARITHMETIC[pass !== "viterbi" ? arithmetic : arithmetic === "sum" ? "maxProduct" : "max"];
+  const { semiring, merge, result } = ARITHMETIC[arithmetic][pass === "viterbi" ? "max" : "sum"];
+  const { prefix, times } = ARITHMETIC[arithmetic];
   const reversed = pass === "backward";
   const symbol = prefix + { forward: "α", backward: "β", viterbi: "δ" }[pass];
   const table = (reversed ? backward : forward)(lattice, semiring, allowed);
@@ -88,7 +88,7 @@ export function recurrenceFigure(options: RecurrenceOptions): Figure {
       const one = number(semiring.one);
       return `${symbol} at “${tokens[t]}” is ${one} for each label that may end a sentence`;
     }
-    if (by === "token") {
+    if (!byNode) {
       return `${symbol} at “${tokens[t]}”: for each label, ${merge} over its edges`;
     }
     const operand = (value: number) => value < 0 ? `(${number(value)})` : number(value);
@@ -113,7 +113,7 @@ export function recurrenceFigure(options: RecurrenceOptions): Figure {
     )
   ).filter((column) => column.length > 0);
   if (reversed) columns.reverse();
-  const groups = by === "token" ? columns : columns.flat().map((node) => [node]);
+  const groups = byNode ? columns.flat().map((node) => [node]) : columns;
 
   function drawStep(focus: LatticeNode[], index: number): Figure {
     const done = index === groups.length;
@@ -126,9 +126,9 @@ export function recurrenceFigure(options: RecurrenceOptions): Figure {
     );
     const edges = new Float64Array(lattice.logPotentials.length);
     for (const { edge } of active) edges[edge] = 1;
-    const paths = done && pass === "viterbi" ? [{ path: viterbi(lattice, allowed).path }] : [];
+    const paths = done && pass === "viterbi" ? [viterbi(lattice, allowed).path] : [];
     const title = done ? explainTotal() : explain(focus);
-    const layout = { width: 760, title: { font: { size: 14 } } };
+    const layout = { width: 760, showlegend: false, title: { font: { size: 14 } } };
     return latticeFigure({
       labels,
       tokens,
@@ -139,7 +139,7 @@ export function recurrenceFigure(options: RecurrenceOptions): Figure {
       paths,
       edges,
       edgeScale: 2,
-      edgeLabels: by === "node" && lattice.logPotentials.map(semiring.weight),
+      edgeLabels: byNode && lattice.logPotentials.map(semiring.weight),
       layout,
     });
   }

@@ -1,8 +1,15 @@
 /** A slider over figures. It runs in the browser alone, so it works in a saved notebook too. */
-import { type Figure, figure, type FigureSpec, type Frame, merged, type Trace } from "./figure.ts";
+import {
+  type Figure,
+  figure,
+  type FigureLayout,
+  type FigureSpec,
+  type Frame,
+  type Trace,
+} from "./figure.ts";
 import { sourceOf, type Text } from "../output/markup.ts";
 import { extent, formatNumber } from "../output/numbers.ts";
-import { differences, SLIDER_PIXELS } from "./frames.ts";
+import { differences, overlay, SLIDER_PIXELS } from "./frames.ts";
 
 export interface SliderOptions<Step> {
   /** What the slider sets, as in "Temperature". */
@@ -31,11 +38,11 @@ export function slider<Step>(options: SliderOptions<Step>): Figure {
   const ranges = { xaxis: sharedRange(figures, "x"), yaxis: sharedRange(figures, "y") };
   const specs = figures.map(({ layout }, i) => ({
     data: data[i],
-    layout: merged<FigureSpec["layout"]>(ranges, {
-      ...layout,
+    layout: {
+      ...overlay<FigureLayout>(ranges, layout),
       annotations: annotations[i],
       shapes: shapes[i],
-    }),
+    },
   }));
   const frames = (differences(specs) ?? specs.map(() => ({})))
     .map((changes, i): Frame => ({ name: String(i), ...changes as object }));

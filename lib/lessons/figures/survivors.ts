@@ -1,9 +1,12 @@
 /** The members of a structure, as labels rule them out. */
-import { INK, PALETTE, tint } from "../output/colours.ts";
-import { type Figure, figure } from "./figure.ts";
-import { sourceOf } from "../output/markup.ts";
+import { PALETTE, tint } from "../output/colours.ts";
+import { markup } from "../output/markup.ts";
+import { chart, markTrace } from "./chart.ts";
+import type { Figure } from "./figure.ts";
 
 const COLUMNS = 6;
+const ALIVE = { fill: tint(PALETTE[0], 0.35) };
+const GONE = { fill: "#f7f7f7", ink: "#c4c4c4" };
 
 /** Every member by name, in a grid. Those not `left`, after the labels `given`, are faded out. */
 export function survivorsFigure(
@@ -11,30 +14,18 @@ export function survivorsFigure(
   left: readonly string[],
   given: string,
 ): Figure {
-  const names = all.toSorted();
-  const rows = Math.ceil(names.length / COLUMNS);
-  const byFate = (alive: string, gone: string) =>
-    names.map((name) => left.includes(name) ? alive : gone);
-  return figure({
-    data: [{
-      type: "scatter",
-      mode: "markers+text",
-      x: names.map((_, i) => i % COLUMNS),
-      y: names.map((_, i) => Math.floor(i / COLUMNS)),
-      text: names.map(sourceOf),
-      textfont: { size: 13, color: byFate(INK, "#c4c4c4") },
-      marker: { size: 56, color: byFate(tint(PALETTE[0], 0.35), "#f7f7f7") },
-      hoverinfo: "skip",
-    }],
-    layout: {
-      title: {
-        text: `<b>${left.length} of ${all.length} left</b><br>${sourceOf(given) || "No label yet"}`,
-      },
-      width: 640,
-      height: 130 + 64 * rows,
-      margin: { l: 24, t: 76 },
-      xaxis: { visible: false, range: [-0.5, COLUMNS - 0.5] },
-      yaxis: { visible: false, range: [rows - 0.5, -0.5] },
-    },
+  const rows = Math.ceil(all.length / COLUMNS);
+  const marks = all.toSorted().map((text, i) => (
+    { x: i % COLUMNS, y: Math.floor(i / COLUMNS), text, ...left.includes(text) ? ALIVE : GONE }
+  ));
+  const title = markup`<b>${left.length} of ${all.length} left</b><br>${given || "No label yet"}`;
+  const fates = marks.map(({ text }) => [text, left.includes(text) ? "left" : "ruled out"]);
+  return chart([markTrace(marks, { size: 56 }, 13)], { title }, {
+    width: 640,
+    height: 130 + 64 * rows,
+    margin: { l: 24, t: 76 },
+    xaxis: { range: [-0.5, COLUMNS - 0.5] },
+    yaxis: { range: [rows - 0.5, -0.5] },
+    meta: { tables: { Members: [["Member", "Status"], ...fates] }, leastWidth: 480 },
   });
 }

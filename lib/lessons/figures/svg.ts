@@ -49,9 +49,10 @@ const enqueue = serialQueue();
 /** Figures are drawn one at a time, since they share the window's random numbers. */
 export function drawSvg(figureJson: string): Promise<string> {
   return enqueue(() => {
-    // Plotly's ids are random. Seeded by the figure, they repeat, yet differ within a page.
-    window.Math.random = seededRandom(0, figureJson).uniform;
     const figure = window.JSON.parse(figureJson);
+    // Plotly's ids are random. Seeded by what is drawn, they repeat, yet differ within a page.
+    const drawn = JSON.stringify(figure, (key, value) => key === "meta" ? undefined : value);
+    window.Math.random = seededRandom(0, drawn).uniform;
     const { width, height } = figure.layout;
     return window.Plotly.toImage(figure, { format: "svg", width, height, imageDataOnly: true });
   });

@@ -6,8 +6,8 @@ import { markup } from "../output/markup.ts";
 import { formatNumber } from "../output/numbers.ts";
 import { type Displayable, displayable, htmlBundle, plainGrid } from "../output/output.ts";
 import { htmlTable, td, th } from "../output/html_table.ts";
-import { namedTicks } from "./charts.ts";
-import { type Figure, figure } from "./figure.ts";
+import { chart, markTrace, namedTicks } from "./chart.ts";
+import type { Figure } from "./figure.ts";
 
 /** Items filed in a grid by two keys. A cell that holds several is shaded. */
 export function filingGrid(
@@ -60,36 +60,21 @@ export function mistakesFigure(
   const lowerBounds = `mean ${shown[0]} ${signs[0]} maximum ${shown[1]} ${signs[1]}`;
   const error = markup`<b>E<sub>all</sub> ${shown[2]}</b>`;
   const title = markup`${lowerBounds} ${error} ${signs[2]} sum ${shown[3]}`;
-  const marks = rows.flatMap((row, y) => row.map((wrong, s) => ({ x: s + 1, y, wrong })));
+  const WRONG = { text: "wrong", fill: POSITIVE, ink: "#ffffff" };
+  const marks = rows.flatMap((row, y) =>
+    row.map((wrong, x) => ({ x, y, ...wrong ? WRONG : { fill: "#eeeeee" } }))
+  );
   const names = [...corpora, "all types"].map((name, i) => `${name}: ${formatNumber(rates[i], 2)}`);
-  return figure({
-    data: [{
-      type: "scatter",
-      mode: "markers+text",
-      x: marks.map(({ x }) => x),
-      y: marks.map(({ y }) => y),
-      text: marks.map(({ wrong }) => wrong ? "wrong" : ""),
-      textfont: { size: 11, color: "#ffffff" },
-      marker: {
-        symbol: "square",
-        size: 42,
-        color: marks.map(({ wrong }) => wrong ? POSITIVE : "#eeeeee"),
-      },
-      hoverinfo: "skip",
-    }],
-    layout: {
-      title: { text: title.source },
-      height: 120 + 52 * rows.length,
-      xaxis: {
-        ...namedTicks(["", ...testSet.map((_, s) => String(s + 1))]),
-        title: { text: "Sentence" },
-        range: [0.4, testSet.length + 0.6],
-      },
-      yaxis: {
-        ...namedTicks(names),
-        title: { text: "Error rate" },
-        range: [rows.length - 0.5, -0.5],
-      },
+  const numbers = testSet.map((_, s) => String(s + 1));
+  const errors = rows.map((row, y) => [names[y], ...row.map((wrong) => wrong ? "wrong" : "right")]);
+  const trace = markTrace(marks, { symbol: "square", size: 42 });
+  return chart([trace], { title, x: "Sentence", y: "Error rate" }, {
+    height: 120 + 52 * rows.length,
+    xaxis: { ...namedTicks(numbers), range: [-0.6, testSet.length - 0.4] },
+    yaxis: { ...namedTicks(names), range: [rows.length - 0.5, -0.5] },
+    meta: {
+      tables: { Sentences: [["Error rate", ...numbers], ...errors] },
+      leastWidth: Math.max(420, 100 + 50 * testSet.length),
     },
   });
 }

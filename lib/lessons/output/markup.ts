@@ -1,7 +1,7 @@
 /** Text stays text: a string is always escaped, and markup comes only from the `markup` tag. */
 
 /** Numeric entities, which HTML and Plotly both read. A bare `$` would start maths in Plotly. */
-export function escapeText(text: string): string {
+function escapeText(text: string): string {
   return text.replace(/[&<>"'$]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
@@ -33,6 +33,6 @@ export function markup(parts: TemplateStringsArray, ...contents: Content[]): Mar
 /** `text` without its tags and entities, for a terminal. */
 export function plainOf(text: Text): string {
   if (typeof text === "string") return text;
-  return text.source.replace(/<br>/g, "\n").replace(/<[^>]*>/g, "")
+  return text.source.replace(/<br>/g, " ").replace(/<[^>]*>/g, "")
     .replace(/&#(\d+);/g, (_, code) => String.fromCodePoint(Number(code)));
 }

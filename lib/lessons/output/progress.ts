@@ -13,6 +13,9 @@ export interface ProgressRow {
   status: string;
 }
 
+/** Marks an output as progress bars, which slides leave out. No viewer draws this media type. */
+export const PROGRESS_TYPE = "application/vnd.partial-ner.progress+json";
+
 const BAR_LETTERS = 20;
 const LEAST_PAUSE_MS = 200;
 
@@ -28,15 +31,8 @@ export function progressBundle(
     return cells.map((cell) => td(cell, "text-align:left"));
   });
   const notes = below.map((text) => markup`<div>${text}</div>`);
-  return htmlBundle(
-    markup`${htmlTable(lines)}${notes}`,
-    [plainGrid(rows.map(({ title, status }) => [title, status])), ...below].join("\n"),
-  );
-}
-
-/** Whether an output, by media type, is one of `progressBundle`'s. */
-export function isProgressBar(data: Record<string, unknown>): boolean {
-  return new RegExp(`>[█░]{${BAR_LETTERS}}<`).test(`${data["text/html"]}`);
+  const plain = [plainGrid(rows.map(({ title, status }) => [title, status])), ...below].join("\n");
+  return { ...htmlBundle(markup`${htmlTable(lines)}${notes}`, plain), [PROGRESS_TYPE]: {} };
 }
 
 /**

@@ -12,6 +12,8 @@ export interface TableOptions {
   caption?: string;
   /** Decimal places: for every column that holds a fraction, or by column name. */
   digits?: number | Readonly<Record<string, number>>;
+  /** What to call columns for the reader, by name: `{ f1_mean: "mean F1" }`. Code uses the names. */
+  headings?: Readonly<Record<string, string>>;
   /** Rows past this many (60 by default) are counted, not shown. */
   maxRows?: number;
 }
@@ -39,7 +41,7 @@ function frameOf(rows: readonly object[]): DataFrame {
 const isMissing = (value: unknown) => value === null || value === undefined || Number.isNaN(value);
 
 /** A column's numbers share their decimal places, so that the points line up. */
-function formatColumn(name: string, values: unknown[], { digits }: TableOptions) {
+function formatColumn(name: string, values: unknown[], { digits, headings = {} }: TableOptions) {
   const present = values.filter((value) => !isMissing(value));
   const numbers = present.filter((value) => typeof value === "number");
   const fractions = numbers.filter((value) => decimalsFor(value) > 0);
@@ -60,7 +62,7 @@ function formatColumn(name: string, values: unknown[], { digits }: TableOptions)
   const numeric = present.every((value) =>
     typeof value === "number" || /^[-−+]?\d\P{L}*$/u.test(String(value))
   );
-  return { name, cells, numeric };
+  return { name: Object.hasOwn(headings, name) ? headings[name] : name, cells, numeric };
 }
 
 function tableBundle(

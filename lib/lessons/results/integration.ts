@@ -6,11 +6,12 @@ import {
   INTEGRATION_TITLES,
   integrationRows,
 } from "../../experiments/integration.ts";
-import { heatmap } from "../figures/charts.ts";
+import { where } from "../../experiments/table.ts";
+import { heatmap } from "../figures/grids.ts";
 import type { Figure } from "../figures/figure.ts";
 import { type DataFrame, type Rows, rowsOf, table } from "../output/tables.ts";
 import { requireGap } from "./runs.ts";
-import { storedRecords } from "./stored.ts";
+import { requireKnown, storedRecords } from "./stored.ts";
 
 /**
  * The taggers of four real corpora as a danfojs frame, with a row for each method, seed, test set
@@ -76,18 +77,12 @@ interface Found {
  */
 export function whereFound(integration: Rows, method: string): Figure {
   const all = rowsOf<Found>(integration);
-  const rows = all.filter((row) => row.method === method);
-  if (rows.length === 0) {
-    const known = [...new Set(all.map((row) => row.method))].join(", ");
-    throw new RangeError(`There are no runs of "${method}": expected one of ${known}`);
-  }
+  requireKnown("method", method, all.map((row) => row.method));
   const own = all.filter(({ role }) => role === "own").map(({ corpus, type }) => [corpus, type]);
   const typeOf = new Map(own.sort() as [string, string][]);
   const corpora = [...typeOf.keys()];
   const values = [...typeOf.values()].map((type) =>
-    corpora.map((corpus) =>
-      mean(rows.filter((row) => row.type === type && row.corpus === corpus).map((r) => r.found))
-    )
+    corpora.map((corpus) => mean(where(all, { method, type, corpus }).map(({ found }) => found)))
   );
   return heatmap({
     title: `${method}: entities found in 1,000 tokens`,
@@ -99,6 +94,6 @@ export function whereFound(integration: Rows, method: string): Figure {
     columns: corpora,
     rows: [...typeOf.values()],
     values,
-    range: [0, Math.max(...all.map(({ found }) => found))],
+    reach: Math.max(...all.map(({ found }) => found)),
   });
 }

@@ -1,14 +1,14 @@
 /** The stored runs on Table 2's splits, chosen by a filter, and the claims judged on them. */
 import { z } from "zod";
 import { UserError } from "../../base/errors.ts";
-import { checkOptions, FLAG, listChoices, option } from "../../base/options.ts";
+import { checkOptions, FLAG, option } from "../../base/options.ts";
 import { type DataFrame, table } from "../output/tables.ts";
 import { type Finding, judgeNing, judgeZhi } from "../../experiments/claims.ts";
 import { type PairedGap, pairedGap, type TestResult } from "../../experiments/gaps.ts";
 import { NONE, recipeName } from "../../jobs/identity.ts";
 import type { Table2Record } from "../../experiments/table2/record.ts";
 import { type RunRow, runRows } from "../../experiments/table2/tables.ts";
-import { storedRecords } from "./stored.ts";
+import { requireKnown, storedRecords } from "./stored.ts";
 
 /** Each key keeps the runs with that value, or with any value of a list. */
 export interface RunFilter {
@@ -48,16 +48,6 @@ async function filterableRuns(yours?: boolean): Promise<RunRow[]> {
   ));
 }
 
-/** Refuses a name that no run has, of ours or of `runs`, since it is probably misspelt. */
-async function requireKnown(key: string, names: unknown[], runs: RunRow[]): Promise<void> {
-  const known = new Set([...await filterableRuns(), ...runs].map((run) => Reflect.get(run, key)));
-  if (key === "corpus") known.add("toy");
-  const unknown = names.find((name) => typeof name === "string" && !known.has(name));
-  if (unknown === undefined) return;
-  const expected = listChoices([...known].sort());
-  throw new UserError(`No stored run has the ${key} "${unknown}": expected ${expected}`);
-}
-
 async function selectRuns(caller: string, given: RunFilter): Promise<RunRow[]> {
   checkOptions(caller, FILTER, given);
   const { yours, variant = NONE, share = 1, ...filter } = given;
@@ -65,7 +55,12 @@ async function selectRuns(caller: string, given: RunFilter): Promise<RunRow[]> {
   const wanted = Object.entries({ ...filter, variant, share })
     .filter(([, value]) => value !== "any" && value !== undefined)
     .map(([key, value]): [string, unknown[]] => [key, [value].flat()]);
-  for (const [key, values] of wanted) await requireKnown(key, values, runs);
+  // A name is known if our runs or the reader's have it, or if it is the toy corpus's.
+  const all = [...await filterableRuns(), ...runs, { corpus: "toy" }];
+  for (const [key, values] of wanted) {
+    const known = all.flatMap((run) => Reflect.get(run, key) ?? []).sort();
+    for (const value of values) if (typeof value === "string") requireKnown(key, value, known);
+  }
   return runs.filter((run) =>
     wanted.every(([key, values]) => values.includes(Reflect.get(run, key)))
   );

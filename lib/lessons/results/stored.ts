@@ -21,6 +21,13 @@ const KINDS = [
 type Kind = typeof KINDS[number];
 type RecordOf<K extends Kind> = typeof EXPERIMENTS[K] extends Experiment<infer R> ? R : never;
 
+/** Refuses a name that no run has, since it is probably misspelt. */
+export function requireKnown(key: string, name: string, known: readonly string[]): void {
+  if (known.includes(name)) return;
+  const expected = listChoices([...new Set(known)]);
+  throw new UserError(`No stored run has the ${key} "${name}": expected ${expected}`);
+}
+
 /** A cache of the committed runs. The reader's own are read each time, since they may change. */
 const reference = new Map<Kind, Promise<unknown[]>>();
 
@@ -32,9 +39,7 @@ export async function storedRecords<K extends Kind>(
   kind: K,
   options: { yours?: boolean } = {},
 ): Promise<RecordOf<K>[]> {
-  if (!KINDS.includes(kind)) {
-    throw new UserError(`No stored runs are of the kind "${kind}": expected ${listChoices(KINDS)}`);
-  }
+  requireKnown("kind", kind, KINDS);
   checkOptions("a query of stored runs", { yours: FLAG }, options);
   const { yours } = options;
   const load = (folder: string) => loadRuns(EXPERIMENTS[kind] as Experiment, folder);

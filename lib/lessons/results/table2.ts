@@ -1,5 +1,4 @@
 /** Our Table 2, and the reader's, beside the paper's. */
-import { UserError } from "../../base/errors.ts";
 import { datasetTitle } from "../../datasets/datasets.ts";
 import type { Table2Record } from "../../experiments/table2/record.ts";
 import { METHOD_TITLES } from "../../experiments/table2/data.ts";
@@ -9,13 +8,12 @@ import { note } from "../output/notes.ts";
 import type { Displayable } from "../output/output.ts";
 import { plotPoints } from "../figures/plots.ts";
 import { type DataFrame, table } from "../output/tables.ts";
+import { requireKnown } from "./stored.ts";
 
 function cellsOf(records: readonly Table2Record[], recipe: string) {
   const all = table2Cells(records);
-  const cells = all.filter((cell) => cell.recipe === recipe);
-  if (cells.length > 0) return cells;
-  const known = [...new Set(all.map((cell) => cell.recipe))].join(", ");
-  throw new UserError(`There are no runs of the recipe "${recipe}": expected one of ${known}`);
+  requireKnown("recipe", recipe, all.map((cell) => cell.recipe));
+  return all.filter((cell) => cell.recipe === recipe);
 }
 
 /** One corpus's mean test F1 under `recipe`, laid out as the paper's Table 2. */

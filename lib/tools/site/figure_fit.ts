@@ -1,16 +1,13 @@
 /** A figure laid out anew for a column narrower than the one that it was drawn for. */
-import {
-  type Annotation,
-  listOf,
-  plainText,
-  type SavedFigure,
-  shownAnnotations,
-  shownTraces,
-} from "./figure_spec.ts";
+import type { ScatterData } from "plotly.js-dist-min";
+import { plainText } from "../../lessons/figures/description.ts";
 import { overlay } from "../../lessons/figures/frames.ts";
+import type { SavedFigure } from "./figure_steps.ts";
 
 /** Below this width a legend no longer fits beside the plot. */
 const NARROW = 600;
+/** No figure is laid out narrower than this, whatever it states. */
+const LEAST_WIDTH = 312;
 /** The width of a character of Plotly's text, and the height of a line, in pixels, rounded up. */
 const CHARACTER = 7;
 const LINE = 19;
@@ -42,39 +39,13 @@ function wrapped(text: string | undefined, pixels: number): string[] {
   return lines;
 }
 
-/** A row's name or verdict, written in a margin as `intervalChart` does. */
-const isRowLabel = ({ xref, xshift }: Annotation) => xref === "paper" && xshift !== undefined;
-
-/** A wide right margin holds the names of lines, unless it holds labels that move above their rows. */
-function rightMargin(spec: SavedFigure): number {
-  const { r = 0 } = spec.layout?.margin ?? {};
-  return r > 40 && !shownAnnotations(spec).some(isRowLabel) ? r : 12;
-}
-
-/** The width below which the text in a figure's nodes, boxes or cells would collide. */
-function leastWidth(spec: SavedFigure): number {
-  const { shapes = [], xaxis, xaxis2, barmode } = spec.layout ?? {};
-  const traces = shownTraces(spec);
-  const notes = shownAnnotations(spec).filter((note) => !isRowLabel(note));
-  if (xaxis2 || shapes.some(({ type, label }) => type === "rect" && label?.text)) return 620;
-  if (xaxis?.visible === false && notes.length) return 560;
-  const bars = barmode === "group" ? traces.filter(({ type }) => type === "bar") : [];
-  const needs = traces.map(({ x, z, text, marker }) => {
-    if (z) return 150 + listOf(z[0]).length * (text ? 34 : 14);
-    const size = Number(marker?.size);
-    const columns = new Set(listOf(x)).size;
-    if (size >= 20) return 100 + columns * Math.max(size + 8, notes.length ? 105 : 0);
-    return bars.length && text ? 70 + columns * (bars.length * 22 + 8) : 0;
-  });
-  const longest = Math.max(0, ...notes.map(({ text }) => plainText(text).length));
-  return Math.max(300 + rightMargin(spec), longest > 24 ? 480 : 0, ...needs);
-}
-
 /** The rows of a legend that runs across. Plotly gives its entries equal columns once they wrap. */
-function legendRows(spec: SavedFigure, width: number): number {
-  const names = shownTraces(spec).filter(({ name, showlegend }) => name && showlegend !== false)
+function legendRows({ data, layout }: SavedFigure, width: number): number {
+  const names = (data as ScatterData[]).filter(({ name, showlegend }) =>
+    name && showlegend !== false
+  )
     .map(({ name }) => 50 + CHARACTER * plainText(name).length);
-  if (spec.layout?.showlegend === false || !names.length) return 0;
+  if (layout.showlegend === false || !names.length) return 0;
   return Math.ceil(names.length / Math.max(1, Math.floor(width / Math.max(...names))));
 }
 
@@ -84,26 +55,24 @@ function narrowed(
   titleLines: number,
   legend: number,
 ): SavedFigure {
-  const { title, xaxis, height = 450, margin: { t = 52, b = 56 } = {} } = spec.layout ?? {};
+  const { title, xaxis, height, margin: { t = 52, b = 56, r = 0 } = {}, meta } = spec.layout;
+  const lifts = meta?.lifts;
+  // A wide right margin holds the names of lines, unless its labels move above their rows.
+  const right = r > 40 && !lifts ? r : 12;
   const heading = wrapped(title?.text, width - 8);
-  const xTitle = wrapped(xaxis?.title?.text, width - 80 - rightMargin(spec));
-  const hasRowLabels = shownAnnotations(spec).some(isRowLabel);
+  const xTitle = wrapped(xaxis?.title?.text, width - 80 - right);
   const top = 16 + LINE * titleLines + (xaxis?.side === "top" ? 48 : 0);
-  const plot = (height - t - b) * (hasRowLabels ? ROW_STRETCH : 1);
+  const plot = (height! - t - b) * (lifts ? ROW_STRETCH : 1);
   const below = LINE * (Math.max(0, xTitle.length - 1) + (legend && legend + 1));
-  const annotations = spec.layout?.annotations?.map((note) => {
-    if (!isRowLabel(note)) return {};
-    // A heading has a row to itself. A name stands above its remark, and that above its interval.
-    const isHeading = note.text?.startsWith("<b>");
-    const lift = note.x ? 14 : 29;
-    const yshift = isHeading ? 0 : lift;
-    const text = wrapped(note.text, width - 40).join("<br>");
+  const annotations = lifts?.map((yshift, i) => {
+    const text = wrapped(spec.layout.annotations![i].text, width - 40).join("<br>");
     return { text, x: 0, xshift: 0, yshift, align: "left", font: { size: 12 } };
   });
   return overlay(spec, {
     layout: {
+      width,
       height: top + plot + b + below,
-      margin: { l: 8, r: rightMargin(spec), t: top },
+      margin: { l: 8, r: right, t: top },
       title: {
         text: heading.join("<br>"),
         font: { size: 13.5 },
@@ -115,7 +84,7 @@ function narrowed(
         pad: { t: heading.length > 1 ? 20 : 10 },
       },
       xaxis: { title: { text: xTitle.join("<br>"), font: { size: 13 } }, tickfont: { size: 11.5 } },
-      yaxis: { title: { font: { size: 13 } }, tickfont: { size: 11.5 } },
+      yaxis: { automargin: true, title: { font: { size: 13 } }, tickfont: { size: 11.5 } },
       legend: {
         orientation: "h",
         font: { size: 12 },
@@ -138,15 +107,12 @@ function narrowed(
  */
 export function fitFigure(steps: readonly SavedFigure[], room: number): SavedFigure[] {
   const most = (measure: (spec: SavedFigure) => number) => Math.max(...steps.map(measure));
-  const full = steps[0].layout?.width ?? 760;
-  const width = Math.floor(Math.min(full, Math.max(room, most(leastWidth))));
-  const titleLines = most(({ layout }) => wrapped(layout?.title?.text, width - 8).length);
-  const legend = most((spec) => legendRows(spec, width));
-  const isNarrow = width < full && room < NARROW;
+  const full = steps[0].layout.width!;
+  const least = most(({ layout }) => layout.meta?.leastWidth ?? 0);
+  const width = Math.floor(Math.max(room, least, LEAST_WIDTH));
   // A figure that is only a little too wide keeps its layout, and is scaled down.
-  return steps.map((spec) =>
-    overlay(isNarrow ? narrowed(spec, width, titleLines, legend) : spec, {
-      layout: { width: isNarrow ? width : full, height: spec.layout?.height ? undefined : 450 },
-    })
-  );
+  if (width >= full || room >= NARROW) return [...steps];
+  const titleLines = most(({ layout }) => wrapped(layout.title?.text, width - 8).length);
+  const legend = most((spec) => legendRows(spec, width));
+  return steps.map((spec) => narrowed(spec, width, titleLines, legend));
 }

@@ -13,8 +13,8 @@ import {
   showsCorpusText,
 } from "../notebooks/notebook.ts";
 import { PLOTLY_TYPE } from "../../lessons/figures/figure.ts";
-import type { SavedFigure } from "./figure_spec.ts";
-import { summarise } from "./figure_text.ts";
+import { completed } from "./figure_steps.ts";
+import { labelOf } from "./figure_text.ts";
 
 const markdown = new MarkdownIt({ html: true, highlight }).use(katexPlugin.default, {
   katex,
@@ -65,7 +65,7 @@ export function renderOutput(output: Output): string {
     const figure = JSON.stringify(data[PLOTLY_TYPE]).replaceAll("<", "\\u003c");
     const svg = data["image/svg+xml"];
     return `<figure class="plot"><script type="application/json">${figure}</script>` +
-      `${svg ? renderSvg(svg, summarise(data[PLOTLY_TYPE] as SavedFigure)) : ""}</figure>`;
+      `${svg ? renderSvg(svg, labelOf(completed(output.data[PLOTLY_TYPE]!))) : ""}</figure>`;
   }
   if (data["text/html"]) return `<div class="rich">${data["text/html"]}</div>`;
   const prose = data["text/markdown"] ?? data["text/latex"];
@@ -83,26 +83,24 @@ export function renderOutputs(cell: CodeCell): string {
   return outputs.map((html) => `<div class="output">${html}</div>`).join("");
 }
 
-/** `fold` is the text that the code hides behind, if it does. */
+/** One element, which a live page finds by `data-cell`. `fold` is any text that hides its code. */
 export function renderCell(
   cell: Cell,
   fold = cell.metadata.jupyter?.source_hidden ? "Show the code" : "",
 ): string {
-  if (cell.cell_type !== "code") {
-    return cell.cell_type === "markdown" ? renderMarkdown(cell.source) : renderText(cell.source);
-  }
+  const box = (kind: string, html: string) =>
+    `<div class="${kind}" data-cell="${escapeHtml(cell.id)}">${html}</div>`;
+  if (cell.cell_type === "markdown") return box("prose", markdown.render(cell.source));
+  if (cell.cell_type !== "code") return box("raw", renderText(cell.source));
   const code = fold
     ? `<details><summary>${fold}</summary>${renderCode(cell.source)}</details>`
     : renderCode(cell.source);
-  return `<div class="cell">${code}${renderOutputs(cell)}</div>`;
+  return box("cell", code + renderOutputs(cell));
 }
 
-/** Each cell is one element. A live page finds it by `data-cell`, and its `pre.source` and `.output`s. */
 export function renderNotebook({ cells }: Notebook): string {
   const first = cells.find((cell) => cell.cell_type === "code");
   const setup = first && /^import /m.test(first.source) && !first.outputs.length && first;
-  return cells.map((cell) =>
-    renderCell(cell, cell === setup ? "Show the setup" : undefined)
-      .replace(">", ` data-cell="${cell.id}">`)
-  ).join("\n");
+  return cells.map((cell) => renderCell(cell, cell === setup ? "Show the setup" : undefined))
+    .join("\n");
 }

@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { PLOTLY_TYPE } from "../../lessons/figures/figure.ts";
-import { isProgressBar } from "../../lessons/output/progress.ts";
+import { PROGRESS_TYPE } from "../../lessons/output/progress.ts";
 import { type Cell, type Output, readNotebook } from "../notebooks/notebook.ts";
+import { parseHtml } from "./page_model.ts";
 import { escapeHtml, renderCell, renderMarkdown, renderOutputs } from "./render.ts";
 
 export interface Lecture {
@@ -45,7 +46,7 @@ function renderForRoom(cell: Cell): { shown: string; notes: string } {
     const prose = renderCell(cell);
     return lead ? { shown: lead, notes: own + prose } : { shown: prose, notes: own };
   }
-  const outputs = cell.outputs.filter((output) => !isProgressBar(dataOf(output)));
+  const outputs = cell.outputs.filter((output) => !(PROGRESS_TYPE in dataOf(output)));
   const hidesCode = hide_code ?? outputs.some((output) => PLOTLY_TYPE in dataOf(output));
   const render = hidesCode ? renderOutputs : renderCell;
   return { shown: lead + render({ ...cell, outputs }), notes: own };
@@ -77,7 +78,7 @@ function renderLesson({ file, cells }: Lecture["lessons"][number]): string {
     const type = cell.metadata.slideshow?.slide_type ?? "skip";
     if (!["slide", "subslide", "fragment", "-", "", "notes"].includes(type)) continue;
     const { shown, notes } = renderForRoom(cell);
-    const title = shown.match(/<h[1-3]>(.*?)<\/h[1-3]>/s)?.[1];
+    const title = parseHtml(shown).querySelector("h1, h2, h3")?.innerHTML;
     const opens = type === "slide" || !columns.length;
     if (opens) columns.push([]);
     if (opens || type === "subslide") {
@@ -95,10 +96,16 @@ function renderLesson({ file, cells }: Lecture["lessons"][number]): string {
     const steps = [`<p>No cell of ${link} has a slide type.</p>`];
     columns.push([{ steps, notes: "", reminder: "" }]);
   }
-  return columns.map((screens) => `<section>${screens.map(renderScreen).join("\n")}</section>`)
-    .join("\n")
-    // The heading that such a link names may be on no slide.
-    .replaceAll('<a href="#', `<a href="${encodeURI(file)}#`);
+  const deck = parseHtml(
+    columns.map((screens) => `<section>${screens.map(renderScreen).join("\n")}</section>`).join(
+      "\n",
+    ),
+  );
+  // The heading that such a link names may be on no slide.
+  for (const link of deck.querySelectorAll('a[href^="#"]')) {
+    link.setAttribute("href", encodeURI(file) + link.getAttribute("href"));
+  }
+  return deck.toString();
 }
 
 /** Relative links in the result start from the lessons' folder. */

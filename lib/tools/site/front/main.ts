@@ -4,7 +4,7 @@ import { replaceSpans, sentenceHtml } from "../../../lessons/output/sentences.ts
 import type { TextEntity } from "../../../tagger/entities.ts";
 import { element } from "../../live/page/dom.ts";
 import { LIVE_FOLDER, siteUrl } from "../../live/protocol.ts";
-import type { SavedFigure } from "../figure_spec.ts";
+import type { SavedFigure } from "../figure_steps.ts";
 import type { MethodScores } from "./training.ts";
 import { type DemoMessage, type DemoRequest, MOST_CHARACTERS } from "./protocol.ts";
 

@@ -1,6 +1,6 @@
 /** What the front page and its worker say to each other. */
 import type { TextEntity } from "../../../tagger/entities.ts";
-import type { SavedFigure } from "../figure_spec.ts";
+import type { SavedFigure } from "../figure_steps.ts";
 import type { MethodScores } from "./training.ts";
 
 export const MOST_CHARACTERS = 20_000;

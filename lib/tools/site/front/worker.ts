@@ -1,13 +1,15 @@
 /** The front page's worker. It tags with a shipped model, or trains on the toy corpora. */
 import "../../live/worker/globals.ts";
-import { lineChart } from "../../../lessons/figures/charts.ts";
+import { caption, chart } from "../../../lessons/figures/chart.ts";
+import type { Trace } from "../../../lessons/figures/figure.ts";
 import { GREY, methodColour } from "../../../lessons/output/colours.ts";
 import { tagText } from "../../../tagger/entities.ts";
 import { decodeModel } from "../../../tagger/model_format.ts";
 import type { Tagger } from "../../../tagger/tagger.ts";
 import { siteUrl } from "../../live/protocol.ts";
+import type { SavedFigure } from "../figure_steps.ts";
 import { type MethodScores, trainBothMethods } from "./training.ts";
-import { EPOCHS, EPOCHS_ALONE } from "./corpora.ts";
+import { EPOCHS, EPOCHS_ALONE, TYPES } from "./corpora.ts";
 import type { DemoMessage, DemoRequest } from "./protocol.ts";
 
 /** On a fast machine, training would be over before the eye could follow it. */
@@ -23,28 +25,24 @@ async function loadShipped(name: string): Promise<Tagger> {
   return decodeModel(new Uint8Array(await response.arrayBuffer())).tagger;
 }
 
-function chartOf(history: MethodScores[][]): object {
-  const series = (["protein", "DNA"] as const).flatMap((type) =>
-    history[0].map(({ method }, m) => ({
+function chartOf(history: MethodScores[][]): SavedFigure {
+  const lines = TYPES.flatMap((type) =>
+    history[0].map(({ method }, m): Trace => ({
       name: `${method}, ${type}`,
+      x: history.map((_, i) => i + 1),
       y: history.map((results) => results[m].scores[type].recall),
-      colour: methodColour(method),
-      ...type === "DNA" && { dash: "dot" as const },
+      mode: type === "DNA" ? "lines" : "lines+markers",
+      line: { color: methodColour(method), dash: type === "DNA" ? "dot" : "solid" },
     }))
   );
   const x = EPOCHS_ALONE + 0.5;
   const line = { color: GREY, width: 1, dash: "dash" as const };
-  const { data, layout } = lineChart({
-    x: { title: "Epoch", range: [0.5, EPOCHS + 0.5] },
-    y: { title: "Recall (%)", range: [-4, 104] },
-    series,
-    layout: {
-      height: 250,
-      shapes: [{ type: "line", x0: x, x1: x, y0: 0, y1: 1, yref: "paper", line }],
-      annotations: [
-        { text: "corpus B joins", x, y: 1, yref: "paper", yanchor: "bottom", showarrow: false },
-      ],
-    },
+  const { data, layout } = chart(lines, { x: "Epoch", y: "Recall (%)" }, {
+    height: 250,
+    xaxis: { range: [0.5, EPOCHS + 0.5] },
+    yaxis: { range: [-4, 104] },
+    shapes: [{ type: "line", x0: x, x1: x, y0: 0, y1: 1, yref: "paper", line }],
+    annotations: [caption(x, 1, "corpus B joins", { yref: "paper", yanchor: "bottom" })],
   });
   return { data, layout, config: { displayModeBar: false } };
 }
@@ -59,8 +57,8 @@ async function train(seed: number): Promise<void> {
     const data = epoch > EPOCHS_ALONE
       ? "A and B together"
       : "A alone, where the methods are the same";
-    const caption = `Epoch ${epoch} of ${EPOCHS}, on ${data}`;
-    postToPage({ type: "epoch", caption, results, chart: chartOf(history) });
+    const status = `Epoch ${epoch} of ${EPOCHS}, on ${data}`;
+    postToPage({ type: "epoch", caption: status, results, chart: chartOf(history) });
   }
   postToPage({ type: "trained", results: history.at(-1)! });
 }

@@ -1,8 +1,8 @@
 /** Draws every figure of the site, saved or live: to fit its column, with a slider and in words. */
 import { button, element } from "../../live/page/dom.ts";
 import { enlargeSmallText, fitFigure } from "../figure_fit.ts";
-import { type SavedFigure, type SliderSteps, stepsOf } from "../figure_spec.ts";
-import { summarise, tabulate } from "../figure_text.ts";
+import { completed, type SavedFigure, type SliderSteps, stepsOf } from "../figure_steps.ts";
+import { labelOf, tablesOf } from "../figure_text.ts";
 import { loadScript } from "./assets.ts";
 import { serialQueue } from "../../../base/queue.ts";
 
@@ -21,7 +21,7 @@ const resized = new ResizeObserver((entries) => {
 });
 
 function tables(spec: SavedFigure): HTMLElement[] {
-  return tabulate(spec).map(({ caption, head, rows }) => {
+  return tablesOf(spec).map(({ caption, rows: [head, ...rows] }) => {
     const row = (tag: "th" | "td", cells: string[]) =>
       element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
     const table = element(
@@ -101,7 +101,7 @@ class FigureView {
   #describe(): void {
     const { spec } = this.#steps[this.#step];
     if (!this.#details.open) return this.#words.replaceChildren();
-    this.#words.replaceChildren(element("p", {}, summarise(spec)), ...tables(spec));
+    this.#words.replaceChildren(element("p", {}, labelOf(spec)), ...tables(spec));
   }
 
   /** One drawing at a time, each of the state that it finds. */
@@ -130,7 +130,7 @@ class FigureView {
     this.#plot.querySelectorAll("svg.main-svg").forEach((layer, i) => {
       layer.setAttribute("viewBox", `0 0 ${width} ${height}`); // So that print.css can scale it.
       if (i > 0) layer.ariaHidden = "true";
-      else Object.assign(layer, { role: "img", ariaLabel: summarise(original) });
+      else Object.assign(layer, { role: "img", ariaLabel: labelOf(original) });
     });
     this.#describe();
   }
@@ -142,6 +142,6 @@ export async function draw(figure: HTMLElement, spec?: SavedFigure): Promise<voi
   if (!spec) return;
   await loadScript("plotly.min.js");
   if (!views.has(figure)) views.set(figure, new FigureView(figure));
-  await views.get(figure)!.show(spec);
+  await views.get(figure)!.show(completed(spec));
   await new Promise((resolve) => setTimeout(resolve)); // Lets the reader scroll meanwhile.
 }

@@ -1,6 +1,6 @@
 /** What is too wide for its column: a table is folded to fit, and the rest scrolls by keyboard too. */
 
-const SCROLLERS = "pre, .scroll, .output, .rich > *, .katex-display";
+export const SCROLLERS = "pre, .scroll, .output, .rich > *, .katex-display";
 const ROLES = { table: "table", tr: "row", "thead th": "columnheader", td: "cell" };
 /** A few labels in a row, such as `PER O LOC`, which read wrongly if a line breaks among them. */
 const PATH = /^"?[A-Z-]+( [A-Z-]+){1,4}"?$/;
@@ -8,7 +8,7 @@ const PATH = /^"?[A-Z-]+( [A-Z-]+){1,4}"?$/;
 /** The width of the page when each table was last fitted. */
 const fittedAt = new WeakMap<Element, number>();
 
-const overflows = (box: Element) => box.scrollWidth > box.clientWidth + 1;
+export const overflows = (box: Element) => box.scrollWidth > box.clientWidth + 1;
 
 /** Sets a table tighter and, if that is not enough, makes each row a card of labelled cells. */
 function fitTable(table: HTMLTableElement): void {
@@ -16,13 +16,11 @@ function fitTable(table: HTMLTableElement): void {
   delete table.dataset.fit;
   if (!overflows(box)) return;
   table.dataset.fit = "tight";
+  // A grid with headings on two sides, as a mask is, means nothing as cards.
+  if (!overflows(box) || table.querySelector("tbody th")) return;
   const names = Array.from(table.tHead?.rows[0]?.cells ?? [], (cell) => cell.innerText);
-  // A grid of marks, as a mask is, or one with headings on two sides, means nothing as cards.
-  const isGrid = !!table.querySelector("tbody th[colspan]") ||
-    [...table.querySelectorAll("td")].every((cell) => cell.textContent!.length < 2);
-  if (!overflows(box) || isGrid) return;
   table.dataset.fit = "cards";
-  for (const cell of table.querySelectorAll<HTMLTableCellElement>("tbody :is(th, td)")) {
+  for (const cell of table.querySelectorAll("td")) {
     cell.dataset.label = names[cell.cellIndex] ?? "";
     cell.classList.toggle("long", cell.textContent!.length > 24);
   }

@@ -1,20 +1,19 @@
 /** `assets/slides.js`: starts reveal.js, and sizes each screen's content to fill it. */
 import Reveal from "reveal.js";
 import { offerPresenter } from "./presenter.ts";
+import { overflows, SCROLLERS } from "./reflow.ts";
 
 /** From site.js. */
 declare function draw(figure: Element): Promise<void>;
 
 const [WIDTH, HEIGHT] = [1280, 720];
 const [SMALLEST, LARGEST, STEP] = [0.75, 1.8, 0.05];
-const SCROLLERS = "pre, .output, .rich > *, .katex-display, .scroll";
 
 /** The keys that a slider keeps once Tab has reached it. */
 const SLIDER_KEYS = /^(Arrow\w+|Home|End|Tab|Shift)$/;
 
 /** Takes the largest scale at which nothing overflows. Below the smallest, the screen scrolls. */
 function fit(screen: HTMLElement): void {
-  const overflows = (part: Element) => part.scrollWidth > part.clientWidth + 1;
   for (let scale = LARGEST; scale > SMALLEST - STEP / 2; scale -= STEP) {
     // A transform, unlike `zoom`, is something that Plotly allows for when it follows the pointer.
     Object.assign(screen.style, { width: `${WIDTH / scale}px`, transform: `scale(${scale})` });
