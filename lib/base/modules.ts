@@ -5,8 +5,8 @@
  * JavaScript, if `tools/package/scripts.ts` lists it among its entries.
  */
 export function moduleUrl(name: string): string {
-  const isSource = import.meta.url.endsWith(".ts");
-  // The package's shared chunks lie in outputs/package, as deep in the project as this file is.
-  const path = isSource ? `lib/${name}.ts` : `outputs/package/${name}.js`;
-  return new URL(`../../${path}`, import.meta.url).href;
+  const { url } = import.meta;
+  if (url.endsWith(".ts")) return new URL(`../${name}.ts`, url).href;
+  // The bundler puts this code in a shared chunk or in an entry, which lie at different depths.
+  return url.replace(/(.*\/outputs\/package\/).*/, `$1${name}.js`);
 }
