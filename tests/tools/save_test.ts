@@ -54,7 +54,9 @@ testWithPermissions(
         prose("#   Title"),
         code(`console.log('a sentence'.toUpperCase())`, "corpus-text"),
         {
-          ...code(`console.log(Deno.env.get('PARTIAL_NER_OUT'),1)`),
+          ...code(
+            `console.log([...Deno.readDirSync(Deno.env.get('PARTIAL_NER_OUT'))].length,'own runs')`,
+          ),
           metadata: { execution: "noon" },
         },
         sliderCell("A figure"),
@@ -64,7 +66,7 @@ testWithPermissions(
     const save = () => runTask(["notebooks", "--save", path], { env: { PARTIAL_NER_OUT: folder } });
     assert.match((await save()).stdout, /^a\.ipynb: [\d.]+ s\n$/);
     const json = await Deno.readTextFile(path), saved = await readNotebook(path);
-    assert.deepEqual(textsOf(saved).slice(0, 2), ["", "undefined 1\n"]);
+    assert.deepEqual(textsOf(saved).slice(0, 2), ["", "0 own runs\n"]);
     assert.deepEqual(codeCells(saved).map(({ cell }) => cell.execution_count), [1, 2, 3]);
     assert.doesNotMatch(json, /A SENTENCE|noon/);
     const sources = ["# Title", 'console.log("a sentence".toUpperCase());'];

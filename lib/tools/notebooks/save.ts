@@ -1,8 +1,8 @@
 /** What a notebook must be like to be committed, and how it gets that way. */
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import { UserError } from "../../base/errors.ts";
-import { projectPath, writeAtomically } from "../../base/files.ts";
+import { projectPath, scratchFolder, writeAtomically } from "../../base/files.ts";
 import { outputOfDeno } from "./deno.ts";
 import { executeNotebook, type RunOptions } from "./execute.ts";
 import {
@@ -27,7 +27,7 @@ const METADATA = {
 
 /** Every reason not to commit a notebook, one line each. */
 export function faultsOfSaved(notebook: Notebook, name: string): string[] {
-  const localFolders = [projectPath(), dirname(projectPath()), homedir()]
+  const localFolders = [projectPath(), dirname(projectPath()), homedir(), tmpdir()]
     .filter((folder) => folder !== dirname(folder))
     .map((folder) => JSON.stringify(join(folder, sep)).slice(1, -1));
   const faults = codeCells(notebook).flatMap(({ cell, place }, i) => {
@@ -69,7 +69,9 @@ function formatCells(notebook: Notebook, path: string): Notebook {
 /** Formats and runs a notebook, then rewrites it for committing. A fault leaves it as it was. */
 export async function saveNotebook(path: string, options: RunOptions = {}): Promise<void> {
   const source = formatCells({ ...await readNotebook(path), metadata: METADATA }, path);
-  const env = { ...options.env, PARTIAL_NER_OUT: undefined };
+  // Lessons show the reader's own runs, and the author's must not be saved in their place.
+  using ownRuns = scratchFolder();
+  const env = { ...options.env, PARTIAL_NER_OUT: ownRuns.path };
   const notebook = await executeNotebook(withClaims(source, path), path, { ...options, env });
   notebook.cells.length = source.cells.length;
   // JupyterLab's inspector gives "-" to any cell that it finds without a slide type, which would put
