@@ -151,11 +151,13 @@ Deno.test("a late row is read or refused alike, whether it arrives whole or in p
     "a\tO\nb\tB-X\n\n",
     "a O\nb B-X\n\n",
     "a\nb\n\n",
-    ...["a NN O\n\n", "a\tB-X\tsure\n\n", "O\ta\n\n"].map((row) => row.repeat(SAMPLE_ROWS + 1)),
+    ...["a NN O\n\n", "a\tB-X\tsure\n\n", "O\ta\n\n", "1\ta\tO\n2\tb\tO\n"].map((row) =>
+      row.repeat(SAMPLE_ROWS + 1)
+    ),
     "token\ttag\n" + "a\tO\n\n".repeat(SAMPLE_ROWS),
   ];
   const cell = fc.constantFrom(
-    ...'a,a,O,O,O,B-X,I-X,?,#,"a",,-DOCSTART-,```,\uFEFFa,token,tag,EndOfSentence,# UNCHECKED'
+    ...'1,2,a,a,O,O,O,B-X,I-X,?,#,"a",,-DOCSTART-,```,\uFEFFa,token,tag,EndOfSentence,# UNCHECKED'
       .split(","),
   );
   const row = fc.tuple(fc.array(cell, { maxLength: 3 }), fc.constantFrom("\t", "\t", " "))

@@ -95,7 +95,8 @@ export function conllReader(file: FileContext): Reader {
     const { width, widthLine, tag = width - 1 } = table.layout;
     const tabbed = lines.some(({ text, line }) => line === widthLine && text.includes("\t"));
     const isSimple = tabbed || width === 1 || split === cellsOf && tag === width - 1;
-    if (isSimple && !numbered) readOrdinary = table.ordinaryRows(tabbed ? "\t" : " ");
+    const hasRanges = numbered && width >= 10;
+    if (isSimple && !hasRanges) readOrdinary = table.ordinaryRows(tabbed ? "\t" : " ");
   }
 
   function readRow(text: string, table: TableReader): void {

@@ -1,4 +1,5 @@
 /** From the rows of a table with a token in each, such as CoNLL or CSV, to sentences. */
+import { range } from "../../base/numbers.ts";
 import { quoted } from "../../base/text.ts";
 import { MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../../corpus/limits.ts";
 import { tagsToSpans } from "../../corpus/schemes.ts";
@@ -97,6 +98,8 @@ export class TableReader {
   readonly #sentences: SentenceBuilder;
   readonly #tagReader?: TagReader;
   readonly #header?: string;
+  /** The columns that are read. */
+  readonly #columns: ReadonlySet<number>;
   readonly #hasIds: boolean;
   /** Whether the last row had HIPE's flag `EndOfSentence`. */
   #flagged = false;
@@ -108,6 +111,7 @@ export class TableReader {
     if (file.tagged) this.#tagReader = new TagReader(file);
     this.#hasIds = (sentence ?? document ?? counter) !== undefined;
     const read = new Set([token, tag, sentence, document, counter].filter((c) => c !== undefined));
+    this.#columns = read;
     if (width > read.size) this.#sentences.unread = { columns: width - read.size };
     if (header && width > 1) this.#header = joined(header);
     const choice = describeLayout(layout);
@@ -157,29 +161,28 @@ export class TableReader {
    * which are then read in place. The result reads such a run, and returns where it ends.
    */
   ordinaryRows(separator: string): ((text: string, start: number) => number) | undefined {
-    if (this.#hasIds) return;
     const { file, layout: { width, token, tag } } = this;
-    if (file.tagged && tag === undefined || Math.max(token, tag ?? 0) >= width) return;
+    if (file.tagged && tag === undefined || Math.max(...this.#columns) >= width) return;
     const cell = '(?![#`\\uFEFF]|-DOCSTART-)[^\\t\\n "]+';
     const header = this.#header ? `(?!${this.#header.replace(/\W/g, "[^]")}\\n)` : "";
     const flag = width > 2 ? "(?![^\\n]*EndOfSentence)" : "";
     const row = `${header}${flag}${new Array(width).fill(cell).join(separator)}\\n`;
     const run = new RegExp(`(?:${row}){1,1000}`, "iy");
-    const last = Math.max(token, file.tagged ? tag! : 0);
+    const isRead = range(width).map((c) => this.#columns.has(c) && (c !== tag || file.tagged));
+    const last = isRead.lastIndexOf(true);
     return (text, start) => {
       run.lastIndex = start;
       if (this.#flagged || !run.test(text)) return start;
+      const cells = isRead.map(() => "");
       for (const stop = run.lastIndex; start < stop; file.line++) {
         const rowEnd = text.indexOf("\n", start);
-        let word = "";
-        let label;
         for (let c = 0; c <= last; c++) {
           const end = c === width - 1 ? rowEnd : text.indexOf(separator, start);
-          if (c === token) word = text.slice(start, end);
-          if (c === tag) label = this.#tagReader?.tag(text.slice(start, end));
+          if (isRead[c]) cells[c] = text.slice(start, end);
           start = end + 1;
         }
-        this.#sentences.add(word, label);
+        if (this.#hasIds) this.#followIds(cells);
+        this.#sentences.add(cells[token], this.#tagReader?.tag(cells[tag!]));
         start = rowEnd + 1;
       }
       return start;
@@ -208,8 +211,10 @@ export class TableReader {
   #followIds(cells: readonly string[]): void {
     const { layout } = this;
     const ids = this.#ids;
-    const [document, sentence, count] = [layout.document, layout.sentence, layout.counter]
-      .map((c) => c === undefined ? undefined : cells[c]);
+    const at = (c?: number) => c === undefined ? undefined : cells[c];
+    const document = at(layout.document);
+    const sentence = at(layout.sentence);
+    const count = at(layout.counter);
     // An id may be given on its first row alone.
     if (document && document !== ids.document) {
       ids.document = document;
