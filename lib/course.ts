@@ -40,7 +40,8 @@ export { headlineFigure } from "./lessons/results/headline.ts";
 export { asTable2, cellByCell, yourTables } from "./lessons/results/table2.ts";
 export { findingsList, forensicsReport, verdictChart } from "./lessons/results/findings.ts";
 export { intervalChart, type IntervalRow } from "./lessons/figures/intervals.ts";
-export { type Estimate, estimate, formatGap, JNLPBA_TEST_DOCUMENTS } from "./experiments/gaps.ts";
+export { formatGap, JNLPBA_TEST_DOCUMENTS } from "./experiments/gaps.ts";
+export { type Estimate, estimate } from "./scoring/bootstrap.ts";
 
 // Runs of the reader's own
 export { compare, type Study } from "./lessons/study/compare.ts";

@@ -12,10 +12,10 @@ import { BudgetOutcome, SCHEME_NAMES, type SchemeName, simulate } from "../espa/
 import { breaksConstraints, countTest, TASK_NAMES, type TaskName } from "../espa/task.ts";
 import { defineJob, type Job, type Notify } from "../jobs/job.ts";
 import { RecordHead, StoredCounts } from "../jobs/records.ts";
+import { type Estimate, estimate } from "../scoring/bootstrap.ts";
 import { type Counts, scoreCounts } from "../scoring/f1.ts";
 import { detectableGap } from "../scoring/verdict.ts";
 import type { Experiment, Results } from "./experiment.ts";
-import { type Estimate, estimate } from "./gaps.ts";
 import { columnMean, defineTable } from "./table.ts";
 
 const EspaSettings = z.object({

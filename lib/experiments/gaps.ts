@@ -1,9 +1,8 @@
 /** Gaps between two systems, paired seed by seed, and their intervals. */
-import jstat from "jstat";
 import jnlpba from "../../data/jnlpba-test-documents.json" with { type: "json" };
+import { signed } from "../base/grid.ts";
 import { pairedInterval, resampleF1, type SentenceCounts } from "../scoring/bootstrap.ts";
 import type { Gap } from "../scoring/verdict.ts";
-import { signed } from "../base/grid.ts";
 
 /** The number of sentences in each abstract of JNLPBA's test set, in order. */
 export const JNLPBA_TEST_DOCUMENTS: readonly number[] = jnlpba.sentences;
@@ -72,19 +71,4 @@ export function formatGap({ gap, low, high }: Gap): string {
 export function gapCell(a: readonly TestResult[], b: readonly TestResult[]): string {
   const gap = a[0] === b[0] ? undefined : pairedGap(a, b);
   return gap ? formatGap(gap) : "";
-}
-
-/** The 95% interval is `mean` ± `margin`. One value has no margin: NaN. */
-export interface Estimate {
-  mean: number;
-  margin: number;
-}
-
-/** Student's t interval for the mean of independent values. */
-export function estimate(values: readonly number[]): Estimate {
-  const mean: number = jstat.mean(values);
-  const n = values.length;
-  if (n < 2) return { mean, margin: NaN };
-  const standardError = jstat.stdev(values, true) / Math.sqrt(n);
-  return { mean, margin: jstat.studentt.inv(0.975, n - 1) * standardError };
 }

@@ -1,7 +1,7 @@
 /** A study: some arms, run with the same seeds, and each one's gap from the first. */
 import { datasetTitle } from "../datasets/datasets.ts";
 import { NONE, recipeName } from "../jobs/identity.ts";
-import { describeIntervals, estimate, formatGap, pairedGap, type TestResult } from "./gaps.ts";
+import { describeIntervals, formatGap, pairedGap, type TestResult } from "./gaps.ts";
 import { defineTable, meanOf, seedCount, sortedBy, where } from "./table.ts";
 import { METHOD_TITLES, TABLE2_METHODS } from "./table2/data.ts";
 import type { Table2Record } from "./table2/record.ts";
@@ -43,15 +43,10 @@ function gapOf(runs: readonly ArmRun[], all: readonly ArmRun[]): StudyGap | unde
   const against = all[0].arm;
   const paired = arm === against ? undefined : pairedGap(runs, where(all, { arm: against }));
   if (!paired) return undefined;
-  // Where the luck of training outweighs that of the test set, as on small data, a bootstrap of three
-  // seeds excludes zero whenever all three agree: one time in four by chance. So the interval also
-  // covers Student's t interval of the seeds' gaps.
-  const { seeds, gap } = paired;
-  const margin = seeds > 1 ? estimate(paired.bySeed).margin : 0;
-  const low = Math.min(paired.low, gap - margin);
-  const high = Math.max(paired.high, gap + margin);
-  const side = low > 0 ? "better" : high < 0 ? "worse" : undefined;
-  const verdict = !side ? "inconclusive" : seeds === 1 ? `${side} on one seed` as const : side;
+  const { seeds, gap, low, high } = paired;
+  const side = low > 0 ? "better" : "worse";
+  const clear = seeds === 1 ? `${side} on one seed` as const : side;
+  const verdict = low <= 0 && 0 <= high ? "inconclusive" : clear;
   return { arm, against, seeds, gap, low, high, verdict };
 }
 

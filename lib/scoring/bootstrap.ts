@@ -3,7 +3,8 @@
  * document share their names, so a tagger's mistakes come in clusters. Resampling sentences ignores
  * that and gives too narrow an interval, so whole documents are resampled where there are enough.
  */
-import { sum } from "../base/numbers.ts";
+import jstat from "jstat";
+import { mean, sum } from "../base/numbers.ts";
 import { seededRandom } from "../base/random.ts";
 import type { Sentence, Span } from "../corpus/sentence.ts";
 import { countMatches, scoreCounts } from "./f1.ts";
@@ -139,17 +140,33 @@ export function resampleF1(
   return results;
 }
 
+/** The 95% interval is `mean` ± `margin`. One value has no margin: NaN. */
+export interface Estimate {
+  mean: number;
+  margin: number;
+}
+
+/** Student's t interval for the mean of independent values. */
+export function estimate(values: readonly number[]): Estimate {
+  const n = values.length;
+  if (n < 2) return { mean: mean(values), margin: NaN };
+  const standardError = jstat.stdev(values, true) / Math.sqrt(n);
+  return { mean: mean(values), margin: jstat.studentt.inv(0.975, n - 1) * standardError };
+}
+
 export interface Interval {
   /** The mean F1 of the first system less that of the second. */
   readonly difference: number;
-  /** The middle 95% of the resampled differences. */
+  /** The ends of its 95% interval. */
   readonly low: number;
   readonly high: number;
 }
 
 /**
- * `a[i]` and `b[i]` share a seed. Each resample draws seeds as well as test data, so the interval
- * covers the luck of training too, as far as so few seeds can show it. With one seed it cannot.
+ * `a[i]` and `b[i]` share a seed. Each resample draws seeds as well as test data. That alone is too
+ * narrow where the luck of training outweighs that of the test set: it excludes zero whenever three
+ * seeds agree, which is one time in four by chance. So the interval also covers Student's t interval
+ * of the seeds' gaps. With one seed it shows only the luck of the test set.
  */
 export function pairedInterval(
   a: readonly Resampled[],
@@ -160,19 +177,19 @@ export function pairedInterval(
     throw new RangeError(`Cannot pair ${a.length} runs with ${b.length}`);
   }
   const random = seededRandom(seed, "seeds");
-  const meanOver = (gap: (i: number) => number) =>
-    a.reduce((sum, _, i) => sum + gap(i), 0) / a.length;
   const differences = a[0].resamples.map((_, r) =>
-    meanOver(() => {
+    mean(a.map(() => {
       const i = random.integer(a.length);
       return a[i].resamples[r] - b[i].resamples[r];
-    })
+    }))
   ).sort();
   const tail = Math.floor(0.025 * differences.length);
+  const bySeed = estimate(a.map(({ f1 }, i) => f1 - b[i].f1));
+  const reach = a.length > 1 ? bySeed.margin : 0;
   return {
-    difference: meanOver((i) => a[i].f1 - b[i].f1),
-    low: differences[tail],
-    high: differences[differences.length - 1 - tail],
+    difference: bySeed.mean,
+    low: Math.min(differences[tail], Math.max(-100, bySeed.mean - reach)),
+    high: Math.max(differences.at(-1 - tail)!, Math.min(100, bySeed.mean + reach)),
   };
 }
 

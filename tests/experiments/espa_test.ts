@@ -8,7 +8,7 @@ import {
   sweepBudgets,
 } from "../../lib/experiments/espa.ts";
 import { loadRuns } from "../../lib/experiments/experiment.ts";
-import { estimate } from "../../lib/experiments/gaps.ts";
+import { estimate } from "../../lib/scoring/bootstrap.ts";
 import { tableFiles } from "../../lib/experiments/table.ts";
 import { saveRecord } from "../../lib/jobs/records.ts";
 import { madeUpTask } from "../espa/made_up.ts";

@@ -6,6 +6,7 @@ import {
   documentSizes,
   MIN_DOCUMENTS,
   pairedBootstrap,
+  pairedInterval,
   type SentenceCounts,
 } from "../../lib/scoring/bootstrap.ts";
 
@@ -84,4 +85,24 @@ Deno.test("documents are runs of neighbours, and too few of them are not resampl
   assert.deepEqual(documentSizes(marked("aab..cdefghiaaa")), [2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3]);
   assert.equal(documentSizes(marked("aabcdefghi......")), undefined);
   assert.equal(documentSizes([]), undefined);
+});
+
+Deno.test("three to five seeds give a 95% interval, whichever luck is the greater", () => {
+  const { normal } = seededRandom(1), studies = 500, resamples = 200;
+  const rival = { f1: 0, resamples: new Float64Array(resamples) };
+  // Standard deviations of a gap whose truth is 0: by the test set, which all seeds share, and by seed.
+  for (const [ofTest, ofSeed] of [[1, 0.1], [1, 1], [0.1, 1]]) {
+    for (const seeds of [3, 4, 5]) {
+      let covered = 0;
+      for (let study = 0; study < studies; study++) {
+        const luck = ofTest * normal(), drawn = rival.resamples.map(() => ofTest * normal());
+        const runs = Array.from({ length: seeds }, () => luck + ofSeed * normal())
+          .map((f1) => ({ f1, resamples: drawn.map((change) => f1 + change) }));
+        const { low, high } = pairedInterval(runs, runs.map(() => rival), study);
+        if (low <= 0 && 0 <= high) covered++;
+      }
+      // The share has a standard error of 1%. In the last case, resampling alone covers 78% to 86%.
+      assert.ok(covered / studies > 0.92, `${covered} of ${studies}: ${[ofTest, ofSeed, seeds]}`);
+    }
+  }
 });

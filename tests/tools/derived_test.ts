@@ -78,17 +78,19 @@ testWithPermissions("all that is committed follows from the reference records", 
   });
 
   await test.step("the README's summary agrees with the verdicts", () => {
-    const verdicts = (claim: string, recipe = /^fast$|perceptron/) =>
-      results.findings.find((f) => f.claim === claim && recipe.test(f.recipe))!
-        .comparisons.map(({ verdict }) => verdict);
-    assert.deepEqual(verdicts("same-budget-similar"), ["holds", "holds", "holds"]);
+    const comparisons = (claim: string, recipe = /^fast$|perceptron/) =>
+      results.findings.find((f) => f.claim === claim && recipe.test(f.recipe))!.comparisons;
+    const verdicts = (claim: string, recipe?: RegExp) =>
+      comparisons(claim, recipe).map(({ verdict }) => verdict);
+    assert.deepEqual(verdicts("same-budget-similar"), ["inconclusive", "holds", "holds"]);
     assert.deepEqual(new Set(verdicts("same-budget-better")), new Set(["does not hold"]));
     assert.ok(verdicts("beats-concat").every((verdict) => verdict.startsWith("holds")));
     assert.ok(!verdicts("beats-propagate").includes("holds"));
     assert.deepEqual(verdicts("espa-chunking"), ["holds", "does not hold"]);
 
     for (const withBert of [/^pretrained-bert-.*-fast$/, /^pretrained-bert-.*-strong$/]) {
-      assert.deepEqual(verdicts("same-budget-similar", withBert), ["holds"]);
+      const { gap } = comparisons("same-budget-similar", withBert)[0];
+      assert.ok(-1.1 < gap && gap < 0);
       assert.deepEqual(verdicts("beats-concat", withBert), ["holds but larger"]);
       assert.deepEqual(verdicts("same-budget-better", withBert), ["does not hold"]);
       assert.ok(!verdicts("beats-propagate", withBert)[0].startsWith("holds"));

@@ -7,7 +7,7 @@ import {
   UNKNOWN,
 } from "../../espa/annotation.ts";
 import { RELATIONS } from "../../espa/constraints.ts";
-import { estimate } from "../../experiments/gaps.ts";
+import { estimate } from "../../scoring/bootstrap.ts";
 import { GREY, INK, PALETTE } from "../output/colours.ts";
 import { markup } from "../output/markup.ts";
 import { extent, tally } from "../output/numbers.ts";
