@@ -10,15 +10,17 @@ export function duration(seconds: number): string {
 }
 
 /**
- * One line at the foot of a terminal, by default on standard error. It leaves nothing in a log, so a
- * caller prints its milestones itself.
+ * One line at the foot of a terminal, by default on standard error. It leaves nothing in a log, so
+ * a caller prints its milestones itself.
  */
 export class ProgressBar implements Disposable {
   #bar?: SingleBar;
 
   constructor(private readonly stream?: NodeJS.WritableStream) {}
 
-  /** Draws the bar at `share`, from 0 to 1, and then the text. With no share there is only the text. */
+  /**
+   * Draws the bar at `share`, from 0 to 1, and then the text. With no share there is only the text.
+   */
   show(text: string, share?: number): void {
     if (this.#bar) return this.#bar.update(share ?? 0, { text });
     // A single bar redraws when it is updated. Several need a timer, and training never yields to one.

@@ -62,7 +62,9 @@ async function runUnlessTaken(
   return { state: "done" };
 }
 
-/** Does one job, unless another has it or has done it. A full disk throws, since it stops every job. */
+/**
+ * Does one job, unless another has it or has done it. A full disk throws, since it stops every job.
+ */
 export async function work(request: WorkerRequest, notify: Notify): Promise<Attempt> {
   try {
     return await runUnlessTaken(request, notify);

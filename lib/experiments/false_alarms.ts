@@ -138,7 +138,10 @@ type FalseAlarmRow = ReturnType<typeof falseAlarmRows>[number];
 const eachSeed = (column: "false_alarms" | "punctuation") => (line: FalseAlarmRow[]) =>
   line.map((row) => row[column]).join(", ");
 
-/** The groups of whole devel sets. The last two have types that the tagger never saw marked in such text. */
+/**
+ * The groups of whole devel sets. The last two have types that the tagger never saw marked in such
+ * text.
+ */
 const SETS: Record<string, string> = {
   own: "Each corpus's own type",
   hidden: "BC5CDR's hidden diseases",

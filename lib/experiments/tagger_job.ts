@@ -117,8 +117,8 @@ export function trainingSeconds(recipe: Recipe, trainTokens: number, develTokens
 }
 
 /**
- * The options that make a training resume from its job's checkpoint, and tell its progress. In a job
- * of several trainings, each `round` has a checkpoint that stays until the record is saved.
+ * The options that make a training resume from its job's checkpoint, and tell its progress. In a
+ * job of several trainings, each `round` has a checkpoint that stays until the record is saved.
  */
 export function asJob(
   { id, settings: { recipe, seed, encoder } }: Pick<Job<TaggerSettings>, "id" | "settings">,

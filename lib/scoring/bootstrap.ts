@@ -165,8 +165,8 @@ export interface Interval {
 /**
  * `a[i]` and `b[i]` share a seed. Each resample draws seeds as well as test data. That alone is too
  * narrow where the luck of training outweighs that of the test set: it excludes zero whenever three
- * seeds agree, which is one time in four by chance. So the interval also covers Student's t interval
- * of the seeds' gaps. With one seed it shows only the luck of the test set.
+ * seeds agree, which is one time in four by chance. So the interval also covers Student's t
+ * interval of the seeds' gaps. With one seed it shows only the luck of the test set.
  */
 export function pairedInterval(
   a: readonly Resampled[],

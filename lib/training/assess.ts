@@ -90,7 +90,8 @@ const BIASES = Array.from({ length: 19 }, (_, i) => i / 2 - 3).sort((a, b) => a 
 
 /**
  * The simplest answer to missing entities. Adds one number to the log potential of every step that
- * starts an entity: the one with the best F1 on `devel`, which must be fully marked. Changes the tagger.
+ * starts an entity: the one with the best F1 on `devel`, which must be fully marked. Changes the
+ * tagger.
  */
 export function tuneEntityBias(tagger: Tagger, devel: readonly Corpus[]): TunedBias {
   const { labels: { names, pairs }, network } = tagger;

@@ -54,8 +54,8 @@ export function checkpointsBeside(out: string): string[] {
 }
 
 /**
- * Waits for any other run that is bound for `out`, in this process or another. Only the lock's holder
- * trains that model, or touches its checkpoints.
+ * Waits for any other run that is bound for `out`, in this process or another. Only the lock's
+ * holder trains that model, or touches its checkpoints.
  */
 export async function lockModel(out: string, warn: (message: string) => void): Promise<Disposable> {
   const path = hiddenBeside(out, "training");

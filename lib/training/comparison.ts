@@ -1,6 +1,6 @@
 /**
- * What corpora have in common: sentences, conflicts over those, and names under different types. Then
- * the flags that would reconcile them.
+ * What corpora have in common: sentences, conflicts over those, and names under different types.
+ * Then the flags that would reconcile them.
  */
 import { sum } from "../base/numbers.ts";
 import { listed, quoted } from "../base/text.ts";

@@ -40,9 +40,10 @@ function inRunOrder(sentences: readonly Sentence[], share: number, seed: number)
 }
 
 /**
- * How many more of a corpus's `all` sentences to hold out. An earlier corpus has already `held` some,
- * and left some `free`. Had it happened to hold many, they alone could make up this corpus's share,
- * and the text that only this corpus has would not be judged. So that text gives its share too.
+ * How many more of a corpus's `all` sentences to hold out. An earlier corpus has already `held`
+ * some, and left some `free`. Had it happened to hold many, they alone could make up this corpus's
+ * share, and the text that only this corpus has would not be judged. So that text gives its share
+ * too.
  */
 function quota(
   share: number,

@@ -41,7 +41,9 @@ export async function loadInit(path?: string): Promise<Init | undefined> {
   return { tagger, origin, [Symbol.dispose]: () => disposeTagger(tagger) };
 }
 
-/** The model with only these of its words. The others wait outside, which keeps checkpoints small. */
+/**
+ * The model with only these of its words. The others wait outside, which keeps checkpoints small.
+ */
 export function onlyWords(init: Tagger, words: ReadonlySet<string>): Tagger {
   const D = init.architecture.wordDimensions;
   const vocabulary = vocabularyOf([], init.vocabulary.characters.keys());

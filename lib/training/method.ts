@@ -136,10 +136,10 @@ function labelsOfPunctuation(corpora: readonly Corpus[], subtypes: Subtypes) {
  * Where an unmarked token may hide an entity, nothing stops a bracket from becoming one, and on
  * corpora of different text a long run may learn just that (see experiments/false_alarms.ts).
  *
- * So this is `method`, except that an `O` on a punctuation token hides only the labels that `corpora`
- * give that very token somewhere: `-` may lie inside a chemical, but is never one by itself. A type
- * that no corpus annotates, as a starting model may have, stays free. Where every corpus marks every
- * entity of every type, an `O` hides none of them, and this is `method` itself.
+ * So this is `method`, except that an `O` on a punctuation token hides only the labels that
+ * `corpora` give that very token somewhere: `-` may lie inside a chemical, but is never one by
+ * itself. A type that no corpus annotates, as a starting model may have, stays free. Where every
+ * corpus marks every entity of every type, an `O` hides none of them, and this is `method` itself.
  */
 export function guarded(
   corpora: readonly Corpus[],

@@ -22,7 +22,9 @@ import { coverageWarnings, loadRunVectors, textOf } from "./vectors.ts";
 /** Any two samples share a few headings. Past this share, a devel set's score is inflated. */
 const MOST_SHARE_TRAINED_ON = 0.1;
 
-/** Compares the corpora, and adds to the warnings. `merges` says whether the method merges copies. */
+/**
+ * Compares the corpora, and adds to the warnings. `merges` says whether the method merges copies.
+ */
 function findOverlap(data: TrainingData, merges: boolean): Overlap {
   const { devel, warnings } = data;
   // Matches of terms are left out, since they yield wherever an annotator differs.
@@ -59,7 +61,10 @@ function findOverlap(data: TrainingData, merges: boolean): Overlap {
   return { ...comparison, merged, inDevel };
 }
 
-/** Decides all that is left before any time is spent on training, and tells the caller what it found. */
+/**
+ * Decides all that is left before any time is spent on training, and tells the caller what it
+ * found.
+ */
 export async function planTraining(data: TrainingData, options: TrainOptions) {
   const { devel, subtypes, init, vectorFile, warnings } = data;
   const { seed = 1, recipe, epochs, out, onWarning = console.warn } = options;

@@ -6,7 +6,7 @@ import { joinSubtypes, type Subtypes } from "../corpus/subtypes.ts";
 import { renamer } from "../formats/renaming.ts";
 import { guidelinesOf } from "../tagger/guidelines.ts";
 import { modelFile } from "../tagger/shipped.ts";
-import { Convention } from "../text/convention.ts";
+import type { Convention } from "../text/convention.ts";
 import { SHIPPED_VECTORS } from "../vectors/load.ts";
 import { settleTokens } from "./conventions.ts";
 import type { Init } from "./init.ts";
@@ -52,8 +52,8 @@ function nameOf(corpus: NamedCorpus, all: readonly NamedCorpus[]): string {
 }
 
 /**
- * `--guidelines`: names each corpus's guideline. A devel set follows the one corpus that is in its folder or, if there are as many of each, the
- * corpus at its place in the list.
+ * `--guidelines`: names each corpus's guideline. A devel set follows the one corpus that is in its
+ * folder or, if there are as many of each, the corpus at its place in the list.
  */
 function withGuidelines(data: TrainingData): TrainingData {
   const corpora = data.corpora.map((corpus, _, all) => (

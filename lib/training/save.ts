@@ -24,8 +24,9 @@ import type { Stage } from "./stages.ts";
 import { withWords } from "./vectors.ts";
 
 /**
- * A model's devel score. One that was judged on its own training sentences has neither `interval` nor
- * `unseen`. One that had only matches of terms to judge by is scored on no entity, and has no `types`.
+ * A model's devel score. One that was judged on its own training sentences has neither `interval`
+ * nor `unseen`. One that had only matches of terms to judge by is scored on no entity, and has no
+ * `types`.
  */
 interface ClosingScore extends Pick<Assessment, "micro" | "types"> {
   /** The interval of the micro F1. */

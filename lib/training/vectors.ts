@@ -48,8 +48,8 @@ export async function withSubwords(
 
 /**
  * The vectors of the words in `text`, and of the file's first `spareWords` others. Training would
- * never change those, so they wait outside it and checkpoints stay small. `inFile` are the words that
- * the file itself has.
+ * never change those, so they wait outside it and checkpoints stay small. `inFile` are the words
+ * that the file itself has.
  */
 export async function loadRunVectors(
   path: string,
@@ -80,7 +80,9 @@ export function withWords(tagger: Tagger, { words, values }: WordVectors): Tagge
   return { ...tagger, vocabulary, wordTable };
 }
 
-/** Vectors of another language cover less of a corpus than this; those of another domain cover more. */
+/**
+ * Vectors of another language cover less of a corpus than this; those of another domain cover more.
+ */
 const LEAST_COVERAGE = 0.5;
 
 /** Only tokens with a letter count, since every file has vectors for "," and "1". */
