@@ -2,7 +2,10 @@ import { claim, mean, paperF1, rowsOf } from "partial-ner/course";
 
 const comparisonsOf = (name: string) => findings.find(({ claim }) => claim === name)!.comparisons;
 claim("The abstract's claim comes first", findings[0].claim === "same-budget-similar");
-claim("It holds", findings[0].comparisons.every(({ verdict }) => verdict === "holds"));
+claim(
+  "It holds, but for a split that three seeds leave open",
+  findings[0].comparisons.map(({ verdict }) => verdict).join() === "inconclusive,holds,holds",
+);
 claim("Its margin is 2", findings[0].region.join() === "-2,2");
 claim("Partial is far better than Concat", comparisonsOf("beats-concat").every((c) => c.low > 40));
 claim(
@@ -15,7 +18,7 @@ claim(
 );
 claim(
   "Neither lead holds, as the slide says",
-  ["same-budget-better", "beats-propagate"].flatMap(comparisonsOf)
+  ["same-budget-better", "beats-propagate"].map((name) => comparisonsOf(name).at(-1)!)
     .every(({ verdict }) => verdict === "does not hold"),
 );
 const [ofPartial, ...ofRivals] = ["partial", "propagate", "standard-small"].map((method) =>

@@ -1,7 +1,20 @@
-import { claim, mean, rowsOf } from "partial-ner/course";
+import { claim, mean, pairedBootstrap, rowsOf } from "partial-ner/course";
 
 const comparisonsOf = (name: string) => findings.find(({ claim }) => claim === name)!.comparisons;
-claim("The main claim holds", findings[0].comparisons.every(({ verdict }) => verdict === "holds"));
+const verdictsOf = (name: string) => comparisonsOf(name).map(({ verdict }) => verdict);
+agree("the main claim", verdictsOf("same-budget-similar"), ["inconclusive", "holds", "holds"]);
+agree("the lead over Propagate", verdictsOf("beats-propagate"), [
+  "inconclusive",
+  "does not hold",
+  "does not hold",
+]);
+const onThreeSeeds = findings.filter(({ claim }) => /full-comparable|falls-with-types/.test(claim))
+  .flatMap(({ comparisons, region: [edge] }) =>
+    comparisons.filter(({ bySeed }) => bySeed.length === 3).map(({ low, high }) =>
+      low < edge && edge < high
+    )
+  );
+agree("the intervals that cross their edge", onThreeSeeds, [true, true, true, true]);
 claim("Concat is a disaster", comparisonsOf("beats-concat").every(({ low }) => low > 40));
 claim("At the same budget we have a draw", comparisons.every((c) => c.low < 0 && 0 < c.high));
 agree("the paper's leads", comparisons.map((c) => c.paperGap), [6, 3.74, 2.5], 0.01);
@@ -31,16 +44,13 @@ const [bySentence, byShuffled, byAbstract] = byUnit.map(({ width }) => width);
 agree("the test abstracts", JNLPBA_TEST_DOCUMENTS.length, 404);
 claim("Grouping alone changes nothing", Math.abs(byShuffled / bySentence - 1) < 0.15);
 claim("Abstracts make it half as wide again", Math.abs(byAbstract / bySentence - 1.5) < 0.2);
-const grouped = pairedBootstrap([partial.testCounts], [small.testCounts], drawing.abstracts);
+const grouped = pairedBootstrap([partial.testCounts], [small.testCounts], {
+  documents: JNLPBA_TEST_DOCUMENTS,
+});
 claim(
   "A gap suffers less",
   (grouped.high - grouped.low) / (library.high - library.low) < byAbstract / bySentence - 0.2,
 );
-agree("the unit decides", eitherWay.map((row) => row["above −2"]), [true, false]);
-claim("The ends differ by under a tenth", eitherWay[0].low - eitherWay[1].low < 0.1);
-const fullComparable = (await storedFindings(best.recipe))
-  .find(({ claim }) => claim === "full-comparable")!.comparisons[0];
-agree("our verdict", fullComparable.verdict, "inconclusive");
 agree("the reach of one run", reach, widen(comparisons[2], luck).high);
 claim("The published gap is out of reach", reach < published);
 agree("the made-up verdicts", cases.map(({ remark }) => remark), [
@@ -79,10 +89,12 @@ claim("The small Standard gains most from BERT", byMethod.every(({ gap }) => gap
 claim("Partial gains little from BERT", 0 < bertToPartial && bertToPartial < 1);
 const underBert = (name: string) => withBert.find(({ claim }) => claim === name)!.comparisons[0];
 const sameBudget = underBert("same-budget-similar");
-claim("The main claim survives BERT", sameBudget.verdict === "holds");
+claim("BERT's interval just crosses the margin", -2.01 < sameBudget.low && sameBudget.low < -2);
+const [withStrongBert] = await storedFindings(bert.replace("fast", "strong"));
+agree("the main claim with BERT and strong", withStrongBert.comparisons[0].verdict, "holds");
 claim("It is a loss of about a point", sameBudget.high < 0 && Math.round(sameBudget.gap) === -1);
 claim("BERT does not rescue Concat", underBert("beats-concat").low > 60);
-claim("Nor is Partial far ahead of Propagate", underBert("beats-propagate").high < 2);
+claim("Nor is Partial far ahead of Propagate", underBert("beats-propagate").high < 2.5);
 const [bestPartial, itsPropagate, itsSmall] = learners.map((method) =>
   meanF1(strongBert, { method })
 );

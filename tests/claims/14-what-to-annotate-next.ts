@@ -44,7 +44,10 @@ claim(
 const asMany = byBits.find(({ mentions }) => mentions >= byChance.at(-1)!.mentions)!;
 claim("On the toy, the lead in mentions is gone", asMany.f1 < byChance.at(-1)!.f1 + 3);
 
-claim("Every interval lies above zero", gaps.length === 6 && gaps.every(({ low }) => low > 0));
+claim(
+  "Every interval lies above zero, but for least confidence",
+  gaps.length === 6 && gaps.every(({ name, low }) => low > 0 === name.startsWith("By bits")),
+);
 const gainOf = (name: string) =>
   gaps.find((gap) => gap.group === "JNLPBA" && gap.name === name)!.gap;
 claim(
