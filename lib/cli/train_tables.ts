@@ -74,7 +74,7 @@ export function formatInit(model: string, known: TypeSet, annotated: TypeSet): s
 }
 
 export function formatScores(provenance: Provenance): string {
-  const { develScores, keptEpoch, epochs, selection } = provenance;
+  const { develScores, keptEpoch, epochs, selection, init, initF1 } = provenance;
   if (selection === "matches") {
     return `Kept epoch ${keptEpoch} of ${epochs}. It has no score: matches of the terms cannot ` +
       "show what it finds in real text. To measure that, annotate some sentences and give them as --dev.\n";
@@ -96,7 +96,10 @@ export function formatScores(provenance: Provenance): string {
     rows,
     textColumns: 1,
   });
-  return table + formatIntervals(develScores);
+  const before = initF1 === undefined
+    ? ""
+    : `The starting model, ${init!.name}, scores ${initF1.toFixed(2)} on the same sentences.\n`;
+  return table + formatIntervals(develScores) + before;
 }
 
 /** Intervals are absent where the model was judged on its own training sentences. */

@@ -113,6 +113,6 @@ export function refuseFaults({ source, scheme, faults, counts }: Tagging): void 
       "the blank lines or sentence ids are probably misplaced, so move them, " +
       "or read each part as an entity with --repair"
     : `${quoted(tag)} ${what}, which ${scheme.toUpperCase()} forbids (${count} like this); ` +
-      `correct the entity's ${end} tag, or read it as conlleval does with --repair`;
+      `correct the entity's ${end} tag, make its tags agree on the type, or read it as conlleval does with --repair`;
   throw lineError(source, line, cause);
 }

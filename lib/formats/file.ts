@@ -5,6 +5,7 @@ import { lineError, quoted } from "../base/text.ts";
 import { MAX_LINE_LENGTH, MAX_SENTENCE_TOKENS, MAX_TOKEN_LENGTH } from "../corpus/limits.ts";
 import type { Passage, SentenceRows } from "../text/passage.ts";
 import { refuseFaults, SchemeChecker, type Tagging } from "./faults.ts";
+import type { Notes } from "./notes.ts";
 import type { ReaderOptions } from "./options.ts";
 import { renamer } from "./renaming.ts";
 
@@ -105,8 +106,10 @@ export class FileContext {
   }
 }
 
-export function requireSentences(name: string, count: number): void {
-  if (count === 0) throw new UserError(`Cannot read ${name}: it holds no sentences`);
+/** `notes` tell a file that is empty from one whose sentences were all left out. */
+export function requireSentences(name: string, count: number, notes?: Notes): void {
+  const why = notes?.hasWarnings ? " but those that were left out, as the warning says" : "";
+  if (count === 0) throw new UserError(`Cannot read ${name}: it holds no sentences${why}`);
 }
 
 /**

@@ -39,6 +39,10 @@ export class Notes {
     this.#counts.get(what)!.count += times;
   }
 
+  get hasWarnings(): boolean {
+    return this.#counts.size > 0;
+  }
+
   warn(message: string): void {
     this.#warnings.add(message);
   }

@@ -75,7 +75,7 @@ export async function readAnnotated(
   const passages = withoutCopies(read, source, notes, options.repair);
   const rows = passages.flatMap(({ sentences }) => sentences);
   notes.tellAll();
-  requireSentences(name, rows.length);
+  requireSentences(name, rows.length, notes);
   const [{ scheme, dialect }, ...others] = taggings.values();
   return {
     name,

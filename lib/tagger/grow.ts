@@ -4,10 +4,11 @@
  * If the new corpora say nothing about some of its types, training would forget them. So the old
  * network is frozen, and every layer gains new units, as in progressive networks (Rusu et al.
  * 2016). New units read old ones, never the reverse, so the potentials of those types cannot change.
+ * A tagger that has grown such units before trains them further, and does not grow again.
  */
 import { range } from "../base/numbers.ts";
 import type { Sentence, TypeSet } from "../corpus/sentence.ts";
-import { OUTSIDE } from "../crf/labels.ts";
+import { type Labels, OUTSIDE } from "../crf/labels.ts";
 import { tf } from "../ops/tf.ts";
 import type { WordVectors } from "../vectors/word_vectors.ts";
 import type { Architecture } from "./architecture.ts";
@@ -45,14 +46,36 @@ function wordAxis(base: Tagger, grown: Tagger): Axis {
   return range(D).map((d) => d < added ? NEW : d - added);
 }
 
+const isKeptLabel = ({ typeOf }: Labels, kept: TypeSet, label: number) =>
+  label === OUTSIDE || kept.includes(typeOf[label]!);
+
+/**
+ * For each pair of labels, the pair that has `O` in place of any kept type's label. The new corpora
+ * cannot tell those two apart, so both must learn alike. Otherwise the kept types would drift on
+ * the tokens next to a trained entity.
+ */
+function tiedPairs(labels: Labels, kept: TypeSet): number[] {
+  const seen = (label: number) => isKeptLabel(labels, kept, label) ? OUTSIDE : label;
+  return labels.pairs.map(({ from, to }) => labels.pairIndex[seen(from)][seen(to)]);
+}
+
+/** Gives each column of a gradient [rows × pairs] the sum of those that it is tied to. */
+function tie(gradient: Float32Array, tiedTo: readonly number[]): void {
+  for (let row = 0; row < gradient.length; row += tiedTo.length) {
+    const sums = new Float32Array(tiedTo.length);
+    tiedTo.forEach((group, pair) => sums[group] += gradient[row + pair]);
+    tiedTo.forEach((group, pair) => gradient[row + pair] = sums[group]);
+  }
+}
+
 /** Where each old number goes. A variable is [directions × rows × columns], or has fewer axes. */
 interface Placement {
   /** The inputs. */
   rows: Axis;
   /** The outputs, each of which is one unit's or one label pair's. */
   columns: Axis;
-  /** Which of the old columns are frozen. Default: all. */
-  freezes?(column: number): boolean;
+  /** Which columns are frozen, if some types are kept. */
+  freezes(column: number): boolean;
 }
 
 /** The placement of each variable of `base` in `grown`, by name. `kept` are the frozen types. */
@@ -61,10 +84,15 @@ function placements(base: Tagger, grown: Tagger, kept: TypeSet): Map<string, Pla
   const now = grown.architecture;
   const { labels } = grown;
   const axis = (count: number, size: keyof typeof ADDED) => blocks(count, old[size], now[size]);
+  /** Outputs in `count` blocks, of which only the added end of each may learn. */
+  const outputs = (count: number, size: keyof typeof ADDED) => ({
+    columns: axis(count, size),
+    freezes: (column: number) => column % now[size] < now[size] - ADDED[size],
+  });
   const lstm = (name: string, inputs: Axis, units: keyof typeof ADDED): [string, Placement][] => [
-    [`${name}.input`, { rows: inputs, columns: axis(4, units) }],
-    [`${name}.recurrent`, { rows: axis(1, units), columns: axis(4, units) }],
-    [`${name}.bias`, { rows: [0], columns: axis(4, units) }],
+    [`${name}.input`, { rows: inputs, ...outputs(4, units) }],
+    [`${name}.recurrent`, { rows: axis(1, units), ...outputs(4, units) }],
+    [`${name}.bias`, { rows: [0], ...outputs(4, units) }],
   ];
   // A new character starts with the unknown character's vector.
   const characters = range(grown.vocabulary.characters.size + 1)
@@ -73,7 +101,7 @@ function placements(base: Tagger, grown: Tagger, kept: TypeSet): Map<string, Pla
 
   // The old types come first, so their labels keep their numbers.
   const oldLabel = (label: number) => label < base.labels.names.length ? label : OUTSIDE;
-  const isKept = (label: number) => label === OUTSIDE || kept.includes(labels.typeOf[label]!);
+  const isKept = (label: number) => isKeptLabel(labels, kept, label);
   const byLabel = { columns: range(labels.names.length).map(oldLabel), freezes: isKept };
   const byPair = {
     columns: labels.pairs.map(({ from, to }) =>
@@ -82,7 +110,7 @@ function placements(base: Tagger, grown: Tagger, kept: TypeSet): Map<string, Pla
     freezes: (pair: number) => isKept(labels.pairs[pair].from) && isKept(labels.pairs[pair].to),
   };
   return new Map([
-    ["characters", { rows: characters, columns: axis(1, "characterDimensions") }],
+    ["characters", { rows: characters, ...outputs(1, "characterDimensions") }],
     ...lstm("characterLstm", axis(1, "characterDimensions"), "characterUnits"),
     ...range(now.wordLayers).flatMap((layer) =>
       lstm(
@@ -106,7 +134,7 @@ function placements(base: Tagger, grown: Tagger, kept: TypeSet): Map<string, Pla
 function copyOldWeights(
   values: Float32Array,
   old: tf.Variable,
-  { rows, columns, freezes = () => true }: Placement,
+  { rows, columns, freezes }: Placement,
 ): Uint8Array {
   const source = old.dataSync();
   const trainable = new Uint8Array(values.length).fill(1);
@@ -139,10 +167,25 @@ export function vectorsOf(base: Tagger, words: readonly string[], dimensions: nu
 export const keptTypes = (base: Tagger, types: TypeSet): TypeSet =>
   base.types.filter((type) => !types.includes(type));
 
-/** The architecture of `base`, made wider if some of its types are to be frozen. */
+/** Whether `base` has added units already, with no weight in the potentials of the kept types. */
+function hasAddedUnits({ architecture, labels, network }: Tagger, kept: TypeSet): boolean {
+  const H = architecture.wordUnits;
+  const isKept = (label: number) => isKeptLabel(labels, kept, label);
+  const keptColumns = architecture.potential === "pairwise"
+    ? labels.pairs.map(({ from, to }) => isKept(from) && isKept(to))
+    : labels.names.map((_, label) => isKept(label));
+  const weights = network.variables.get("crf.weights")!.dataSync<"float32">();
+  return H > ADDED.wordUnits && weights.every((weight, i) => {
+    const isAdded = Math.floor(i / keptColumns.length) % H >= H - ADDED.wordUnits;
+    return weight === 0 || !isAdded || !keptColumns[i % keptColumns.length];
+  });
+}
+
+/** The architecture of `base`, made wider if it has no units that can learn beside frozen types. */
 export function grownArchitecture(base: Tagger, types: TypeSet): Architecture {
   const architecture = { ...base.architecture };
-  if (keptTypes(base, types).length === 0) return architecture;
+  const kept = keptTypes(base, types);
+  if (kept.length === 0 || hasAddedUnits(base, kept)) return architecture;
   for (const size of Object.keys(ADDED) as (keyof typeof ADDED)[]) {
     if (architecture[size] > 0) architecture[size] += ADDED[size];
   }
@@ -198,11 +241,14 @@ export function growTagger(base: Tagger, growth: Growth): Tagger {
     if (to >= base.labels.names.length) bias[pair] -= HANDICAP;
   });
   writeWeights(grown.network, weights);
+
+  const tiedTo = tiedPairs(grown.labels, kept);
+  const byPair = ["crf.bias", ...architecture.potential === "pairwise" ? ["crf.weights"] : []];
+  function constrain(name: string, gradient: Float32Array): void {
+    learning.get(name)?.forEach((mayLearn, i) => gradient[i] *= mayLearn);
+    if (byPair.includes(name)) tie(gradient, tiedTo);
+  }
+  const trainable = { constrain, wordDimensions: ADDED.wordDimensions };
   const { subwords, convention } = base;
-  return {
-    ...grown,
-    subwords,
-    convention,
-    trainable: kept.length > 0 ? { weights: learning, wordDimensions: added } : undefined,
-  };
+  return { ...grown, subwords, convention, trainable: kept.length > 0 ? trainable : undefined };
 }

@@ -49,8 +49,8 @@ export interface Tagger {
   readonly roundedPass?: (sentences: readonly Tokens[], guideline?: string) => tf.Tensor2D;
   /** Set while it is trained beside a frozen network, as `grow.ts` explains. Default: everything. */
   readonly trainable?: {
-    /** By variable: 1 for each weight that may change. */
-    readonly weights: ReadonlyMap<string, Uint8Array>;
+    /** Rewrites a variable's gradient, so that frozen weights stay and tied ones move together. */
+    constrain(name: string, gradient: Float32Array): void;
     /** Only so many numbers at the start of each word vector may change. */
     readonly wordDimensions: number;
   };

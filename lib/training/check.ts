@@ -22,6 +22,27 @@ function caseWarnings(types: TypeSet): string[] {
   );
 }
 
+/** A name in lower case, and each spelling of it with one letter left out. */
+function nearSpellings(type: string): string[] {
+  const name = type.toLowerCase();
+  // In a short name, such as DNA, one letter makes another word.
+  const letters = name.length < 5 ? [] : [...name.matchAll(/\p{L}/gu)];
+  return [name, ...letters.map(({ index }) => name.slice(0, index) + name.slice(index + 1))];
+}
+
+/** The entities of a hidden type are read as unmarked, which is a loss if it is only misspelt. */
+function misspellingWarnings({ name, types, hidden }: NamedCorpus): string[] {
+  return hidden.flatMap((type) => {
+    const spellings = nearSpellings(type);
+    const meant = types.find((other) => nearSpellings(other).some((s) => spellings.includes(s)));
+    if (meant === undefined) return [];
+    return `${name} marks ${
+      quoted(type)
+    }, which is not among its stated types and so is ignored. ` +
+      `If it is a slip for ${quoted(meant)}, correct it or add --rename ${type}=${meant}`;
+  });
+}
+
 /** A stated type that a corpus never marks is a typing slip, unless another corpus teaches it. */
 function absenceWarnings(corpus: NamedCorpus, taught: TypeSet, trains: boolean): string[] {
   const { name, types, hidden } = corpus;
@@ -127,6 +148,7 @@ export function checkData(data: TrainingData, renaming: Renaming = {}): void {
     ...corpora.flatMap((corpus) => absenceWarnings(corpus, taught, true)),
     ...devel.flatMap((corpus) => absenceWarnings(corpus, taught, false)),
     ...unused.map((old) => `No corpus marks ${quoted(old)}, so renaming it changes nothing.`),
+    ...all.flatMap(misspellingWarnings),
     ...caseWarnings([...new Set([...known, ...allTypes(all)])]),
     ...subtypeWarnings(corpora, subtypes, known),
     ...develWarnings(devel, allTypes(corpora), known, subtypes),

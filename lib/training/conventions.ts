@@ -82,7 +82,8 @@ export function settleTokens(
     ? "cut running text at hyphens"
     : "keep hyphenated words of running text whole";
   const warnings = unlike.map(({ name }) =>
-    `The model will ${habit}, unlike ${name}. It will find that corpus's types best in tokens that are cut as its own are.`
+    `The model will ${habit}, unlike ${name}. ` +
+    "It will do best on text that you cut into tokens yourself, as that corpus is cut."
   );
   return { corpora, devel, convention, warnings };
 }

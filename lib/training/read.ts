@@ -108,7 +108,9 @@ export async function readData(options: TrainOptions, init?: Init): Promise<Trai
   const text = cut.corpora.slice(annotated.length);
   if (lists.length > 0) corpora.push(markText(text.splice(0), lists, convention, warnings));
   if (init?.tagger.guidelines) {
-    warnings.push("The new model keeps the old one's consensus, but not its guidelines.");
+    warnings.push(
+      "The new model starts from the old one's default rules, and will not take tag --as.",
+    );
   }
   const data = {
     corpora,

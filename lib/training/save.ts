@@ -1,6 +1,6 @@
 /** Saving: the finished model, its closing score, and what its file says of how it was made. */
 import { basename, dirname, resolve } from "node:path";
-import { allSentences, type Corpus, type Span } from "../corpus/sentence.ts";
+import { allSentences, allTypes, type Corpus, type Span } from "../corpus/sentence.ts";
 import type { Method } from "../crf/methods/method.ts";
 import type { Renaming } from "../formats/renaming.ts";
 import { type Score, scoreEntities } from "../scoring/f1.ts";
@@ -89,6 +89,12 @@ export function closingScore(
   };
 }
 
+function startingF1(init: Tagger, { devel, selection }: Stage): number | undefined {
+  const isComparable = allTypes(devel).every((type) => init.types.includes(type));
+  if (!isComparable || selection === "matches") return;
+  return assess(init, devel, { errorRates: false }).assessment.micro.f1;
+}
+
 /** It has no date, and no path of the machine. */
 export interface Provenance {
   readonly init?: Origin;
@@ -113,6 +119,8 @@ export interface Provenance {
   readonly keptEpoch: number;
   /** The scores of the model as it is saved. */
   readonly develScores: ClosingScore;
+  /** The F1 of `init` on the same sentences, if it had all of their types. */
+  readonly initF1?: number;
 }
 
 /** A file goes by its last name, with its folder's only where that tells two files apart. */
@@ -169,6 +177,7 @@ export async function saveTrained(fit: Fit, plan: Plan, options: TrainOptions): 
     epochs: fit.history.length,
     keptEpoch: fit.best.epoch,
     develScores: closingScore(tagger, model),
+    initF1: init && startingF1(init.tagger, model),
   };
   if (out !== undefined) {
     await saveModel(out, whole, { provenance, quantise });

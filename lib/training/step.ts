@@ -101,15 +101,6 @@ function accumulate(
   return { loss, gradients, words };
 }
 
-/** Zeroes the gradients of frozen weights. Neither optimiser moves a weight without one. */
-function freeze({ trainable, network }: Tagger, gradients: Float32Array[]): void {
-  if (!trainable) return;
-  [...network.variables.keys()].forEach((name, v) => {
-    const gradient = gradients[v];
-    trainable.weights.get(name)?.forEach((learning, i) => gradient[i] *= learning);
-  });
-}
-
 /** Learns from one batch, and returns its loss. A non-finite one changes nothing, and throws. */
 export function trainStep(
   tagger: Tagger,
@@ -125,7 +116,9 @@ export function trainStep(
     [...Map.groupBy(examples, ({ guideline }) => guideline).values()].flat(),
     (part) => computeGradients(tagger, part, recipe, random, options.loss),
   );
-  freeze(tagger, gradients);
+  // Neither optimiser moves a weight whose gradient is always zero.
+  [...tagger.network.variables.keys()]
+    .forEach((name, v) => tagger.trainable?.constrain(name, gradients[v]));
   shrinkOffsets(tagger, tagger.network.variables, gradients, recipe.shrinkage ?? SHRINKAGE);
   const norm = gradientNorm(gradients);
   if (!Number.isFinite(loss + norm)) {

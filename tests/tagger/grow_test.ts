@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { typedCorpus } from "../../lib/corpus/sentence.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
+import { pathOf } from "../../lib/crf/labels.ts";
 import { logPotential } from "../../lib/crf/lattice.ts";
 import type { Architecture } from "../../lib/tagger/architecture.ts";
 import { growTagger } from "../../lib/tagger/grow.ts";
@@ -31,6 +32,23 @@ function drift(base: Tagger, grown: Tagger, types: readonly string[]): number {
   );
 }
 
+/**
+ * How much the odds between `O` and a protein have moved beside a DNA, at most. A corpus that does
+ * not mark proteins has nothing to say about them.
+ */
+function driftBesideDna(base: Tagger, grown: Tagger): number {
+  const tokens = sentences[0].tokens;
+  const [before, after] = [base, grown].map((tagger) => {
+    const [{ lattice }] = tagWithLattices(tagger, [tokens]);
+    const [O, protein, dna] = pathOf(tagger.labels, ["O", "S-protein", "S-DNA"]);
+    return tokens.flatMap((_, t) => [
+      logPotential(lattice, t, dna, protein) - logPotential(lattice, t, dna, O),
+      logPotential(lattice, t, protein, dna) - logPotential(lattice, t, O, dna),
+    ]);
+  });
+  return Math.max(...before.map((odds, i) => Math.abs(odds - after[i])));
+}
+
 const ARCHITECTURES: Partial<Architecture>[] = [{}, {
   potential: "emission-transition",
   constrained: false,
@@ -48,6 +66,16 @@ for (const architecture of ARCHITECTURES) {
     assert.deepEqual(tagger.types, ["protein", "DNA", "RNA"]);
     assert.ok(drift(init, tagger, ["protein"]) < 1e-5);
     assert.ok(drift(init, tagger, ["DNA"]) > 0.1, "the type that is marked has learnt");
+    assert.ok(driftBesideDna(init, tagger) < 1e-5);
+
+    const recipe = { ...TINY, epochs: 1 };
+    const { tagger: again } = await fitTagger({ init: tagger, corpora, devel: corpora, recipe });
+    assert.deepEqual(again.architecture, tagger.architecture, "it grows only once");
+    assert.ok(drift(init, again, ["protein"]) < 1e-5 && driftBesideDna(init, again) < 1e-5);
+    assert.ok(drift(tagger, again, ["DNA"]) > 0.01);
+    // DNA reads the added units, so to keep DNA as it is, the network must grow again.
+    const third = growTagger(again, { types: ["RNA"], sentences });
+    assert.ok(third.architecture.wordUnits > again.architecture.wordUnits);
   });
 }
 

@@ -114,3 +114,22 @@ testWithPermissions("a corpus of text is cut wherever its entities need it", asy
   const { tagger } = await trainOnCorpora({ ...BRIEF, epochs: 8, corpora: [path], vectors: null });
   assert.deepEqual(tagText(tagger, "Some heparin-free harm.").map(({ text }) => text), ["heparin"]);
 });
+
+testWithPermissions("a misspelt type is named, and so is the starting model's score", async () => {
+  const { train, devel } = toyDataset({ train: 30, devel: 30, test: 0 });
+  const slip = { tokens: ["Zab1"], spans: [{ start: 0, end: 1, type: "protien" }] };
+  const warnings: string[] = [];
+  const { provenance } = await trainOnCorpora({
+    init: "jnlpba",
+    corpora: [{ sentences: [...train, slip], types: ["protein", "DNA"] }],
+    devel: [{ sentences: devel, types: ["protein"] }],
+    epochs: 1,
+    onWarning: (warning) => warnings.push(warning),
+  });
+  assert.deepEqual(
+    warnings.flatMap((warning) => warning.match(/--rename .*/) ?? []),
+    ["--rename protien=protein"],
+  );
+  const found = tagTokens(await loadModel("jnlpba"), devel.map(({ tokens }) => tokens));
+  assert.equal(provenance.initF1, scoreSentences(devel, found, ["protein"]).micro.f1);
+});
