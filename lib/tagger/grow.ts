@@ -27,6 +27,8 @@ import { buildVocabulary, UNKNOWN_ID, vocabularyOf } from "./vocabulary.ts";
 const ADDED = { wordDimensions: 32, characterDimensions: 16, characterUnits: 32, wordUnits: 50 };
 /** A new label starts with the potentials of `O`, less this, so that at first it is never chosen. */
 const HANDICAP = 3;
+/** The optimiser adds a trace to every step, so a weight that is frozen at 0 is only below this. */
+const ZERO = 1e-12;
 
 /** For each place along an axis of a new variable, the old variable's place there, or `NEW`. */
 type Axis = readonly number[];
@@ -177,7 +179,7 @@ function hasAddedUnits({ architecture, labels, network }: Tagger, kept: TypeSet)
   const weights = network.variables.get("crf.weights")!.dataSync<"float32">();
   return H > ADDED.wordUnits && weights.every((weight, i) => {
     const isAdded = Math.floor(i / keptColumns.length) % H >= H - ADDED.wordUnits;
-    return weight === 0 || !isAdded || !keptColumns[i % keptColumns.length];
+    return Math.abs(weight) < ZERO || !isAdded || !keptColumns[i % keptColumns.length];
   });
 }
 
