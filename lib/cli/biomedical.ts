@@ -23,7 +23,7 @@ import { loadModel, readModel, saveModel } from "../tagger/model_file.ts";
 import { runningTextF1 } from "../tagger/running_text.ts";
 import { modelFile } from "../tagger/shipped.ts";
 import type { Tagger } from "../tagger/tagger.ts";
-import { tag } from "../tagger/tagging.ts";
+import { bestSpans } from "../tagger/tagging.ts";
 import { trainOnCorpora } from "../training/train_on_corpora.ts";
 import { defineCommand, runCommand } from "./command.ts";
 import { showProgress } from "./train_progress.ts";
@@ -98,7 +98,7 @@ async function cardOf(path: string, { members, judges, test }: Corpora): Promise
 }
 
 function entityTexts(tagger: Tagger, sentences: readonly Sentence[]): string[] {
-  return tag(tagger, sentences.map(({ tokens }) => tokens)).flatMap((spans, s) =>
+  return bestSpans(tagger, sentences.map(({ tokens }) => tokens)).flatMap((spans, s) =>
     spans.map(({ start, end }) => sentences[s].tokens.slice(start, end).join(" "))
   );
 }

@@ -18,7 +18,7 @@ import { loadDataset } from "../datasets/datasets.ts";
 import { scoreEntities } from "../scoring/f1.ts";
 import { isBarePunctuation } from "../scoring/punctuation.ts";
 import type { Tagger } from "../tagger/tagger.ts";
-import { tag } from "../tagger/tagging.ts";
+import { bestSpans } from "../tagger/tagging.ts";
 import { guarded } from "../training/method.ts";
 import { defineArms, type ScoredRecord, withScores } from "./arms.ts";
 import { loadMembers, type Member, merged } from "./members.ts";
@@ -103,7 +103,9 @@ export function judgeFalseAlarms(sets: readonly Corpus[], found: readonly (reado
 
 function scoreAll(tagger: Tagger, judges: Record<string, Corpus[]>) {
   const judged = Object.entries(judges).map(([name, sets]) => {
-    const found = sets.map(({ sentences }) => tag(tagger, sentences.map(({ tokens }) => tokens)));
+    const found = sets.map(({ sentences }) =>
+      bestSpans(tagger, sentences.map(({ tokens }) => tokens))
+    );
     return { name, ...judgeFalseAlarms(sets, found) };
   });
   return {

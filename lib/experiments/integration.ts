@@ -15,7 +15,7 @@ import { CountsBySentence, StoredCounts } from "../jobs/records.ts";
 import { countTriples } from "../scoring/bootstrap.ts";
 import { countMatches, scoreCounts, sumCounts } from "../scoring/f1.ts";
 import type { Tagger } from "../tagger/tagger.ts";
-import { tag } from "../tagger/tagging.ts";
+import { bestSpans } from "../tagger/tagging.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import { ArmRecord, defineArms, ownOrToy } from "./arms.ts";
 import { defineTable, meanAndSeeds } from "./table.ts";
@@ -233,7 +233,7 @@ export function loadCollection(name: IntegrationArm["collection"]): Promise<Memb
 function testOn(member: MemberData, tagger: Tagger, corpora: readonly Corpus[]): CorpusScores {
   const { name, test, hidden } = member;
   const tokens = test.map(({ tokens }) => tokens);
-  const predicted = tag(tagger, tokens);
+  const predicted = bestSpans(tagger, tokens);
   const all = predicted.flat();
   const train = allSentences(corpora);
   const seen = wordsOf(train);

@@ -8,7 +8,7 @@ import type { Tokens } from "./batch.ts";
 import { predictWithConfidence } from "./predict.ts";
 import { rounded } from "./rounded.ts";
 import type { Tagger } from "./tagger.ts";
-import { type ScoredSpan, tag as bestSpans } from "./tagging.ts";
+import { bestSpans, type ScoredSpan } from "./tagging.ts";
 import { TextViewer } from "./text_view.ts";
 
 export interface TaggedSentence extends Sentence {

@@ -12,7 +12,7 @@ import { batchEnds, costOf, excessOf, TAGGING_BUDGET } from "./cost.ts";
 import { PROBE_TOKENS, quietestPlace, shifted, spansWithin } from "./cuts.ts";
 import { spellerOf } from "./spelling.ts";
 import type { Tagger } from "./tagger.ts";
-import { type ScoredSpan, tag, tagWithConfidences, tagWithLattices } from "./tagging.ts";
+import { bestSpans, type ScoredSpan, tagWithConfidences, tagWithLattices } from "./tagging.ts";
 
 /**
  * Partial's mask, with every marked entity held in place. One of a type that the tagger lacks is
@@ -108,7 +108,7 @@ export function predict(
   sentences: readonly Sentence[],
   annotated: TypeSet,
 ): Span[][] {
-  return findIn(tagger, sentences, annotated, tag, (span) => span);
+  return findIn(tagger, sentences, annotated, bestSpans, (span) => span);
 }
 
 /** As `predict`. Confidences are conditional on what was marked. */

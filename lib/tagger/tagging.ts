@@ -139,11 +139,15 @@ export function bestPaths(
 }
 
 /** The entities on each sentence's best path, less any below the tagger's least confidence. */
-export function tag(tagger: Tagger, sentences: readonly Tokens[], allowed?: BatchMasks): Span[][] {
+export function bestSpans(
+  tagger: Tagger,
+  sentences: readonly Tokens[],
+  allowed?: BatchMasks,
+): Span[][] {
   return [...decodeBatches(tagger, sentences, (batch) => spansOf(tagger, batch), allowed)];
 }
 
-/** As `tag`, with each entity's confidence among the paths that its sentence's mask allows. */
+/** As `bestSpans`, with each entity's confidence among the paths that its sentence's mask allows. */
 export function tagWithConfidences(
   tagger: Tagger,
   sentences: readonly Tokens[],
@@ -152,7 +156,7 @@ export function tagWithConfidences(
   return [...decodeBatches(tagger, sentences, (batch) => scoredSpansOf(tagger, batch), allowed)];
 }
 
-/** As `tag`, with each sentence's lattice for marginals and the like. One batch is held at a time. */
+/** As `bestSpans`, with each sentence's lattice for marginals and the like. One batch is held at a time. */
 export function tagWithLattices(
   tagger: Tagger,
   sentences: readonly Tokens[],

@@ -4,7 +4,7 @@ import { checkOptions } from "../base/options.ts";
 import type { Span } from "../corpus/sentence.ts";
 import { methodOf } from "../crf/methods/mod.ts";
 import { disposeTagger } from "../tagger/tagger.ts";
-import { tag } from "../tagger/tagging.ts";
+import { bestSpans } from "../tagger/tagging.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import type { RichVectors } from "../vectors/enrich.ts";
 import { loadVectors, SHIPPED_VECTORS } from "../vectors/load.ts";
@@ -90,7 +90,7 @@ async function fitStages(plan: Plan, options: TrainOptions): Promise<Fit> {
     const { tagger } = await fit(teacher, index);
     model.corpora.forEach(({ types, sentences }, c) => {
       if (tagger.types.every((type) => types.includes(type))) return;
-      tag(tagger, sentences.map(({ tokens }) => tokens))
+      bestSpans(tagger, sentences.map(({ tokens }) => tokens))
         .forEach((spans, s) => proposals[c][s].push(...spans));
     });
     disposeTagger(tagger);

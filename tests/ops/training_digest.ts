@@ -5,7 +5,7 @@ import { toyDataset } from "../../lib/corpus/toy.ts";
 import { buildExamples } from "../../lib/crf/methods/examples.ts";
 import { METHODS } from "../../lib/crf/methods/mod.ts";
 import { createTagger, readWeights } from "../../lib/tagger/tagger.ts";
-import { tag } from "../../lib/tagger/tagging.ts";
+import { bestSpans } from "../../lib/tagger/tagging.ts";
 import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
 import { trainEpoch } from "../../lib/training/loop.ts";
 import { startOptimiser } from "../../lib/training/optimiser.ts";
@@ -15,7 +15,7 @@ const { types, train } = toyDataset({ train: 40, devel: 1, test: 1 });
 const tagger = createTagger({ types, vocabulary: buildVocabulary(train) });
 const examples = buildExamples(METHODS.partial, tagger.labels, splitByType(train, types, 1));
 const optimiser = startOptimiser(tagger.network);
-const spans = tag(tagger, train.map(({ tokens }) => tokens));
+const spans = bestSpans(tagger, train.map(({ tokens }) => tokens));
 const losses = [RECIPES.fast, RECIPES.paper]
   .map((recipe, epoch) => trainEpoch(tagger, optimiser, examples, epoch, { recipe }));
 const weights = [...readWeights(tagger.network).values(), ...optimiser.average.values()]

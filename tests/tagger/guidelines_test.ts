@@ -6,7 +6,7 @@ import { moveConsensus } from "../../lib/tagger/consensus.ts";
 import { guidelinesOf } from "../../lib/tagger/guidelines.ts";
 import { decodeModel, encodeModel } from "../../lib/tagger/model_format.ts";
 import { readWeights, writeWeights } from "../../lib/tagger/tagger.ts";
-import { tag } from "../../lib/tagger/tagging.ts";
+import { bestSpans } from "../../lib/tagger/tagging.ts";
 import { asCorpus } from "../../lib/tagger/views.ts";
 import { assess } from "../../lib/training/assess.ts";
 import { fitTagger } from "../../lib/training/fit.ts";
@@ -64,12 +64,13 @@ Deno.test("the gradient of a batch of mixed guidelines matches finite difference
 
 Deno.test("the consensus can move to one guideline, and each guideline tags as it did", async () => {
   const { tagger } = await fitTagger(problem), sentences = toy.devel.map(({ tokens }) => tokens);
-  const byRule = () => ["whole", "short"].map((rule) => tag(asCorpus(tagger, rule), sentences));
+  const byRule = () =>
+    ["whole", "short"].map((rule) => bestSpans(asCorpus(tagger, rule), sentences));
   const before = byRule();
   assert.notDeepEqual(before[0], before[1]);
   ["whole", "short"].forEach((rule, r) => {
     moveConsensus(tagger, { DNA: rule });
-    assert.deepEqual(tag(tagger, sentences), before[r]);
+    assert.deepEqual(bestSpans(tagger, sentences), before[r]);
     assert.deepEqual(byRule(), before);
   });
 });
@@ -98,12 +99,12 @@ Deno.test("one tagger follows either guideline, resumes exactly, and survives it
 
   const loaded = decodeModel(bytes).tagger, sentences = toy.devel.map(({ tokens }) => tokens);
   assert.deepEqual(
-    tag(asCorpus(loaded, "data/Short.tsv"), sentences),
-    tag(asCorpus(tagger, "short"), sentences),
+    bestSpans(asCorpus(loaded, "data/Short.tsv"), sentences),
+    bestSpans(asCorpus(tagger, "short"), sentences),
   );
   assert.notDeepEqual(
-    tag(asCorpus(loaded, "whole"), sentences),
-    tag(asCorpus(loaded, "short"), sentences),
+    bestSpans(asCorpus(loaded, "whole"), sentences),
+    bestSpans(asCorpus(loaded, "short"), sentences),
   );
   assert.throws(() => asCorpus(loaded, "long"), /knows the guidelines of "whole", "short"/);
 });

@@ -3,7 +3,7 @@ import { tagsToSpans } from "../../lib/corpus/schemes.ts";
 import { enumeratePaths } from "../../lib/crf/enumeration.ts";
 import { tagsOf } from "../../lib/crf/labels.ts";
 import { logScore } from "../../lib/crf/lattice.ts";
-import { tag, tagWithLattices } from "../../lib/tagger/tagging.ts";
+import { bestSpans, tagWithLattices } from "../../lib/tagger/tagging.ts";
 import { tinyProblem } from "../training/support.ts";
 
 Deno.test("a least confidence drops the entities that enumeration finds less likely", () => {
@@ -28,5 +28,5 @@ Deno.test("a least confidence drops the entities that enumeration finds less lik
   );
   assert.ok(expected.flat().length > 0 && expected.flat().length < sorted.length);
   const wary = { ...tagger, architecture: { ...tagger.architecture, leastConfidence } };
-  assert.deepEqual(tag(wary, sentences, masks), expected);
+  assert.deepEqual(bestSpans(wary, sentences, masks), expected);
 });

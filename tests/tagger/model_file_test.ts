@@ -7,7 +7,7 @@ import { tf } from "../../lib/ops/tf.ts";
 import { tagText } from "../../lib/tagger/entities.ts";
 import { loadModel, readModel, saveModel } from "../../lib/tagger/model_file.ts";
 import { createTagger, disposeTagger, type Tagger } from "../../lib/tagger/tagger.ts";
-import { tag, tagWithLattices } from "../../lib/tagger/tagging.ts";
+import { bestSpans, tagWithLattices } from "../../lib/tagger/tagging.ts";
 import { buildVocabulary } from "../../lib/tagger/vocabulary.ts";
 import type { PretrainedId } from "../../lib/features/features.ts";
 import { asCorpus, atLevel } from "../../lib/tagger/views.ts";
@@ -62,7 +62,7 @@ testWithPermissions("version 1 models still tag as they did", async () => {
   const tokens = "The p53 gene is activated by NF-7 , which binds the Zork9 promoter .".split(" ");
   for (const name of ["model-v1.safetensors", "model-v1-quantised.safetensors"]) {
     const { tagger, provenance } = await readModel(fixture(name));
-    assert.deepEqual(tag(tagger, [tokens]), [[
+    assert.deepEqual(bestSpans(tagger, [tokens]), [[
       { start: 1, end: 3, type: "DNA" },
       { start: 6, end: 7, type: "protein" },
       { start: 11, end: 13, type: "DNA" },

@@ -6,7 +6,7 @@ import { scoreEntities } from "../../lib/scoring/f1.ts";
 import { tagText } from "../../lib/tagger/entities.ts";
 import { loadModel, readModel, SHIPPED_MODEL } from "../../lib/tagger/model_file.ts";
 import { rounded } from "../../lib/tagger/rounded.ts";
-import { tag, tagWithConfidences } from "../../lib/tagger/tagging.ts";
+import { bestSpans, tagWithConfidences } from "../../lib/tagger/tagging.ts";
 import { testWithPermissions } from "../support.ts";
 import card from "../../outputs/reference/biomedical-model.json" with { type: "json" };
 import { obtainDataset } from "../needs.ts";
@@ -20,7 +20,7 @@ testWithPermissions("the shipped model is small, and tags JNLPBA's five types", 
     "In Jurkat cells , but not in monocytes , STAT5 binds the CD25 promoter and raises CD25 mRNA ."
       .split(" ");
   assert.deepEqual(
-    tag(tagger, [tokens])[0].map((
+    bestSpans(tagger, [tokens])[0].map((
       { start, end, type },
     ) => [tokens.slice(start, end).join(" "), type]),
     [
@@ -56,7 +56,7 @@ const jnlpba = await obtainDataset("jnlpba");
 
 testWithPermissions("the shipped model has the test F1 that the manual states", async () => {
   const { test, types } = jnlpba!;
-  const found = tag(await loadModel(), test.map(({ tokens }) => tokens));
+  const found = bestSpans(await loadModel(), test.map(({ tokens }) => tokens));
   const { f1 } = scoreEntities(test.map(({ spans }) => spans), found, types).micro;
   const manual = Deno.readTextFileSync(new URL("../../docs/models.md", import.meta.url));
   const stated = Number(manual.match(/test F1\s+is\s+(\d+\.\d+)/)?.[1]);

@@ -4,7 +4,7 @@ import { typedCorpus } from "../../lib/corpus/sentence.ts";
 import { splitByType } from "../../lib/corpus/splits.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { readWeights } from "../../lib/tagger/tagger.ts";
-import { tag } from "../../lib/tagger/tagging.ts";
+import { bestSpans } from "../../lib/tagger/tagging.ts";
 import { assess } from "../../lib/training/assess.ts";
 import { checkpointFile } from "../../lib/training/checkpoint_files.ts";
 import { fitTagger } from "../../lib/training/fit.ts";
@@ -33,7 +33,7 @@ Deno.test("on the toy split Partial finds the entities that Concat learns to mis
   // The tagger is left at the kept epoch, and its sentence errors are those of its predictions.
   const { assessment } = assess(partial.tagger, devel);
   assert.deepEqual(assessment, partial.best.devel);
-  const predicted = tag(partial.tagger, toy.devel.map(({ tokens }) => tokens));
+  const predicted = bestSpans(partial.tagger, toy.devel.map(({ tokens }) => tokens));
   const wrongAbout = (judged: readonly string[]) =>
     devel[0].sentences.filter(({ spans }, s) => {
       const [a, b] = [spans, predicted[s]].map((own) =>

@@ -5,7 +5,7 @@ import type { Sentence } from "../../lib/corpus/sentence.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
 import { scoreSentences } from "../../lib/scoring/f1.ts";
 import { loadModel } from "../../lib/tagger/model_file.ts";
-import { tag } from "../../lib/tagger/tagging.ts";
+import { bestSpans } from "../../lib/tagger/tagging.ts";
 import { decodeCheckpoint } from "../../lib/training/checkpoint.ts";
 import { checkpointsBeside } from "../../lib/training/checkpoint_files.ts";
 import { trainOnCorpora } from "../../lib/training/train_on_corpora.ts";
@@ -58,7 +58,7 @@ Deno.test("Partial and Propagate learn overlapping type sets, in any script", as
       recipe,
       epochs: 6,
     });
-    const found = tag(tagger, test.map(({ tokens }) => tokens));
+    const found = bestSpans(tagger, test.map(({ tokens }) => tokens));
     const tagged = test.map(({ tokens }, s) => ({ tokens, spans: found[s] }));
     return scoreSentences(test, tagged, tagger.types).micro.recall;
   }
@@ -76,7 +76,7 @@ Deno.test("each devel set judges only the types that it annotates", async () => 
     const count = (spans: Sentence["spans"]) => spans.filter((span) => span.type === type).length;
     const { gold, predicted } = provenance.develScores.types[type];
     assert.equal(gold, count(sentences.flatMap(({ spans }) => spans)));
-    assert.equal(predicted, count(tag(tagger, sentences.map(({ tokens }) => tokens)).flat()));
+    assert.equal(predicted, count(bestSpans(tagger, sentences.map(({ tokens }) => tokens)).flat()));
   }
   assert.deepEqual(provenance.corpora.map(({ sentences }) => sentences), [30, 30]);
 });

@@ -9,7 +9,7 @@ import { METHODS } from "../../crf/methods/mod.ts";
 import { sspan } from "../../espa/sspan.ts";
 import type { Tokens } from "../../tagger/batch.ts";
 import { disposeTagger, type Tagger } from "../../tagger/tagger.ts";
-import { tag } from "../../tagger/tagging.ts";
+import { bestSpans } from "../../tagger/tagging.ts";
 import { simulateCorpora } from "../table2/data.ts";
 
 /**
@@ -97,7 +97,7 @@ export async function learn(
           return tagger;
         },
         infer: (model, pool) =>
-          tag(model, pool.map(({ input }) => input), pool.map(({ known }) => known))
+          bestSpans(model, pool.map(({ input }) => input), pool.map(({ known }) => known))
             .map((spans, s) => spanPath(labels, pool[s].input.length, spans)),
       },
       initial.sentences.map((typed) => ({ input: typed.tokens, labels: goldPath(labels, typed) })),

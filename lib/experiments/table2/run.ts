@@ -13,7 +13,7 @@ import { readRecord, recordPath } from "../../jobs/records.ts";
 import { countTriples, documentSizes } from "../../scoring/bootstrap.ts";
 import type { CreateEncoder } from "../../tagger/encoder.ts";
 import { disposeTagger } from "../../tagger/tagger.ts";
-import { tag } from "../../tagger/tagging.ts";
+import { bestSpans } from "../../tagger/tagging.ts";
 import { assess } from "../../training/assess.ts";
 import { fitTagger } from "../../training/fit.ts";
 import type { Results } from "../experiment.ts";
@@ -69,7 +69,7 @@ export async function runTable2Job(
   });
 
   function propose(): number[][] {
-    const found = tag(tagger, rest);
+    const found = bestSpans(tagger, rest);
     let next = 0;
     return train.map((_, i) => annotated.has(i) ? [] : packSpans(found[next++], settings.types));
   }

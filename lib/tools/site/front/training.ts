@@ -4,7 +4,7 @@ import { buildExamples } from "../../../crf/methods/examples.ts";
 import { METHODS } from "../../../crf/methods/mod.ts";
 import { type Score, scoreEntities } from "../../../scoring/f1.ts";
 import { createTagger, disposeTagger, readWeights, writeWeights } from "../../../tagger/tagger.ts";
-import { tag } from "../../../tagger/tagging.ts";
+import { bestSpans } from "../../../tagger/tagging.ts";
 import { buildVocabulary } from "../../../tagger/vocabulary.ts";
 import { trainEpoch } from "../../../training/loop.ts";
 import { startOptimiser } from "../../../training/optimiser.ts";
@@ -37,7 +37,7 @@ export function* trainBothMethods(seed: number): Generator<MethodScores[]> {
       trainEpoch(tagger, optimiser, epoch < EPOCHS_ALONE ? alone : both, epoch, { recipe, seed });
       const current = readWeights(tagger.network);
       writeWeights(tagger.network, optimiser.average);
-      const found = tag(tagger, heldOut.map(({ tokens }) => tokens));
+      const found = bestSpans(tagger, heldOut.map(({ tokens }) => tokens));
       writeWeights(tagger.network, current);
       const { types } = scoreEntities(heldOut.map(({ spans }) => spans), found, TYPES);
       return {
