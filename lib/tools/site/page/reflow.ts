@@ -2,8 +2,8 @@
 
 export const SCROLLERS = "pre, .scroll, .output, .rich > *, .katex-display";
 const ROLES = { table: "table", tr: "row", "thead th": "columnheader", td: "cell" };
-/** A few labels in a row, such as `PER O LOC`, which read wrongly if a line breaks among them. */
-const PATH = /^"?[A-Z-]+( [A-Z-]+){1,4}"?$/;
+/** What reads wrongly if a line breaks in it: `PER O LOC`, `--subtypes` and `71.87 ± 0.34 (5)`. */
+const UNBROKEN = [/^"?[A-Z-]+( [A-Z-]+){1,4}"?$/, /^--[\w-]+$/, /^[\d.]+ ± [\d.]+( \(\d+\))?$/];
 
 /** The width of the page when each table was last fitted. */
 const fittedAt = new WeakMap<Element, number>();
@@ -32,7 +32,8 @@ function fitTable(table: HTMLTableElement): void {
 
 export function reflow(main: HTMLElement): void {
   for (const part of main.querySelectorAll("th, td, td > div, :not(pre) > code")) {
-    if (!part.childElementCount && PATH.test(part.textContent!)) part.classList.add("path");
+    const isWhole = UNBROKEN.some((pattern) => pattern.test(part.textContent!));
+    if (isWhole && !part.childElementCount) part.classList.add("unbroken");
   }
   for (const table of main.querySelectorAll("table")) {
     if (fittedAt.get(table) === main.clientWidth || !table.checkVisibility()) continue;
