@@ -1,13 +1,13 @@
 /** The project as a dependency of another, far from the checkout. Needs npm and git. */
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { projectPath } from "../../../lib/base/files.ts";
 import { toyDataset } from "../../../lib/corpus/toy.ts";
 import { sentencesAsConll } from "../../../lib/formats/write.ts";
 import { assertRefused, finish, printed, start, writeFiles } from "../../cli/support.ts";
-import { testWithPermissions } from "../../support.ts";
+import { snapshotOf, testWithPermissions } from "../../support.ts";
 
 const SOURCES = ["lib", "data", "deno.json", "deno.lock", "package.json", ".gitignore"];
 const SENTENCE = "In our hands, NF-kappa B activates the IL-2 promoter.";
@@ -38,12 +38,32 @@ RECIPES.fast.architecture.absent;
 tf.scalar(1).absent;
 `;
 
-/** The package's scripts and its command find Deno on the path. */
-function run(folder: string, [program, ...args]: string[], input?: string): Promise<string> {
-  const PATH = dirname(Deno.execPath()) + delimiter + Deno.env.get("PATH");
+/** The package's scripts and its command find Deno on the path, which `first` may head. */
+function run(
+  folder: string,
+  [program, ...args]: string[],
+  { input, first }: { input?: string; first?: string } = {},
+): Promise<string> {
+  const PATH = [first ?? [], dirname(Deno.execPath()), Deno.env.get("PATH")].flat().join(delimiter);
   // The package has no dependencies, so npm has nothing to ask a registry.
   return printed(finish(start(folder, program, args, { PATH, npm_config_offline: "true" }), input));
 }
+
+/**
+ * npm builds the package twice to install it from git, and again to pack it. This `deno` lets the
+ * first build run, and answers the later ones with a copy. Windows passes over it.
+ */
+const BUILD_ONCE = `#!/bin/sh -e
+built="$(dirname "$0")/built"
+if [ -d "$built" ]; then
+  rm -rf outputs/package
+  mkdir -p outputs
+  cp -R "$built" outputs/package
+else
+  "${Deno.execPath()}" "$@"
+  cp -R outputs/package "$built"
+fi
+`;
 
 /** A repository of the files as they are now, committed or not. */
 async function snapshot(repository: string): Promise<void> {
@@ -53,17 +73,23 @@ async function snapshot(repository: string): Promise<void> {
   }
   const settings = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"];
   const git = ["git", ...settings.flatMap((setting) => ["-c", setting])];
-  for (const step of ["init", "add .", "commit -m Snapshot"]) {
+  // Compressing the models would take git several seconds.
+  const plain = ["config core.compression 0", "config core.bigFileThreshold 100k"];
+  for (const step of ["init", ...plain, "add .", "commit -m Snapshot"]) {
     await run(repository, [...git, ...step.split(" ")]);
   }
+}
+
+function commandIn(project: string): string {
+  const program = Deno.build.os === "windows" ? "partial-ner.cmd" : "partial-ner";
+  return join(project, "node_modules", ".bin", program);
 }
 
 async function trainAndTag(project: string): Promise<void> {
   const corpus = sentencesAsConll(toyDataset({ train: 100, devel: 0, test: 0 }).train);
   await writeFiles(project, { "toy.tsv": corpus, "script.ts": SCRIPT });
-  const program = Deno.build.os === "windows" ? "partial-ner.cmd" : "partial-ner";
   const command = (line: string, input?: string) =>
-    run(project, [join(project, "node_modules", ".bin", program), ...line.split(" ")], input);
+    run(project, [commandIn(project), ...line.split(" ")], { input });
 
   await command("train --corpus toy.tsv=protein --epochs 5 --spare-words 0 --out own.safetensors");
   const tagged = await command("tag --model own.safetensors toy.tsv");
@@ -91,14 +117,27 @@ async function useFromNode(project: string): Promise<void> {
 testWithPermissions("an install in an empty folder trains and tags", async (folder, context) => {
   const repository = join(folder, "repository");
   await snapshot(repository);
-  // npm builds and packs the clone as `npm pack` would, so one install stands for both ways.
-  const project = join(folder, "a project");
-  await Deno.mkdir(project);
+  const first = join(folder, "bin");
+  mkdirSync(first);
+  writeFileSync(join(first, "deno"), BUILD_ONCE, { mode: 0o755 });
+  const [project, fromTarball] = [join(folder, "a project"), join(folder, "another")];
+  for (const path of [project, fromTarball]) mkdirSync(path);
+  const install = ["npm", "install", "--prefix", "."];
   const url = `git+${pathToFileURL(repository)}`;
-  await run(project, ["npm", "install", "--prefix", ".", "--allow-git=root", url]);
+  await run(project, [...install, "--allow-git=root", url], { first });
+  const tarball = await run(repository, ["npm", "pack", "--silent"], { first });
+  await run(fromTarball, [...install, join(repository, tarball.trim())]);
   rmSync(repository, { recursive: true });
 
   const modules = join(project, "node_modules");
+  await context.step("npm pack's file installs what git does, and its command tags", async () => {
+    const [ours, theirs] = [fromTarball, project]
+      .map((root) => snapshotOf(join(root, "node_modules", "partial-ner")));
+    const names = Object.keys({ ...ours, ...theirs });
+    assert.deepEqual(names.filter((name) => ours[name] !== theirs[name]), []);
+    const tagged = await run(fromTarball, [commandIn(fromTarball), "tag"], { input: SENTENCE });
+    assert.match(tagged, /protein/);
+  });
   const bundle = join(modules, "partial-ner", "outputs", "package");
   await context.step("it brings no other package, and its notices", () => {
     assert.deepEqual(readdirSync(modules).filter((entry) => entry[0] !== "."), ["partial-ner"]);
