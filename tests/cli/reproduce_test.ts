@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { projectPath } from "../../lib/base/files.ts";
 import { toyDataset } from "../../lib/corpus/toy.ts";
@@ -12,7 +12,22 @@ import { scoreEntities } from "../../lib/scoring/f1.ts";
 import { testWithPermissions } from "../support.ts";
 import { flagsOf } from "./support.ts";
 
-/** A checkout with the first notebook only, and no corpus in it or beside it. */
+/** At the paper's sizes, the ten runs would take a minute to learn what these do. */
+const SMALL_QUICK = `
+Object.assign(RECIPES.quick, {
+  architecture: {
+    ...PAPER_ARCHITECTURE,
+    characterDimensions: 8,
+    characterUnits: 8,
+    wordUnits: 16,
+    wordLayers: 1,
+  },
+  rate: 0.02,
+  enrichment: undefined,
+});
+`;
+
+/** A checkout with the first notebook only, a small `quick`, and no corpus in it or beside it. */
 function bareCheckout(folder: string): string {
   const checkout = join(folder, "checkout");
   const parts = ["deno.json", "deno.lock", "package.json", ".jupyter", "lib", "data"];
@@ -20,6 +35,7 @@ function bareCheckout(folder: string): string {
     const filter = (path: string) => path !== projectPath("data", "cache");
     cpSync(projectPath(part), join(checkout, part), { recursive: true, filter });
   }
+  appendFileSync(join(checkout, "lib", "training", "recipes.ts"), SMALL_QUICK);
   return checkout;
 }
 

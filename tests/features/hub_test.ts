@@ -85,7 +85,8 @@ testWithPermissions(
     await t.step(
       "is read by the runs of an experiment, in workers that cannot start it",
       async () => {
-        const search = "reproduce --experiment encoders --corpus toy --recipe quick --no-notebooks";
+        const search =
+          "reproduce --experiment encoders --corpus toy --recipe quick --vectors none --no-notebooks";
         await assertRefused(task(`${search} --out runs`), /encoders experiment needs an --encoder/);
         await assertRefused(
           task(`reproduce --encoder ${NAME}`),
@@ -103,8 +104,14 @@ testWithPermissions(
     await t.step(
       "is compared with the same run without it, by the pretrained experiment",
       async () => {
+        await writeFiles(folder, {
+          "train.tsv": sentencesAsConll(train.slice(0, 20)),
+          "devel.tsv": sentencesAsConll(devel),
+          "test.tsv": sentencesAsConll(train.slice(20)),
+        });
         const run =
-          "reproduce --corpus toy --recipe quick --method partial --no-notebooks --out runs";
+          "reproduce --train train.tsv --dev devel.tsv --test test.tsv --types protein,DNA " +
+          "--recipe quick --method partial --no-notebooks --out runs";
         await printed(task(run));
         await printed(task(`${run} --experiment pretrained --seeds 1 --encoder ${NAME}@${COMMIT}`));
         const read = (name: string) => Deno.readTextFileSync(join(folder, "runs", name));
@@ -113,6 +120,7 @@ testWithPermissions(
         );
         const [, f1, gain] = read("pretrained.md").match(/Partial +\| +1 \| +(\S+) \| +(\S+)/)!;
         assert.equal(f1, own.toFixed(2));
+        assert.notEqual(own, plain);
         assert(Math.abs(+gain.replace("−", "-") - (own - plain)) < 0.006, gain);
       },
     );
