@@ -14,8 +14,10 @@ const inCi = granted && Deno.env.get("CI") === "true";
 // The package reads the environment as it loads.
 const which = granted ? (await import("which")).default : undefined;
 
+/** Chromium's build with no windows takes a fifth less processor time, so it serves if it is there. */
 export function findProgram(name: string): string | undefined {
-  return which?.sync(name, { nothrow: true }) ?? undefined;
+  const find = (program: string) => which?.sync(program, { nothrow: true }) ?? undefined;
+  return name === "chromium" ? find("chromium-headless-shell") ?? find(name) : find(name);
 }
 
 /** In CI on Linux, where `.ci/run` installs every program, the test fails for want of one. */

@@ -37,6 +37,16 @@ export function testWithPermissions(
   });
 }
 
+/** A step that PARTIAL_NER_STEPS, a regular expression, may leave out while you work on another. */
+export function chosenStep(
+  context: Deno.TestContext,
+  name: string,
+  fn: () => Promise<void>,
+): Promise<boolean> {
+  const isChosen = new RegExp(Deno.env.get("PARTIAL_NER_STEPS") ?? "").test(name);
+  return context.step({ name, fn, ignore: !isChosen });
+}
+
 /**
  * Changes what the library takes for environment variables, until disposed of. The real ones are
  * shared with the test files that run beside this one.

@@ -7,13 +7,11 @@ import { writeAtomically } from "../../lib/base/files.ts";
 import { sha256 } from "../../lib/base/hash.ts";
 import { newConnection } from "../../lib/tools/kernel/connection.ts";
 import { runDeno } from "../../lib/tools/notebooks/deno.ts";
-import { executeNotebook } from "../../lib/tools/notebooks/execute.ts";
 import {
   codeCells,
   formatNotebook,
   type Notebook,
   parseNotebook,
-  readNotebook,
 } from "../../lib/tools/notebooks/notebook.ts";
 import {
   BURSTS,
@@ -25,6 +23,7 @@ import {
   textsOf,
 } from "../tools/support.ts";
 import { assertSliderWorks, lessonWithSlider, openBrowser } from "./support.ts";
+import { executedLesson } from "../executed_lessons.ts";
 import { testWithPrograms } from "../needs.ts";
 
 /** For each cell, the kinds of its outputs and the lines that it printed: timings may differ. */
@@ -46,18 +45,13 @@ function hashes(root: string): string[] {
     .map((name) => `${name} ${sha256(Deno.readFileSync(join(root, name)))}`);
 }
 
-/** The outline of the lesson with a slider as our own executor runs it, which both tests expect. */
-let expected: string[] | undefined;
-
 async function prepare(folder: string) {
   const root = copyCheckout(folder), home = join(folder, "home");
   await Deno.mkdir(home);
   const bursts = notebookOf(...BURSTS.map(({ source }) => source));
   await writeAtomically(join(root, "notebooks", "bursts.ipynb"), formatNotebook(bursts));
   const lesson = await lessonWithSlider(root);
-  expected ??= outline(
-    await executeNotebook(await readNotebook(lesson.path), lesson.path, { env: NO_CORPUS }),
-  );
+  const expected = outline(await executedLesson(lesson.path, "toy", NO_CORPUS));
   const DENO_DIR: string = JSON.parse(runDeno(["info", "--json"]).stdout).denoDir;
   const env = { ...NO_CORPUS, HOME: home, DENO_DIR };
   return { root, home, env, lesson, expected };

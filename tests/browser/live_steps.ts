@@ -1,4 +1,4 @@
-/** What a student does on a live page besides running it through. Each step has a fresh profile. */
+/** What a student does on a live page besides running it through. Each step starts with no work. */
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -200,9 +200,11 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
   },
 
   async "with storage refused, a lesson runs and says that it cannot save"({ page, site }) {
-    await page.addInitScript(`for (const name of ["localStorage", "indexedDB"]) {
+    await using _refusal = await page.addInitScript(
+      `for (const name of ["localStorage", "indexedDB"]) {
       Object.defineProperty(window, name, { get() { throw new DOMException("Refused", "SecurityError"); } });
-    }`);
+    }`,
+    );
     await openLesson(page, site, LESSON());
     assert.match(
       await page.locator(".live-bar").getByRole("alert").innerText(),
@@ -216,10 +218,11 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     );
   },
 
-  async "JNLPBA comes only on request, and only with the right hash"({ page, site, hasJnlpba }) {
+  async "JNLPBA comes only on request, and only with the right hash"(scene) {
+    const { page, site, hasJnlpba, problems } = scene;
     const pinned: string[] = [];
     let sound = false;
-    await page.route(
+    await using _pinnedHost = await page.route(
       (url) => OFFERED_FILES.some((file) => file.url === url.href),
       async (route) => {
         const file = OFFERED_FILES.find(({ url }) => url === route.request().url())!;
@@ -232,6 +235,10 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     );
     using restore = new DisposableStack();
     restore.defer(() => site.replaced.clear());
+    restore.defer(() => {
+      const expected = OFFERED_FILES.map(({ url }) => `Asked for ${url}`);
+      problems.push(...problems.splice(0).filter((problem) => !expected.includes(problem)));
+    });
     site.replaced.set("corpora/JNLPBA/train.tsv", null);
     await openLesson(page, site, LESSON());
     const cell = await addCell(page),
@@ -302,7 +309,9 @@ export const STEPS: Record<string, (scene: Scene) => Promise<void>> = {
     );
     const [status, shown] = await run(
       cell,
-      'await ner.trainMethod("standard-small", "toy"); await ner.storedRuns({ yours: true })',
+      `Object.assign(ner.RECIPES.quick, { architecture: ner.TOY_RECIPE.architecture });
+      await ner.trainMethod("standard-small", "toy");
+      await ner.storedRuns({ yours: true })`,
     );
     assert.equal(status, "Finished", shown);
     assert.match(shown, /done.*toy\s+quick\s+5\s+standard-small/s);

@@ -34,7 +34,12 @@ export interface Scene {
   out: string;
   folder: string;
   hasJnlpba: boolean;
+  /** As `openBrowser` gives them. A step takes out those that it expects. */
+  problems: string[];
 }
+
+/** A small window, which leaves less to lay out and paint. */
+export const WINDOW = { width: 800, height: 500 };
 
 export const IMPORT = 'import * as ner from "partial-ner/course";\n';
 

@@ -225,7 +225,9 @@ export const WORK_STEPS: Record<string, (scene: Scene) => Promise<void>> = {
 
   async "work of version 1 opens, unreadable work is kept, and storage is asked to last"(scene) {
     const { page, site } = scene;
-    await page.addInitScript("navigator.storage.persist = async () => window.asked = true");
+    await using _spy = await page.addInitScript(
+      "navigator.storage.persist = async () => window.asked = true",
+    );
     const openWith = async (work: string) => {
       const key = `partial-ner:${new URL(site.url).pathname}notebooks/02-the-crf`;
       await page.evaluate(([key, work]) => localStorage.setItem(key, work), [key, work]);

@@ -8,32 +8,35 @@ import { findProgram } from "../needs.ts";
 import { lessonPaths } from "../../lib/tools/notebooks/course.ts";
 
 /**
- * A page that may reach only addresses under `origin`. `problems` lists attempts and errors.
- * `newPage` gives another such page, with storage of its own.
+ * A page that can reach no host but this machine. `problems` lists its errors, and its requests for
+ * anything that is not under `origin`.
  */
 export async function openBrowser(
   stack: AsyncDisposableStack,
   origin: string,
-): Promise<{ page: Page; problems: string[]; newPage(): Promise<Page> }> {
+): Promise<{ page: Page; problems: string[] }> {
   const { chromium } = await import("playwright-core");
   const quiet = ["gpu", "quic", "background-networking", "component-update", "sync"];
   const browser = await chromium.launch({
     executablePath: findProgram("chromium"),
-    args: ["--no-first-run", ...quiet.map((feature) => `--disable-${feature}`)],
+    args: [
+      "--no-first-run",
+      ...quiet.map((feature) => `--disable-${feature}`),
+      // Blocking with `page.route` would turn off the cache, and each page would compile anew.
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      "--no-proxy-server",
+    ],
   });
   stack.defer(() => browser.close());
   const problems: string[] = [];
-  async function newPage(viewport = { width: 800, height: 500 }): Promise<Page> {
-    const page = await browser.newPage({ viewport });
-    page.setDefaultTimeout(120_000);
-    page.on("pageerror", (error) => problems.push(error.message));
-    await page.route((url) => !url.href.startsWith(origin), (route) => {
-      problems.push(`Asked for ${route.request().url()}`);
-      return route.abort();
-    });
-    return page;
-  }
-  return { page: await newPage({ width: 1400, height: 1200 }), problems, newPage };
+  const page = await browser.newPage({ viewport: { width: 1400, height: 1200 } });
+  page.setDefaultTimeout(120_000);
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => {
+    const url = request.url();
+    if (!url.startsWith(origin) && !/^(blob|data):/.test(url)) problems.push(`Asked for ${url}`);
+  });
+  return { page, problems };
 }
 
 /** Debian's own Firefox, by WebDriver BiDi. It can look up no host. */

@@ -3,19 +3,26 @@
  * invites a reader to make.
  */
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { projectPath } from "../../lib/base/files.ts";
-import { executeNotebook, forEachNotebook } from "../../lib/tools/notebooks/execute.ts";
+import { statementsOf } from "../../lib/tools/grading/statements.ts";
+import { parseCell } from "../../lib/tools/kernel/cell_parser.ts";
 import { startKernel } from "../../lib/tools/kernel/kernel.ts";
 import { executeRequest } from "../../lib/tools/kernel/messages.ts";
-import { codeCells, type Notebook, readNotebook } from "../../lib/tools/notebooks/notebook.ts";
-import { testWithPermissions } from "../support.ts";
-import { obtainDataset } from "../needs.ts";
-import { code, copyCheckout, NO_CORPUS, textsOf } from "./support.ts";
 import { coursePaths, lessonPaths, nameOf, withClaims } from "../../lib/tools/notebooks/course.ts";
+import { codeCells, type Notebook, readNotebook } from "../../lib/tools/notebooks/notebook.ts";
+import { type Edit, shareRun, shorteningOf } from "../executed_lessons.ts";
+import { obtainDataset } from "../needs.ts";
+import { chosenStep, testWithPermissions } from "../support.ts";
+import { type CourseKernel, openCourseKernel } from "./course_kernel.ts";
+import { copyCheckout, NO_CORPUS, notebookOf, textsOf } from "./support.ts";
 
-/** By lesson: for each line that invites a change, the text that a reader replaces, and by what. */
-const EDITS: Record<string, [before: string, after: string][]> = {
+/**
+ * By lesson: for each line that invites a change, the text that a reader replaces, and by what.
+ * Some edits also shorten the training that the others set off again.
+ */
+const EDITS: Record<string, Edit[]> = {
   "00": [['asTable2(records, "fast")', 'asTable2(records, "paper")']],
   "02": [["learnFrom(toy.train[i], 0.2)", "learnFrom(toy.train[i], 5)"]],
   "05": [["[-8, 8, 8, 8]", "[-8, 1, 8, 8]"], ["epochs: 4 };", "epochs: 2, dropout: 0.8 };"]],
@@ -23,7 +30,7 @@ const EDITS: Record<string, [before: string, after: string][]> = {
     ["sentence, () => true)", "sentence, () => false)"],
     ['"wrong type", page = 1', '"missed", page = 2'],
     ["const TRAIN = false", "const TRAIN = true"],
-    ['recipe: "quick"', "recipe: { ...BRIEF, epochs: 2 }"],
+    ['recipe: "quick"', "recipe: { ...BRIEF, epochs: 1 }, vectors: null"],
     ["types: 5, //", "types: 3, //"],
     ["seeds: 1,", "seeds: 2,"],
   ],
@@ -46,62 +53,84 @@ const EDITS: Record<string, [before: string, after: string][]> = {
 
 const INVITATION = /\/\/ .*\b(Try|Or|Put your)\b|^const [A-Z_]+ = false;/;
 
-/** A solution has none, as its name starts with its folder. */
 const editsOf = (path: string) => EDITS[nameOf(path).slice(0, 2)] ?? [];
 const linesOf = (notebook: Notebook) =>
   codeCells(notebook).flatMap(({ cell }) => cell.source.split("\n"));
 
 const IMPORT_BRIEF = 'import { TOY_RECIPE as BRIEF } from "partial-ner/course";';
 
-/** The source of each code cell, with the edits made. */
-function editedCells(notebook: Notebook, edits: [string, string][]): string[] {
-  const sources = codeCells(notebook).map(({ cell }) => cell.source);
+/** A copy with the edits made. Each must fit exactly one cell. */
+function edited(notebook: Notebook, edits: Edit[]): Notebook {
+  const copy = structuredClone(notebook);
   for (const [before, after] of edits) {
-    const found = sources.filter((source) => source.includes(before));
+    const found = codeCells(copy).filter(({ cell }) => cell.source.includes(before));
     assert.equal(found.length, 1, `${before} is in ${found.length} cells`);
-    sources[sources.indexOf(found[0])] = found[0].replace(before, after);
+    found[0].cell.source = found[0].cell.source.replace(before, after);
   }
-  return sources;
+  return copy;
 }
 
-/** What a reader runs who makes the edits after one run: the first edited cell, and all below it. */
-function cellsToRunAgain(notebook: Notebook, edits: [string, string][]): string[] {
-  const sources = editedCells(notebook, edits);
-  const first = codeCells(notebook).findIndex(({ cell }, i) => cell.source !== sources[i]);
-  return first < 0 ? [] : [IMPORT_BRIEF, ...sources.slice(first)];
+const sourcesOf = (notebook: Notebook) => codeCells(notebook).map(({ cell }) => cell.source);
+
+/** The lesson as the kernel first runs it. */
+const readShortened = async (path: string) => edited(await readNotebook(path), shorteningOf(path));
+
+/**
+ * What a reader runs who makes the edits after one run: the first edited cell, and all below it.
+ * A slow cell is left out if nothing that it names has changed, since it would only repeat itself.
+ */
+function cellsToRunAgain(notebook: Notebook, edits: Edit[]): string[] {
+  const sources = sourcesOf(edited(notebook, edits));
+  const changedNames = new Set<string>();
+  const again: string[] = [];
+  for (const [i, { cell }] of codeCells(notebook).entries()) {
+    const statements = statementsOf(parseCell(sources[i]).program);
+    const hasChanged = sources[i] !== cell.source ||
+      statements.some(({ uses }) => uses.some((name) => changedNames.has(name)));
+    if (hasChanged) {
+      for (const name of statements.flatMap(({ declares }) => declares)) changedNames.add(name);
+    }
+    const isSlow = cell.metadata.tags?.includes("slow");
+    if (hasChanged || (again.length > 0 && !isSlow)) again.push(sources[i]);
+  }
+  return again;
 }
 
-/** The cache is the first place where a corpus is sought, so a read there shows that one is wanted. */
-const WATCH_FOR_CORPUS = `{
-  const { readFile } = Deno;
-  Deno.readFile = (path, options) => {
-    globalThis.soughtCorpus ||= /data.cache/.test(path);
-    return readFile(path, options);
-  };
-}`;
-const SOUGHT_CORPUS = "Sought a corpus";
-const REPORT_CORPUS = `if (globalThis.soughtCorpus) console.log("${SOUGHT_CORPUS}");`;
-
-/** Runs a notebook, its claims and its invitations, in one kernel. Gives all that they show. */
-async function runWithoutCorpus(path: string, out: string): Promise<string> {
-  const saved = await readNotebook(path);
-  const { cells } = structuredClone(withClaims(saved, path));
-  // Within the first cell, so that a failure gives each cell its own number.
-  const first = cells.find(({ cell_type }) => cell_type === "code")!;
-  first.source = `${WATCH_FOR_CORPUS}\n${first.source}`;
-  cells.push(code(REPORT_CORPUS), ...cellsToRunAgain(saved, editsOf(path)).map((s) => code(s)));
-  const env = { ...NO_CORPUS, PARTIAL_NER_OUT: out };
-  return textsOf(await executeNotebook({ ...saved, cells }, path, { env })).join("\n");
+/**
+ * Runs a lesson, and then its claims. Gives the lesson with its fresh outputs, or nothing if it
+ * was shortened, since the prose does not speak of that run.
+ */
+async function runLesson(
+  kernel: CourseKernel,
+  path: string,
+  out: string,
+): Promise<Notebook | undefined> {
+  const lesson = await readShortened(path);
+  await kernel.startAfresh(out);
+  if (shorteningOf(path).length > 0) {
+    await kernel.run(lesson);
+    return undefined;
+  }
+  const { cells } = await kernel.run(withClaims(lesson, path));
+  return { ...lesson, cells: cells.slice(0, lesson.cells.length) };
 }
 
-async function runWithJnlpba(name: string, out: string): Promise<void> {
-  const path = projectPath("notebooks", name);
-  const env = { PARTIAL_NER_OFFLINE: "1", PARTIAL_NER_OUT: out };
-  await executeNotebook(withClaims(await readNotebook(path), path), path, { env });
+/** Follows a run of the lesson. Gives all that the cells show. */
+async function runInvitations(kernel: CourseKernel, path: string): Promise<string> {
+  const again = cellsToRunAgain(await readShortened(path), editsOf(path));
+  return textsOf(await kernel.run(notebookOf(IMPORT_BRIEF, ...again))).join("\n");
 }
+
+testWithPermissions("every lesson has its file of claims, and no such file is left over", () => {
+  assert.deepEqual(
+    readdirSync(projectPath("tests", "claims")).sort(),
+    lessonPaths().map((path) => `${basename(path, ".ipynb")}.ts`),
+  );
+});
 
 testWithPermissions("no lesson hides code in a comment, or invites what is not tried", async () => {
   for (const path of lessonPaths()) {
+    edited(await readShortened(path), editsOf(path)); // Fails if an edit no longer fits.
     for (const line of linesOf(await readNotebook(path))) {
       const where = `${basename(path)}: ${line}`;
       assert.doesNotMatch(line, /^\s*\/\/ *(await |const |let |import |[\w.]+\(.*\);)/, where);
@@ -111,48 +140,68 @@ testWithPermissions("no lesson hides code in a comment, or invites what is not t
   }
 });
 
-testWithPermissions("every notebook runs, with all that it invites", async (folder, context) => {
-  const hasJnlpba = await obtainDataset("jnlpba") !== undefined;
-  // Steps may overlap only without the sanitizers.
-  const overlapping = { sanitizeOps: false, sanitizeResources: false, sanitizeExit: false };
+testWithPermissions("every lesson runs, with all that it invites", async (folder, context) => {
+  const root = copyCheckout(folder);
   const withCorpus: string[] = [];
-  await forEachNotebook(coursePaths(copyCheckout(folder)), async (path) => {
+  await using kernel = await openCourseKernel(join(root, "notebooks"), NO_CORPUS);
+  for (const path of lessonPaths(root)) {
     const name = nameOf(path);
+    await chosenStep(context, `${name}, with no corpus`, async () => {
+      const executed = await runLesson(kernel, path, join(folder, "toy", name));
+      const sought = await kernel.soughtCorpus();
+      assert.ok(sought || !name.startsWith("01"), "Lesson 1's search for a corpus went unseen");
+      if (sought) withCorpus.push(name);
+      if (executed) await shareRun(executed, path, "toy");
+      // A lesson that never looked for a corpus would do just the same with one.
+      if (executed && !sought) await shareRun(executed, path, "jnlpba");
+
+      const shown = await runInvitations(kernel, path);
+      if (!name.startsWith("06")) return;
+      assert.match(shown, /JNLPBA is not available/);
+      assert.match(
+        shown,
+        /Your Table 2: test F1 on the 3-split of the TOY[^]*Standard, all sentences/,
+      );
+    });
+  }
+
+  const ignore = await obtainDataset("jnlpba") === undefined;
+  await using real = await openCourseKernel(projectPath("notebooks"), { PARTIAL_NER_OFFLINE: "1" });
+  for (const name of withCorpus) {
+    const path = projectPath("notebooks", name);
     await context.step({
-      ...overlapping,
-      name: `${name}, with no corpus`,
+      name: `${name}, with JNLPBA`,
+      ignore,
       async fn() {
-        const shown = await runWithoutCorpus(path, join(folder, "toy", name));
-        if (shown.includes(SOUGHT_CORPUS)) withCorpus.push(name);
-        if (!name.startsWith("06")) return;
-        assert.match(shown, /JNLPBA is not available/);
-        assert.match(
-          shown,
-          /Your Table 2: test F1 on the 3-split of the TOY[^]*Standard, all sentences/,
-        );
+        const executed = await runLesson(real, path, join(folder, "jnlpba", name));
+        if (executed) await shareRun(executed, path, "jnlpba");
       },
     });
-    // A notebook that never looked for a corpus would do just the same with one.
-    if (!withCorpus.includes(name)) return;
-    await context.step({
-      ...overlapping,
-      name: `${name}, with JNLPBA`,
-      ignore: !hasJnlpba,
-      fn: () => runWithJnlpba(name, join(folder, "jnlpba", name)),
+  }
+});
+
+testWithPermissions("every solution runs", async (folder, context) => {
+  const root = copyCheckout(folder);
+  await using kernel = await openCourseKernel(join(root, "notebooks", "solutions"), NO_CORPUS);
+  for (const path of coursePaths(root).filter((path) => nameOf(path).startsWith("solutions/"))) {
+    await context.step(nameOf(path), async () => {
+      await kernel.startAfresh(join(folder, nameOf(path)));
+      await kernel.run(await readNotebook(path));
+      assert.ok(!await kernel.soughtCorpus(), "It reads a corpus, so it needs a run with JNLPBA");
     });
-  }, {});
-  assert.ok(withCorpus.includes("01-the-problem.ipynb"), `Only ${withCorpus} sought a corpus`);
+  }
 });
 
 testWithPermissions(
   "Interrupt ends lesson 6's workers, and the cell then resumes",
   async (folder) => {
     const path = lessonPaths(copyCheckout(folder)).find((path) => basename(path).startsWith("06"))!;
-    const cells = editedCells(await readNotebook(path), [
+    const cells = sourcesOf(edited(await readNotebook(path), [
       ["const TRAIN = false", "const TRAIN = true"],
-      ['recipe: "quick"', "recipe: { ...BRIEF, epochs: 3 }, vectors: null"],
+      ['recipe: "quick"', "recipe: { ...BRIEF, epochs: 4 }"],
       ["types: 5, //", "types: 2, //"],
-    ]);
+      ["trainMethod(everyMethod", 'trainMethod(["concat", "partial"]'],
+    ]));
     const training = cells.find((source) => source.includes("const TRAIN"))!;
     const env = { ...Deno.env.toObject(), ...NO_CORPUS };
     await using kernel = await startKernel({ cwd: dirname(path), env });
@@ -168,12 +217,14 @@ testWithPermissions(
       return shown;
     }
     await run(`${cells[0]}\n${IMPORT_BRIEF}\nconst kept = "still here";`);
+    // Plotly loads now. As it loads the kernel hears no interrupt, and the runs could end first.
+    assert.match(await run('plotBars([{ x: "a", y: 1 }], { x: "x", y: "y" })'), /<svg/);
     assert.match(await run(training, "epoch 1, loss"), /Interrupted/);
     assert.match(await run("kept"), /still here/);
 
     // A worker that lived on would hold its job's lock, and the next run would wait for it.
     const resumed = await run(training);
-    assert.match(resumed, /Resuming: \d of 7 runs are done, and [1-9] had begun[^]*Your Table 2/);
+    assert.match(resumed, /Resuming: \d of 2 runs are done, and [1-9] had begun[^]*Your Table 2/);
     assert.doesNotMatch(resumed, /another command/);
   },
 );
