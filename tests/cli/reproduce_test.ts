@@ -15,6 +15,7 @@ import { flagsOf } from "./support.ts";
 /** At the paper's sizes, the ten runs would take a minute to learn what these do. */
 const SMALL_QUICK = `
 Object.assign(RECIPES.quick, {
+  name: "small", // Under its own name it would get twice the epochs on so small a corpus.
   architecture: {
     ...PAPER_ARCHITECTURE,
     characterDimensions: 8,

@@ -1,6 +1,6 @@
 /**
- * Every notebook on the real kernel: as it is saved, with its claims, and with every change that it
- * invites a reader to make.
+ * Every notebook on the real kernel: with its claims, and with every change that it invites a reader
+ * to make. executed_lessons.ts says which lessons are shortened here.
  */
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
