@@ -107,7 +107,7 @@ export { nearestWords, type WordVectors } from "./vectors/word_vectors.ts";
 export { type Recipe, type RecipeName, RECIPES } from "./training/recipes.ts";
 export { type Circumstances, resolveRecipe } from "./training/schedule.ts";
 export { type Fit, fitTagger } from "./training/fit.ts";
-export { type FitOptions } from "./training/options.ts";
+export type { FitOptions } from "./training/fit_options.ts";
 export type { LoopOptions } from "./training/loop.ts";
 export type { CheckpointSlot, CheckpointStore } from "./training/checkpoint.ts";
 export { tuneEntityBias } from "./training/assess.ts";

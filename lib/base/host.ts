@@ -3,6 +3,7 @@
  * browser's bundle has `tools/live/worker/host.ts` in this file's place, so no caller asks which it
  * has. Only code that lessons never reach may use `Deno` or `node:fs`.
  */
+import { createHash } from "node:crypto";
 import {
   existsSync,
   readdirSync,
@@ -15,7 +16,10 @@ import {
 import { availableParallelism, cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { replaceFile } from "./drafts.ts";
+import { hashWith } from "./hash.ts";
 import { type Lock, tryLock } from "./lock.ts";
+
+hashWith((bytes) => createHash("sha256").update(bytes).digest());
 
 export interface OpenFile extends Pick<Deno.FsFile, "read" | "seek" | "close"> {
   /** Closes the file when it ends. */

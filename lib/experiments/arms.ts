@@ -13,7 +13,7 @@ import { countTriples } from "../scoring/bootstrap.ts";
 import type { Tagger } from "../tagger/tagger.ts";
 import { assess } from "../training/assess.ts";
 import { fitTagger } from "../training/fit.ts";
-import type { FitOptions } from "../training/options.ts";
+import type { FitOptions } from "../training/fit_options.ts";
 import { Recipe } from "../training/recipes.ts";
 import { Assessment } from "../training/reports.ts";
 import type { Circumstances } from "../training/schedule.ts";

@@ -10,7 +10,7 @@ import { checkpointPath } from "../jobs/records.ts";
 import type { Score } from "../scoring/f1.ts";
 import { wordsOf } from "../tagger/vocabulary.ts";
 import { checkpointFile } from "../training/checkpoint_files.ts";
-import type { FitOptions } from "../training/options.ts";
+import type { FitOptions } from "../training/fit_options.ts";
 import { Recipe, RECIPE_NAMES, type RecipeName, teacherRecipe } from "../training/recipes.ts";
 import { bestEpoch, EpochReport } from "../training/reports.ts";
 import { type Circumstances, resolveRecipe } from "../training/schedule.ts";

@@ -11,7 +11,7 @@ import type { Architecture } from "../tagger/architecture.ts";
 import type { CreateEncoder } from "../tagger/encoder.ts";
 import { createTagger, disposeTagger, readWeights, writeWeights } from "../tagger/tagger.ts";
 import { buildVocabulary } from "../tagger/vocabulary.ts";
-import type { FitOptions } from "./options.ts";
+import type { FitOptions } from "./fit_options.ts";
 import type { Stage } from "./stages.ts";
 import { computeGradients } from "./step.ts";
 

@@ -17,7 +17,7 @@ import { teacherCheckpoint } from "./checkpoint.ts";
 import { alignCopies, groupCopies, mergeExamples } from "./copies.ts";
 import { type LoopOptions, train } from "./loop.ts";
 import { checkRecalls } from "./method.ts";
-import { FIT_OPTIONS, type FitOptions } from "./options.ts";
+import { FIT_OPTIONS, type FitOptions } from "./fit_options.ts";
 import { teacherRecipe } from "./recipes.ts";
 import { bestEpoch, type EpochReport } from "./reports.ts";
 import { scheduleFor } from "./schedule.ts";

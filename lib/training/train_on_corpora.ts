@@ -18,8 +18,9 @@ import {
 } from "./checkpoint_files.ts";
 import { fingerprintStage } from "./fingerprint.ts";
 import { type Fit, fitTagger as fitInMemory } from "./fit.ts";
+import { FIT_OPTIONS, type FitOptions } from "./fit_options.ts";
 import { loadInit, onlyWords } from "./init.ts";
-import { checkTrainOptions, FIT_OPTIONS, type FitOptions, type TrainOptions } from "./options.ts";
+import { checkTrainOptions, type TrainOptions } from "./options.ts";
 import { type Plan, planTraining } from "./plan.ts";
 import { readData } from "./read.ts";
 import { saveTrained, type Trained } from "./save.ts";

@@ -6,7 +6,7 @@ import { vocabularyOf, wordsOf } from "../tagger/vocabulary.ts";
 import { enrichVectors, type RichVectors } from "../vectors/enrich.ts";
 import { loadVectors, SHIPPED_SUBWORDS, type WordVectors } from "../vectors/load.ts";
 import { vectorAt } from "../vectors/word_vectors.ts";
-import type { FitOptions } from "./options.ts";
+import type { FitOptions } from "./fit_options.ts";
 import type { Recipe } from "./recipes.ts";
 import type { NamedCorpus } from "./sources.ts";
 

@@ -7,7 +7,7 @@ import { pathMask } from "../../lib/crf/masks.ts";
 import { loadModel } from "../../lib/tagger/model_file.ts";
 import { readWeights } from "../../lib/tagger/tagger.ts";
 import { tagWithLattices } from "../../lib/tagger/tagging.ts";
-import { type FitOptions } from "../../lib/training/options.ts";
+import { type FitOptions } from "../../lib/training/fit_options.ts";
 import { complete, fitTagger, isOpen } from "../../lib/training/fit.ts";
 import { trainEpoch } from "../../lib/training/loop.ts";
 import { startOptimiser } from "../../lib/training/optimiser.ts";

@@ -17,7 +17,7 @@ import type { Method } from "../../crf/methods/method.ts";
 import { TABLE2_METHODS, type Table2Method } from "../../experiments/table2/data.ts";
 import { VARIANTS } from "../../experiments/table2/plan.ts";
 import type { CreateEncoder } from "../../tagger/encoder.ts";
-import { methodOption, RECIPE, SentenceList, TypeList } from "../../training/options.ts";
+import { methodOption, RECIPE, SentenceList, TypeList } from "../../training/fit_options.ts";
 import type { Recipe, RecipeName } from "../../training/recipes.ts";
 
 /** Gives a list of sentence indices for each type, in the order of `types`. Lists may overlap. */
