@@ -13,10 +13,14 @@ export interface Peer {
 }
 
 /** The lines that a program prints. */
-export async function linesOf(program: string, args: string[]): Promise<string[]> {
+export async function linesOf(
+  program: string,
+  args: string[],
+  env?: Record<string, string>,
+): Promise<string[]> {
   let output;
   try {
-    output = await new Deno.Command(program, { args }).output();
+    output = await new Deno.Command(program, { args, env }).output();
   } catch (error) {
     throw fileError("run", program, error);
   }

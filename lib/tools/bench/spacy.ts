@@ -31,6 +31,9 @@ const OUR_FLAGS = {
   "train --vectors none --no-subwords": ["--vectors", "none", "--no-subwords"],
 };
 
+/** Otherwise NumPy's idle threads spin, and count against spaCy's processor time. */
+const ONE_THREAD = { OMP_NUM_THREADS: "1", OPENBLAS_NUM_THREADS: "1", MKL_NUM_THREADS: "1" };
+
 const SpacyEpoch = z.object({
   epoch: z.number(),
   cpu_seconds: z.number(),
@@ -55,7 +58,8 @@ export async function measureCurves(dataset: Dataset, spacy: Peer): Promise<Curv
   }
 
   console.error(`Training spaCy for ${SPACY_EPOCHS} epochs`);
-  const lines = await linesOf(spacy.python, [spacy.script, folder.path, `${SPACY_EPOCHS}`]);
+  const args = [spacy.script, folder.path, `${SPACY_EPOCHS}`];
+  const lines = await linesOf(spacy.python, args, ONE_THREAD);
   const reports = lines.map((line) => SpacyEpoch.parse(JSON.parse(line)));
   const curves: Curves["curves"] = {};
   for (const [name, flags] of Object.entries(OUR_FLAGS)) {
