@@ -57,12 +57,10 @@ export function formatRounds(title: string, rounds: readonly Round[]): string {
 export function speedSentence(rounds: readonly Round[]): string {
   const times = (task: keyof Speed, of: SpeedOf, over: SpeedOf) =>
     jstat.median(figures(rounds, task, of, over)).toFixed(1);
-  const both = (of: SpeedOf, over: SpeedOf) =>
-    `${times("trained", of, over)} and ${times("tagged", of, over)}`;
-  return `On one thread, \`train\` and \`tag\` are ${both(ONE, PEER)} times as fast as the ` +
-    `paper's network in PyTorch; a notebook cell or your own program is ${
-      both(PLAIN, PEER)
-    } times. ` +
-    `On two threads the commands ran at ${both(TWO, ONE)} times their ` +
-    "speed on one ([measurements](docs/speed.md)).";
+  return `On one thread of our test machine, \`train\` is ${
+    times("trained", ONE, PEER)
+  } times as ` +
+    `fast as the paper's network in PyTorch, and \`tag\` is ${times("tagged", ONE, PEER)} times. ` +
+    "The lead is smaller in a notebook cell, and on processors with AVX-512 " +
+    "([measurements](docs/speed.md)).";
 }
